@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.22)
+project(clprobe VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Audits OpenCL devices by running kernels against what their drivers claim")
+
+option(CLPROBE_TESTS "Build the tests" OFF)
+option(CLPROBE_WERROR "Treat warnings as errors" OFF)
+set(CLPROBE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# clprobe waits for drivers, not for its own code: higher levels only lengthen the first build.
+string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+include(cmake/Dependencies.cmake)
+include(cmake/Folders.cmake)
+
+add_library(clprobe_core STATIC)
+target_link_libraries(clprobe_core PUBLIC clprobe_settings)
+foreach(folder model catalog system worker drivers audit rules import gate render)
+  clprobe_folder(src/${folder})
+endforeach()
+clprobe_folder(probes)
+clprobe_embed(probes/*.cl src/*.css src/*.js src/*.c.in)
+
+clprobe_sources(cli_sources src/cli)
+add_executable(clprobe ${cli_sources})
+clprobe_unity(clprobe)
+target_link_libraries(clprobe PRIVATE clprobe_core)
+# A driver may need a newer libstdc++ than the system's, and cannot load once that one is in.
+target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc)
+
+if(CLPROBE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

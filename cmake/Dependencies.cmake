@@ -1,0 +1,43 @@
+# Defines clprobe_settings: the flags and libraries of every target.
+#
+# Every library is used header-only, so that the executable needs nothing but libc. spdlog's and
+# toml++'s own targets can link shared libraries, so only their headers are taken.
+
+find_package(Threads REQUIRED)
+find_package(OpenCLHeaders QUIET)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+add_library(clprobe_settings INTERFACE)
+target_include_directories(clprobe_settings INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/probes)
+target_include_directories(clprobe_settings SYSTEM INTERFACE
+  $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>
+  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(clprobe_settings INTERFACE
+  CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+
+if(TARGET OpenCL::Headers)
+  target_link_libraries(clprobe_settings INTERFACE OpenCL::Headers)
+else()  # Older distributions ship the headers without their CMake package.
+  find_path(CLPROBE_OPENCL_INCLUDE CL/cl.h REQUIRED)
+  target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_OPENCL_INCLUDE})
+endif()
+
+target_compile_definitions(clprobe_settings INTERFACE
+  SPDLOG_FMT_EXTERNAL CL_TARGET_OPENCL_VERSION=300
+  CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS
+  CLPROBE_VERSION="${PROJECT_VERSION}")
+# Designated initializers leave fields out on purpose.
+target_compile_options(clprobe_settings INTERFACE
+  -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
+  $<$<BOOL:${CLPROBE_WERROR}>:-Werror>)
+
+if(CLPROBE_SANITIZE)
+  target_compile_options(clprobe_settings INTERFACE
+    -fsanitize=${CLPROBE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(clprobe_settings INTERFACE -fsanitize=${CLPROBE_SANITIZE})
+endif()

@@ -1,0 +1,10 @@
+# Run with -P: writes OUTPUT, the definition of embedded_file() for FILES, named relative to ROOT.
+set(code "#include \"clprobe/embedded.h\"\n#include <stdexcept>\n")
+string(APPEND code "std::string clprobe::embedded_file(std::string_view path) {\n")
+foreach(file IN LISTS FILES)
+  file(READ ${file} text)
+  file(RELATIVE_PATH name ${ROOT} ${file})
+  string(APPEND code "  if (path == \"${name}\") return R\"embedded(${text})embedded\";\n")
+endforeach()
+string(APPEND code "  throw std::logic_error(\"not embedded: \" + std::string(path));\n}\n")
+file(WRITE ${OUTPUT} "${code}")

@@ -1,0 +1,49 @@
+# A new source file needs no build change: each folder is globbed and compiled as one unit, which
+# pays for the heavy headers once. Names in unnamed namespaces must be unique within a folder.
+
+# Sets `out` to the sources under `folder`, less those for another operating system.
+function(clprobe_sources out folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+  endif()
+  set(${out} ${sources} PARENT_SCOPE)
+endfunction()
+
+function(clprobe_unity target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # GCC takes an included source for a header, and warns of the unnamed namespaces in it.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endfunction()
+
+# Compiles `folder` into `into`, or into clprobe_core.
+function(clprobe_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" INTO LINK)
+  if(NOT arg_INTO)
+    set(arg_INTO clprobe_core)
+  endif()
+  clprobe_sources(sources ${folder})
+  if(NOT sources)
+    return()
+  endif()
+  string(MAKE_C_IDENTIFIER ${folder} name)
+  add_library(${name} OBJECT ${sources})
+  clprobe_unity(${name})
+  target_link_libraries(${name} PRIVATE clprobe_settings ${arg_LINK})
+  target_sources(${arg_INTO} PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+# Makes the files that match the patterns available through embedded_file().
+function(clprobe_embed)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${ARGN})
+  set(output ${PROJECT_BINARY_DIR}/generated/embedded.cpp)
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${output} "-DFILES=${files}"
+            -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    DEPENDS ${files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+    VERBATIM)
+  target_sources(clprobe_core PRIVATE ${output})
+endfunction()

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "clprobe/record.h"
+
+namespace clprobe {
+
+enum class FailureKind { error, wrong_data, crash, hang };
+constexpr auto names_of(FailureKind /*tag*/) {
+  return std::array{"error", "wrong-data", "crash", "hang"};
+}
+
+// How a driver failed a query or a trial.
+struct Failure {
+  FailureKind kind = FailureKind::error;
+  std::optional<std::uint64_t> size;  // the size tried, for a limit probe
+  std::string call;                   // the OpenCL call under way
+  std::optional<std::int32_t> code;   // its error code
+  std::string detail;                 // the signal, or the value expected and the value found
+  std::string log;                    // the end of the build log or of the driver's own output
+  UnknownFields unknown;
+
+  bool died() const { return kind == FailureKind::crash || kind == FailureKind::hang; }
+
+  bool operator==(const Failure&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("kind", self.kind);
+    field("size", self.size);
+    field("call", self.call);
+    field("code", self.code);
+    field("detail", self.detail);
+    field("log", self.log);
+  }
+};
+
+// "CL_OUT_OF_RESOURCES (-5)".
+std::string error_text(std::int32_t code);
+
+// A clause such as "clFinish returned CL_OUT_OF_RESOURCES (-5)", without the size or the log.
+std::string describe(const Failure& failure);
+
+}  // namespace clprobe

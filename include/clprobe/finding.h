@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "clprobe/record.h"
+
+namespace clprobe {
+
+enum class Severity { note, warning, error };
+constexpr auto names_of(Severity /*tag*/) { return std::array{"note", "warning", "error"}; }
+
+// Something worth telling the user. `id` and `subject` together identify it on its device, for
+// waivers and baselines, so a subject never holds a figure or a version.
+struct Finding {
+  std::string id;
+  std::string subject;  // the probe, property or driver that it is about
+  Severity severity = Severity::warning;
+  std::string message;  // what was seen
+  std::string advice;   // what to do
+  UnknownFields unknown;
+
+  bool operator==(const Finding&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("id", self.id);
+    field("subject", self.subject);
+    field("severity", self.severity);
+    field("message", self.message);
+    field("advice", self.advice);
+  }
+};
+
+}  // namespace clprobe

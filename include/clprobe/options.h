@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "clprobe/record.h"
+
+namespace clprobe {
+
+// What the user asked of a run on live devices. A report records it.
+struct RunOptions {
+  std::vector<std::string> devices;  // -d selectors; none means every device
+  std::vector<std::string> probes;   // none means the default set
+  std::vector<std::string> skip;
+  double timeout = 10;      // seconds for one launch or query
+  double probe_time = 300;  // seconds for one probe's search
+  std::optional<std::uint64_t> memory_budget;
+  bool beyond = false;
+  bool thorough = false;
+  bool fresh_workers = false;
+  std::uint32_t seed = 1;
+  UnknownFields unknown;
+
+  bool operator==(const RunOptions&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("devices", self.devices);
+    field("probes", self.probes);
+    field("skip", self.skip);
+    field("timeout", self.timeout);
+    field("probe_time", self.probe_time);
+    field("memory_budget", self.memory_budget);
+    field("beyond", self.beyond);
+    field("thorough", self.thorough);
+    field("fresh_workers", self.fresh_workers);
+    field("seed", self.seed);
+  }
+};
+
+}  // namespace clprobe

@@ -1,0 +1,212 @@
+#pragma once
+
+// The one model: every command makes or reads a Report, and rules, the gate and the renderers see
+// nothing else. Findings are derived from the other fields, so a saved report can be judged anew.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clprobe/failure.h"
+#include "clprobe/finding.h"
+#include "clprobe/host.h"
+#include "clprobe/options.h"
+#include "clprobe/properties.h"
+#include "clprobe/record.h"
+#include "clprobe/results.h"
+
+namespace clprobe {
+
+inline constexpr std::uint32_t kSchemaVersion = 1;
+
+// A query that should have had an answer and had none.
+struct FailedQuery {
+  std::string property;
+  Failure failure;
+  UnknownFields unknown;
+
+  bool operator==(const FailedQuery&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("property", self.property);
+    field("failure", self.failure);
+  }
+};
+
+// The formats that a device lists for one image type and one kind of access.
+struct ImageFormats {
+  std::string image_type;            // "CL_MEM_OBJECT_IMAGE2D"
+  std::string access;                // "CL_MEM_READ_ONLY"
+  std::vector<std::string> formats;  // "CL_RGBA/CL_FLOAT"
+  UnknownFields unknown;
+
+  bool operator==(const ImageFormats&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("image_type", self.image_type);
+    field("access", self.access);
+    field("formats", self.formats);
+  }
+};
+
+struct Device {
+  std::string id;  // "P:D", a position and not an identity
+  std::string name;
+  Properties properties;
+  std::vector<FailedQuery> failed_queries;
+  std::vector<ImageFormats> image_formats;
+  std::vector<LimitResult> limits;
+  std::vector<FeatureResult> features;
+  std::vector<Finding> findings;
+  UnknownFields unknown;
+
+  const LimitResult* limit(std::string_view probe) const;
+  const FeatureResult* feature(std::string_view probe) const;
+
+  bool operator==(const Device&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("id", self.id);
+    field("name", self.name);
+    field("properties", self.properties);
+    field("failed_queries", self.failed_queries);
+    field("image_formats", self.image_formats);
+    field("limits", self.limits);
+    field("features", self.features);
+    field("findings", self.findings);
+  }
+};
+
+// A platform's number is its index in the report: -d removes devices and never a platform.
+struct Platform {
+  std::string name;
+  std::string driver;   // a Driver's `library`; empty in an imported report
+  bool hidden = false;  // an application, which loads every driver, does not get its devices
+  Properties properties;
+  std::vector<FailedQuery> failed_queries;
+  std::vector<Device> devices;
+  UnknownFields unknown;
+
+  bool operator==(const Platform&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("driver", self.driver);
+    field("hidden", self.hidden);
+    field("properties", self.properties);
+    field("failed_queries", self.failed_queries);
+    field("devices", self.devices);
+  }
+};
+
+enum class DriverStatus { ok, load_failed, crash, hang };
+constexpr auto names_of(DriverStatus /*tag*/) {
+  return std::array{"ok", "load-failed", "crash", "hang"};
+}
+
+// How a driver that works alone fares in a process that loads every driver.
+struct Conflict {
+  std::vector<std::string> with;   // the libraries that it was seen to clash with, pair by pair
+  std::optional<Failure> failure;  // set if the process died; otherwise devices went missing
+  std::string detail;
+  UnknownFields unknown;
+
+  bool operator==(const Conflict&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("with", self.with);
+    field("failure", self.failure);
+    field("detail", self.detail);
+  }
+};
+
+struct Driver {
+  std::string library;  // as its ICD file names it
+  std::string origin;   // the ICD file or the variable that names it
+  DriverStatus status = DriverStatus::ok;
+  std::string detail;  // the dlopen text, or the signal and the call under way
+  std::string log;     // the end of what it printed before it failed
+  std::optional<Conflict> conflict;
+  UnknownFields unknown;
+
+  bool operator==(const Driver&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("library", self.library);
+    field("origin", self.origin);
+    field("status", self.status);
+    field("detail", self.detail);
+    field("log", self.log);
+    field("conflict", self.conflict);
+  }
+};
+
+// A device that -d left out.
+struct UnselectedDevice {
+  std::string id;
+  std::string name;
+  DeviceType type = DeviceType::unknown;
+  UnknownFields unknown;
+
+  bool operator==(const UnselectedDevice&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("id", self.id);
+    field("name", self.name);
+    field("type", self.type);
+  }
+};
+
+struct Tool {
+  std::string name = "clprobe";
+  std::string version = CLPROBE_VERSION;
+  UnknownFields unknown;
+
+  bool operator==(const Tool&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("version", self.version);
+  }
+};
+
+enum class Source { live, imported };
+constexpr auto names_of(Source /*tag*/) { return std::array{"live", "imported"}; }
+
+struct Report {
+  std::uint32_t schema_version = kSchemaVersion;
+  Tool tool;
+  Source source = Source::live;
+  bool complete = true;              // false if interrupted or cut off
+  std::vector<std::string> remarks;  // sentences on the report itself, such as why it is incomplete
+  RunOptions options;
+  Host host;
+  std::vector<Driver> drivers;
+  std::vector<Finding> findings;  // those that belong to no device
+  std::vector<Platform> platforms;
+  std::vector<UnselectedDevice> unselected;
+  UnknownFields unknown;
+
+  std::vector<Device*> devices();
+  std::vector<const Device*> devices() const;
+
+  bool operator==(const Report&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("schema_version", self.schema_version);
+    field("tool", self.tool);
+    field("source", self.source);
+    field("complete", self.complete);
+    field("remarks", self.remarks);
+    field("options", self.options);
+    field("host", self.host);
+    field("drivers", self.drivers);
+    field("findings", self.findings);
+    field("platforms", self.platforms);
+    field("unselected", self.unselected);
+  }
+};
+
+struct PlacedFinding {
+  const Device* device;  // null for a finding that belongs to no device
+  const Finding* finding;
+};
+
+// Every finding of the report, worst first, and otherwise in the report's order.
+std::vector<PlacedFinding> findings_worst_first(const Report& report);
+
+}  // namespace clprobe

@@ -1,0 +1,104 @@
+#pragma once
+
+// What probes found on one device.
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "clprobe/failure.h"
+#include "clprobe/record.h"
+
+namespace clprobe {
+
+enum class Verdict { inconclusive, verified, above, below, broken, partial, unsupported, measured };
+constexpr auto names_of(Verdict /*tag*/) {
+  return std::array{"inconclusive", "verified", "above",       "below",
+                    "broken",       "partial",  "unsupported", "measured"};
+}
+
+enum class Coverage { sampled, full };
+constexpr auto names_of(Coverage /*tag*/) { return std::array{"sampled", "full"}; }
+
+// What kept a search from the size that it aimed at.
+enum class Stop { none, memory_budget, time, probe_cap, other_limit, card_fault, interrupt };
+constexpr auto names_of(Stop /*tag*/) {
+  return std::array{"none",        "memory-budget", "time",     "probe-cap",
+                    "other-limit", "card-fault",    "interrupt"};
+}
+
+struct LimitResult {
+  std::string probe;
+  std::optional<std::string> query;
+  std::string unit;  // "bytes", or what is counted: "work-items", "pixels", "arguments" ...
+  std::optional<std::uint64_t> reported;
+  std::optional<std::uint64_t> promised;  // what the specification guarantees of `reported`
+  std::optional<std::uint64_t> works;     // the largest size seen to work
+  Verdict verdict = Verdict::inconclusive;
+  std::string reason;
+  bool exact = false;  // `works` is the reported figure or a boundary, not one end of a bracket
+  Coverage coverage = Coverage::sampled;
+  Stop stopped_by = Stop::none;
+  std::uint32_t seed = 0;
+  std::uint32_t probe_revision = 0;
+  std::optional<Failure> failure;  // at the smallest size seen to fail
+  std::uint32_t trials = 0;
+  double seconds = 0;
+  UnknownFields unknown;
+
+  bool operator==(const LimitResult&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("probe", self.probe);
+    field("query", self.query);
+    field("unit", self.unit);
+    field("reported", self.reported);
+    field("promised", self.promised);
+    field("works", self.works);
+    field("verdict", self.verdict);
+    field("reason", self.reason);
+    field("exact", self.exact);
+    field("coverage", self.coverage);
+    field("stopped_by", self.stopped_by);
+    field("seed", self.seed);
+    field("probe_revision", self.probe_revision);
+    field("failure", self.failure);
+    field("trials", self.trials);
+    field("seconds", self.seconds);
+  }
+};
+
+enum class Support { inconclusive, works, broken, unsupported, ignored, rejected };
+constexpr auto names_of(Support /*tag*/) {
+  return std::array{"inconclusive", "works", "broken", "unsupported", "ignored", "rejected"};
+}
+
+// The result of a feature probe or a compiler probe.
+struct FeatureResult {
+  std::string probe;
+  Support result = Support::inconclusive;
+  std::string reason;
+  std::map<std::string, std::string> details;  // what else the probe saw, by a stable key
+  std::uint32_t seed = 0;
+  std::uint32_t probe_revision = 0;
+  std::string failed_case;  // which of the probe's trials `failure` belongs to
+  std::optional<Failure> failure;
+  double seconds = 0;
+  UnknownFields unknown;
+
+  bool operator==(const FeatureResult&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("probe", self.probe);
+    field("result", self.result);
+    field("reason", self.reason);
+    field("details", self.details);
+    field("seed", self.seed);
+    field("probe_revision", self.probe_revision);
+    field("failed_case", self.failed_case);
+    field("failure", self.failure);
+    field("seconds", self.seconds);
+  }
+};
+
+}  // namespace clprobe

@@ -1,0 +1,31 @@
+#include "catalog/findings.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace clprobe {
+
+std::vector<FindingInfo> all_finding_infos() {
+  std::vector<FindingInfo> all;
+  for (const auto part : {driver_finding_infos(), probe_finding_infos(), gate_finding_infos()}) {
+    all.insert(all.end(), part.begin(), part.end());
+  }
+  return all;
+}
+
+const FindingInfo* find_finding_info(std::string_view id) {
+  static const std::vector<FindingInfo> all = all_finding_infos();
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const FindingInfo& info) { return info.id == id; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+Finding make_finding(std::string_view id, std::string_view subject, Severity severity,
+                     std::string message, std::string advice) {
+  const FindingInfo* info = find_finding_info(id);
+  if (info == nullptr) throw std::logic_error("no such finding: " + std::string(id));
+  if (advice.empty()) advice = info->advice;
+  return {std::string(id), std::string(subject), severity, std::move(message), std::move(advice)};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,42 @@
+#pragma once
+
+// A command is data and one function, so that parsing, --help, the man page and the completions
+// have one source, and only one file includes the parser.
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "clprobe/errors.h"
+
+namespace clprobe {
+
+struct Option {
+  std::string names;       // "-d,--device"; a name without a dash is a positional argument
+  std::string value_name;  // "FILE"; empty for a flag
+  std::string help;
+  std::function<void(const std::string&)> take;  // once for each value; throws UserError
+  bool repeatable = false;
+  bool required = false;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::function<ExitCode()> run;  // shares its state with the options
+};
+
+Option flag_option(std::string names, std::string help, bool& target);
+Option text_option(std::string names, std::string value_name, std::string help,
+                   std::string& target);
+Option list_option(std::string names, std::string value_name, std::string help,
+                   std::vector<std::string>& target);
+
+// The options of several groups, in order.
+std::vector<Option> joined(const std::vector<std::vector<Option>>& groups);
+
+// Every command; the first is the default.
+std::vector<Command> all_commands();
+
+}  // namespace clprobe

@@ -1,0 +1,93 @@
+#include "cli/run_options.h"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <limits>
+
+#include "audit/progress.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "registry.h"
+
+namespace clprobe {
+namespace {
+
+Option seconds_option(std::string names, std::string help, double& target) {
+  return {std::move(names), "SECONDS", std::move(help), [&target](const std::string& text) {
+            char* end = nullptr;
+            const double seconds = std::strtod(text.c_str(), &end);
+            const std::string_view unit = end;
+            if (!(seconds > 0 && seconds <= 1e6) || (!unit.empty() && unit != "s")) {
+              throw UserError(
+                  fmt::format("'{}' is not a number of seconds above 0 and at most 1000000", text));
+            }
+            target = seconds;
+          }};
+}
+
+Option probe_list_option(std::string names, std::string help, std::vector<std::string>& target) {
+  return {std::move(names), "ID", std::move(help),
+          [&target](const std::string& ids) {
+            if (split(ids, ", ").empty()) throw UserError("the probe's id is empty");
+            for (const std::string& id : split(ids, ", ")) {
+              require_probe_name(id);
+              target.push_back(id);
+            }
+          },
+          true};
+}
+
+}  // namespace
+
+std::vector<Option> device_options(RunOptions& options) {
+  return {
+      {"-d,--device", "DEVICE", "Only this device: P:D, a type such as gpu, or part of a name",
+       [&options](const std::string& selector) {
+         if (trim(selector).empty()) throw UserError("the device's name is empty");
+         options.devices.push_back(selector);
+       },
+       true},
+      {"-v,--verbose", "", "Name each step on stderr before it starts",
+       [](const std::string&) { enable_verbose_log(); }},
+  };
+}
+
+std::vector<Option> driver_options(RunOptions& options) {
+  return {seconds_option(
+      "--timeout", "Time for one launch or query (10); a build or an allocation gets 12 times that",
+      options.timeout)};
+}
+
+std::vector<Option> probe_options(RunOptions& options) {
+  return {
+      probe_list_option("--probe", "Run only this probe, or group: limits, features, compiler",
+                        options.probes),
+      probe_list_option("--skip", "Leave out this probe or group", options.skip),
+      {"--memory-budget", "SIZE", "The most memory for one trial (half of what is free)",
+       [&options](const std::string& text) {
+         options.memory_budget = parse_size(text);
+         if (options.memory_budget.value_or(0) == 0) {
+           throw UserError(fmt::format("'{}' is not a size such as 512MiB or 1.5G", text));
+         }
+       }},
+      flag_option("--beyond", "Look for the real ceiling past each limit; this can upset a driver",
+                  options.beyond),
+      flag_option("--thorough", "Check every word of large objects instead of a sample",
+                  options.thorough),
+      seconds_option("--probe-time", "Time for one probe's search (300)", options.probe_time),
+      flag_option("--fresh-workers",
+                  "One process and one build for each trial, one trial at a time",
+                  options.fresh_workers),
+      {"--seed", "N", "Vary the data and the sampled places (1)",
+       [&options](const std::string& text) {
+         const auto seed = parse_number(text);
+         if (!seed || *seed > std::numeric_limits<std::uint32_t>::max()) {
+           throw UserError(fmt::format("'{}' is not a whole number of at most 32 bits", text));
+         }
+         options.seed = static_cast<std::uint32_t>(*seed);
+       }},
+  };
+}
+
+}  // namespace clprobe

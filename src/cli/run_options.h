@@ -1,0 +1,21 @@
+#pragma once
+
+// The options that commands share.
+
+#include <vector>
+
+#include "cli/command.h"
+#include "clprobe/options.h"
+
+namespace clprobe {
+
+// -d and -v: for every command that has devices, live or from a file.
+std::vector<Option> device_options(RunOptions& options);
+
+// --timeout: for every command that talks to drivers.
+std::vector<Option> driver_options(RunOptions& options);
+
+// --probe, --skip, --memory-budget, --beyond and the rest: for commands that run probes.
+std::vector<Option> probe_options(RunOptions& options);
+
+}  // namespace clprobe

@@ -1,0 +1,31 @@
+#include "model/report_json.h"
+
+#include <fmt/core.h>
+
+#include "clprobe/errors.h"
+#include "model/json_codec.h"
+
+namespace clprobe {
+
+std::string report_to_json(const Report& report) { return json_text(encode(report), 2) + "\n"; }
+
+Report report_from_json(const JsonIn& json) {
+  const auto version = json.find("schema_version");
+  if (version == json.end() || !version->is_number_unsigned() || *version == 0) {
+    throw UserError("not a clprobe report: it has no valid schema_version");
+  }
+  if (version->get<std::uint64_t>() > kSchemaVersion) {
+    throw UserError(
+        fmt::format("the report has schema_version {} and this clprobe reads up to {}: upgrade it",
+                    version->get<std::uint64_t>(), kSchemaVersion));
+  }
+  Report report;
+  try {
+    decode(json, report);
+  } catch (const JsonShapeError& error) {
+    throw UserError(fmt::format("the report is damaged at {}: {}", error.path, error.what()));
+  }
+  return report;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,201 @@
+#include "model/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+namespace clprobe {
+namespace {
+
+struct Character {
+  std::optional<char32_t> code;  // empty for a byte that is not UTF-8
+  std::size_t length = 1;
+};
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {};
+  char32_t code = lead & (0x7fU >> length);
+  for (std::size_t i = 1; i < length; ++i) {
+    const auto next = static_cast<unsigned char>(text[i]);
+    if ((next & 0xc0U) != 0x80) return {};
+    code = code << 6U | (next & 0x3fU);
+  }
+  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
+  if (overlong || (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff) return {};
+  return {code, length};
+}
+
+bool steers_terminal(char32_t code) {
+  return code < 0x20 || (code >= 0x7f && code <= 0x9f) || code == 0x200e || code == 0x200f ||
+         (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069) ||
+         code == 0xfffe || code == 0xffff;
+}
+
+std::size_t columns_of(char32_t code) {
+  const bool wide = (code >= 0x1100 && code <= 0x115f) || (code >= 0x2e80 && code <= 0xa4cf) ||
+                    (code >= 0xac00 && code <= 0xd7a3) || (code >= 0xf900 && code <= 0xfaff) ||
+                    (code >= 0xff00 && code <= 0xff60) || code >= 0x1f300;
+  return wide ? 2 : 1;
+}
+
+// How many bytes of `text` fit in `width` columns; at least one character.
+std::size_t bytes_that_fit(std::string_view text, std::size_t width) {
+  std::size_t bytes = 0;
+  for (std::size_t columns = 0; bytes < text.size();) {
+    const Character next = first_character(text.substr(bytes));
+    columns += columns_of(next.code.value_or('?'));
+    if (columns > width && bytes > 0) break;
+    bytes += next.length;
+  }
+  return bytes;
+}
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = row[j];
+      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(kSpace);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(kSpace) - first + 1);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return lower;
+}
+
+bool contains_ignoring_case(std::string_view text, std::string_view part) {
+  return lower_case(text).find(lower_case(part)) != std::string::npos;
+}
+
+std::vector<std::string> split(std::string_view text, std::string_view separators) {
+  std::vector<std::string> parts;
+  while (!text.empty()) {
+    const std::size_t end = std::min(text.find_first_of(separators), text.size());
+    if (end > 0) parts.emplace_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return parts;
+}
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) {
+    if (&part != &parts.front()) joined += separator;
+    joined += part;
+  }
+  return joined;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = text.find(from); !from.empty() && at != std::string_view::npos;
+       at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+std::optional<std::uint64_t> parse_number(std::string_view text) {
+  const bool hex = text.starts_with("0x") || text.starts_with("0X");
+  if (hex) text.remove_prefix(2);
+  std::uint64_t number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number, hex ? 16 : 10);
+  if (error != std::errc{} || stop != end) return std::nullopt;
+  return number;
+}
+
+std::string printable(std::string_view text) {
+  std::string safe;
+  while (!text.empty()) {
+    const auto [code, length] = first_character(text);
+    if (!code) {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned char>(text.front()));
+    } else if (*code == '\t' || *code == '\n' || *code == '\r') {
+      safe += ' ';
+    } else if (!steers_terminal(*code)) {
+      safe += text.substr(0, length);
+    } else if (*code < 0x80) {
+      safe += fmt::format("\\x{:02x}", static_cast<unsigned>(*code));
+    } else {
+      safe += fmt::format("\\u{:04x}", static_cast<unsigned>(*code));
+    }
+    text.remove_prefix(length);
+  }
+  return safe;
+}
+
+std::size_t display_width(std::string_view text) {
+  std::size_t columns = 0;
+  while (!text.empty()) {
+    const Character next = first_character(text);
+    columns += columns_of(next.code.value_or('?'));
+    text.remove_prefix(next.length);
+  }
+  return columns;
+}
+
+std::string pad_right(std::string_view text, std::size_t width) {
+  return std::string(text).append(width - std::min(width, display_width(text)), ' ');
+}
+
+std::string pad_left(std::string_view text, std::size_t width) {
+  return std::string(width - std::min(width, display_width(text)), ' ').append(text);
+}
+
+std::vector<std::string> wrap(std::string_view text, std::size_t width) {
+  std::vector<std::string> lines;
+  for (text = trim(text); !text.empty();) {
+    std::size_t end = bytes_that_fit(text, width);
+    if (end < text.size()) {
+      const std::size_t space = text.substr(0, end + 1).rfind(' ');
+      if (space != std::string_view::npos) end = space;
+    }
+    lines.emplace_back(trim(text.substr(0, end)));
+    text = trim(text.substr(end));
+  }
+  return lines;
+}
+
+std::string tail(std::string_view text, std::size_t bytes) {
+  text = trim(text);
+  if (text.size() <= bytes) return std::string(text);
+  text.remove_prefix(text.size() - bytes);
+  const std::size_t line_end = text.find('\n');
+  return std::string(line_end == std::string_view::npos ? text : text.substr(line_end + 1));
+}
+
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
+  const std::string wanted = lower_case(word.substr(0, 200));
+  const auto best =
+      std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
+        return edit_distance(wanted, lower_case(a)) < edit_distance(wanted, lower_case(b));
+      });
+  return best == candidates.end() ? std::string() : *best;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clprobe {
+
+std::string_view trim(std::string_view text);
+std::string lower_case(std::string_view text);
+bool contains_ignoring_case(std::string_view text, std::string_view part);
+
+// The non-empty pieces between any of `separators`.
+std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\r\n");
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
+
+// The whole of `text` as a decimal number, or a hexadecimal one after "0x".
+std::optional<std::uint64_t> parse_number(std::string_view text);
+
+// Foreign text as one line that is safe on a terminal: controls, direction overrides and bytes
+// that are not UTF-8 become visible escapes such as \x1b; tabs and line ends become spaces.
+std::string printable(std::string_view text);
+
+// These four take text that is already printable, and count terminal columns.
+std::size_t display_width(std::string_view text);
+std::string pad_right(std::string_view text, std::size_t width);
+std::string pad_left(std::string_view text, std::size_t width);
+std::vector<std::string> wrap(std::string_view text, std::size_t width);
+
+// The last `bytes` of `text` at most, from the start of a line where there is one.
+std::string tail(std::string_view text, std::size_t bytes);
+
+// The candidate with the fewest edits from `word`.
+std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
+
+}  // namespace clprobe

@@ -1,0 +1,32 @@
+#pragma once
+
+// What the terminal renderers share.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+inline constexpr std::size_t kTableWidth = 100;
+
+enum class Ink { plain, bold, dim, red, yellow, green, cyan };
+
+struct Style {
+  bool colour = false;
+
+  // `text` must be printable already.
+  std::string paint(Ink ink, std::string_view text) const;
+};
+
+Ink ink_of(Severity severity);
+
+// Foreign `text` made printable and wrapped to the table's width, each line indented and ended.
+std::string paragraph(std::string_view text, std::size_t indent);
+
+// The report's remarks, then every finding in plain words, worst first, each with what to do.
+std::string render_findings(const Report& report, const Style& style);
+
+}  // namespace clprobe

@@ -1,0 +1,168 @@
+// What the results of probes amount to.
+
+#include <CL/cl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "catalog/findings.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "rules/rules.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::uint64_t kHugeConstantBuffer = 256 * kMiB;
+
+std::string amount(const LimitResult& limit, const std::optional<std::uint64_t>& size) {
+  return quantity(size.value_or(0), limit.unit);
+}
+
+// "At 48 KiB, clFinish returned ...", with what the driver said where it died.
+std::string failure_sentence(const LimitResult& limit) {
+  const Failure& failure = *limit.failure;
+  std::string text = fmt::format("At {}, {}.", amount(limit, failure.size), describe(failure));
+  if (failure.died() && !failure.log.empty()) text += " Its last output: " + tail(failure.log, 200);
+  return text;
+}
+
+bool lacked_memory(const LimitResult& limit) {
+  const Failure& failure = *limit.failure;
+  if (failure.kind != FailureKind::error) return false;
+  // CL_OUT_OF_RESOURCES is also what a launch returns for an exceeded limit.
+  if (limit.probe == "allocation" && failure.code == CL_OUT_OF_RESOURCES) return true;
+  return failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.code == CL_OUT_OF_HOST_MEMORY;
+}
+
+Finding shortfall(const LimitResult& limit) {
+  const Failure& failure = *limit.failure;
+  const std::uint64_t reported = limit.reported.value_or(0);
+  const std::uint64_t promised = limit.promised.value_or(reported);
+  const std::string seen = fmt::format("{} works up to {} of the {} reported{}.", limit.probe,
+                                       amount(limit, limit.works), amount(limit, reported),
+                                       limit.exact ? "" : " (the exact boundary was not found)");
+  const bool refused = failure.kind == FailureKind::error;
+
+  if (failure.size > promised) {
+    const std::string promise =
+        promised == 0 ? "The specification promises no size here."
+                      : fmt::format("The specification promises {}.", amount(limit, promised));
+    return make_finding("limit-not-promised", limit.probe,
+                        refused ? Severity::note : Severity::warning,
+                        fmt::format("{} {} {}", seen, promise, failure_sentence(limit)));
+  }
+  const std::string message = seen + " " + failure_sentence(limit);
+  if (lacked_memory(limit)) {
+    const bool under_floor = failure.size <= reported / 8;
+    return make_finding("memory-unavailable", limit.probe,
+                        under_floor ? Severity::warning : Severity::note, message);
+  }
+  return refused ? make_finding("limit-refused", limit.probe, Severity::warning, message)
+                 : make_finding("limit-fails", limit.probe, Severity::error, message);
+}
+
+// The code that the specification requires for an object past the probe's limit, if any.
+std::optional<std::int32_t> required_refusal(const LimitResult& limit) {
+  if (limit.probe.starts_with("image") && limit.failure->call.starts_with("clCreateImage")) {
+    return CL_INVALID_IMAGE_SIZE;
+  }
+  return std::nullopt;
+}
+
+void judge_beyond(const LimitResult& limit, std::vector<Finding>& findings) {
+  if (limit.verdict == Verdict::above) {
+    findings.push_back(
+        make_finding("limit-conservative", limit.probe, Severity::note,
+                     fmt::format("{} works up to {}{}, past the {} reported.", limit.probe,
+                                 limit.exact ? "" : "at least ", amount(limit, limit.works),
+                                 amount(limit, limit.reported))));
+  }
+  if (!limit.failure) return;
+  if (limit.failure->kind != FailureKind::error) {
+    findings.push_back(make_finding(
+        "limit-unguarded", limit.probe, Severity::note,
+        fmt::format("No error marks the end of {}. {}", limit.probe, failure_sentence(limit))));
+  } else if (const auto required = required_refusal(limit);
+             required && limit.failure->code != required && !lacked_memory(limit)) {
+    findings.push_back(make_finding("wrong-error-code", limit.probe, Severity::note,
+                                    fmt::format("{} The specification names {}.",
+                                                failure_sentence(limit), error_text(*required))));
+  }
+}
+
+void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
+  switch (limit.verdict) {
+    case Verdict::below:
+      if (limit.failure) findings.push_back(shortfall(limit));
+      break;
+    case Verdict::broken:
+      findings.push_back(make_finding(
+          "limit-broken", limit.probe, Severity::error,
+          fmt::format("{} is advertised, but fails at its smallest size. {}", limit.probe,
+                      limit.failure ? failure_sentence(limit) : limit.reason)));
+      break;
+    case Verdict::verified:
+    case Verdict::above:
+    case Verdict::measured:
+      judge_beyond(limit, findings);
+      break;
+    case Verdict::inconclusive:
+      if (limit.stopped_by == Stop::card_fault || limit.stopped_by == Stop::interrupt) break;
+      findings.push_back(
+          make_finding("probe-inconclusive", limit.probe, Severity::note,
+                       fmt::format("{} could not be decided: {}.", limit.probe, limit.reason)));
+      break;
+    case Verdict::partial:
+    case Verdict::unsupported:
+      break;
+  }
+}
+
+void judge_stopped_card(const Device& device, std::vector<Finding>& findings) {
+  const auto stopped = [](const auto& result) { return result.stopped_by == Stop::card_fault; };
+  const auto count = std::count_if(device.limits.begin(), device.limits.end(), stopped);
+  if (count == 0) return;
+  findings.push_back(make_finding(
+      "trials-stopped", "device", Severity::note,
+      fmt::format(
+          "Trials on this card were stopped after a fault, to protect it; {} left unfinished.",
+          quantity(count, "limit probes"))));
+}
+
+void judge_constant_buffer(const Device& device, std::vector<Finding>& findings) {
+  const auto size = device.properties.number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
+  if (size < kHugeConstantBuffer) return;
+  std::string message = fmt::format(
+      "The constant buffer is reported as {}{}. That is legal, but says nothing of fast constant "
+      "memory, and other devices stop at 64 KiB. ",
+      scaled_bytes(*size),
+      size == device.properties.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE")
+          ? ", a copy of the allocation limit"
+          : "");
+  const LimitResult* limit = device.limit("constant-buffer");
+  const Verdict verdict = limit != nullptr ? limit->verdict : Verdict::inconclusive;
+  const bool held =
+      verdict == Verdict::verified || verdict == Verdict::partial || verdict == Verdict::above;
+  if (held) {
+    message += fmt::format("It was seen to hold up to {}.", amount(*limit, limit->works));
+  } else if (verdict == Verdict::below || verdict == Verdict::broken) {
+    message += "It did not hold when tried.";
+  } else {
+    message += "No probe has confirmed it.";
+  }
+  findings.push_back(make_finding("huge-constant-buffer", "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
+                                  held ? Severity::note : Severity::warning, message));
+}
+
+}  // namespace
+
+std::vector<Finding> judge_probes(const Device& device) {
+  std::vector<Finding> findings;
+  for (const LimitResult& limit : device.limits) judge_limit(limit, findings);
+  judge_stopped_card(device, findings);
+  judge_constant_buffer(device, findings);
+  return findings;
+}
+
+}  // namespace clprobe

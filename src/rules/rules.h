@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+// Replaces the report's findings with those of today's rules. A finding whose id this release
+// does not know is kept, and so are the unknown fields of one that is found again.
+void apply_rules(Report& report);
+
+// The groups of rules, one file each.
+std::vector<Finding> judge_drivers(const Report& report);
+std::vector<Finding> judge_probes(const Device& device);
+
+}  // namespace clprobe

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdio>
+#include <optional>
+#include <string>
+
+namespace clprobe {
+
+// Call once at start. Afterwards a closed pipe or a full disk is an error and not a signal, and no
+// file of ours can take the place of a standard stream that was closed.
+void prepare_console();
+
+bool is_terminal(std::FILE* stream);
+// A terminal that shows colours, to a user who has not set NO_COLOR.
+bool wants_colour(std::FILE* stream);
+std::size_t terminal_columns(std::FILE* stream);
+
+// From here on the first Ctrl-C or termination request sets interrupted(); a second Ctrl-C ends
+// the process.
+void catch_interrupts();
+bool interrupted();
+
+// Empty if the variable is unset or empty.
+std::optional<std::string> environment_variable(const char* name);
+
+}  // namespace clprobe

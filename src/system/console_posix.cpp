@@ -1,0 +1,53 @@
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+
+#include "clprobe/errors.h"
+#include "system/console.h"
+
+namespace clprobe {
+namespace {
+
+std::atomic<bool> interrupt_seen;
+
+// `timeout` and process managers send their signal twice, so only Ctrl-C's second one is obeyed.
+void on_interrupt(int signal, siginfo_t* origin, void* /*context*/) {
+  const bool from_keyboard = signal == SIGINT && origin->si_code != SI_USER;
+  if (interrupt_seen.exchange(true) && from_keyboard) {
+    _exit(static_cast<int>(ExitCode::interrupted));
+  }
+}
+
+}  // namespace
+
+void prepare_console() {
+  // Read-only, so that writing to a stream that was closed still fails.
+  for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; ++stream) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  // An ignored SIGCHLD is inherited, and would hide how each worker ended.
+  std::signal(SIGCHLD, SIG_DFL);
+}
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+std::size_t terminal_columns(std::FILE* stream) {
+  winsize size{};
+  return ioctl(fileno(stream), TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void catch_interrupts() {
+  struct sigaction action {};
+  action.sa_sigaction = on_interrupt;
+  action.sa_flags = SA_SIGINFO | SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool interrupted() { return interrupt_seen; }
+
+}  // namespace clprobe

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace clprobe {
+
+// Both throw UserError, naming the file and the cause.
+
+// Finds out now whether write_file() could succeed, and leaves no trace.
+void check_writable(const std::string& path);
+
+// Writes the file whole or not at all. A device or a pipe is written to as it is.
+void write_file(const std::string& path, std::string_view text);
+
+// Throws UserError if standard output does not take the text.
+void write_stdout(std::string_view text);
+
+}  // namespace clprobe

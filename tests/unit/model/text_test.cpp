@@ -1,0 +1,36 @@
+#include "model/text.h"
+
+#include <gmock/gmock.h>
+
+namespace clprobe {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Printable, ShowsWhatWouldSteerATerminal) {
+  EXPECT_EQ(printable("a\x1b[2Jb"), "a\\x1b[2Jb");
+  EXPECT_EQ(printable("\xc2\x9b"), "\\u009b");
+  EXPECT_EQ(printable("two\nlines"), "two lines");
+}
+
+TEST(Printable, KeepsUtf8AndShowsOtherBytes) {
+  EXPECT_EQ(printable("Radeon\xe2\x84\xa2"), "Radeon\xe2\x84\xa2");
+  EXPECT_EQ(printable("\xff\xe2\x84"), "\\xff\\xe2\\x84");
+  EXPECT_EQ(printable("\xed\xa0\x80"), "\\xed\\xa0\\x80");
+}
+
+TEST(Wrap, BreaksAtSpacesAndInsideLongWords) {
+  EXPECT_THAT(wrap("one two three", 7), ElementsAre("one two", "three"));
+  EXPECT_THAT(wrap("abcdefghij", 4), ElementsAre("abcd", "efgh", "ij"));
+  EXPECT_THAT(wrap("\xe6\x98\xbe\xe5\x8d\xa1", 3), ElementsAre("\xe6\x98\xbe", "\xe5\x8d\xa1"));
+}
+
+TEST(Tail, StartsAtALine) { EXPECT_EQ(tail("first\nsecond\nthird\n", 9), "third"); }
+
+TEST(Nearest, ForgivesATypo) {
+  EXPECT_EQ(nearest("local-memroy", {"local-static", "local-memory", "allocation"}),
+            "local-memory");
+}
+
+}  // namespace
+}  // namespace clprobe
