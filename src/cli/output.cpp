@@ -4,6 +4,7 @@
 
 #include "model/report_json.h"
 #include "model/text.h"
+#include "render/redact.h"
 #include "system/console.h"
 #include "system/files.h"
 
@@ -33,6 +34,9 @@ std::vector<Option> Output::options() {
        [this](const std::string&) { format = Format::json; }},
       text_option("-o,--output", "FILE", "Also write the report to FILE, as its extension says",
                   file),
+      flag_option("--keep-identifiers",
+                  "Keep user and host names, home paths, UUIDs and serial numbers in the report",
+                  keep_identifiers),
   };
 }
 
@@ -41,11 +45,14 @@ void Output::check() const {
 }
 
 void Output::write(const Report& report, const TableRenderer& table) const {
-  if (file.empty()) {
-    write_stdout(rendered(report, format.value_or(Format::table), table, stdout_style()));
+  const auto attachment = [&](Format chosen) {
+    return rendered(keep_identifiers ? report : redacted(report), chosen, table, Style{});
+  };
+  if (file.empty() && format.value_or(Format::table) != Format::table) {
+    write_stdout(attachment(*format));
     return;
   }
-  write_file(file, rendered(report, format.value_or(format_of_file(file)), table, Style{}));
+  if (!file.empty()) write_file(file, attachment(format.value_or(format_of_file(file))));
   write_stdout(table(report, stdout_style()));
 }
 

@@ -22,14 +22,16 @@ using TableRenderer = std::function<std::string(const Report&, const Style&)>;
 struct Output {
   std::optional<Format> format;  // as given by --format or --json
   std::string file;              // -o; empty for none
+  bool keep_identifiers = false;
 
-  // --format, --json and -o.
+  // --format, --json, -o and --keep-identifiers.
   std::vector<Option> options();
 
   // Call before the work starts: throws UserError if the result could not be written.
   void check() const;
 
-  // With -o, the file gets the chosen format and standard output gets the table.
+  // With -o, the file gets the chosen format and standard output gets the table. All but the
+  // table on standard output is redacted, unless identifiers are to be kept.
   void write(const Report& report, const TableRenderer& table) const;
 };
 

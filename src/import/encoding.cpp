@@ -1,0 +1,73 @@
+#include "import/encoding.h"
+
+#include <bit>
+#include <cwchar>
+#include <locale>
+#include <optional>
+#include <string_view>
+
+namespace clprobe {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+
+// Without a mark, UTF-16 shows in the zero halves of the first two ASCII characters.
+std::optional<std::endian> utf16_order(std::string_view bytes) {
+  if (bytes.starts_with("\xff\xfe")) return std::endian::little;
+  if (bytes.starts_with("\xfe\xff")) return std::endian::big;
+  if (bytes.size() < 4) return std::nullopt;
+  if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0) return std::endian::little;
+  if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) return std::endian::big;
+  return std::nullopt;
+}
+
+std::string from_utf16(std::string_view bytes, std::endian order) {
+  const std::size_t low = order == std::endian::little ? 0 : 1;
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    units[i] = static_cast<char16_t>(static_cast<unsigned char>(bytes[2 * i + low]) |
+                                     static_cast<unsigned char>(bytes[2 * i + 1 - low]) << 8U);
+  }
+  const auto& codec =
+      std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  std::u8string utf8(3 * units.size(), u8'\0');
+  const char16_t* from = units.data();
+  const char16_t* const end = from + units.size();
+  char8_t* to = utf8.data();
+  while (from != end) {
+    std::mbstate_t state{};
+    codec.out(state, from, end, from, to, utf8.data() + utf8.size(), to);
+    if (from == end) break;
+    ++from;  // half of a surrogate pair
+    *to++ = u8'?';
+  }
+  return {utf8.data(), to};
+}
+
+// A run of carriage returns before "\n" is one line end: CRLF that was converted twice has two.
+void unify_line_ends(std::string& text) {
+  std::size_t kept = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    if (text[at] != '\r') {
+      text[kept++] = text[at++];
+      continue;
+    }
+    const std::size_t run_end = std::min(text.find_first_not_of('\r', at), text.size());
+    if (run_end < text.size() && text[run_end] == '\n') at = run_end;
+    for (; at < run_end; ++at) text[kept++] = '\n';
+  }
+  text.resize(kept);
+}
+
+}  // namespace
+
+std::string decode_text(std::string bytes) {
+  if (const auto order = utf16_order(bytes)) bytes = from_utf16(bytes, *order);
+  std::string_view text = bytes;
+  while (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  bytes.erase(0, bytes.size() - text.size());
+  unify_line_ends(bytes);
+  return bytes;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string_view>
+
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+// Reads a saved report or any form of clinfo's output from decoded text, whatever surrounds it.
+// Throws UserError, naming the cause, if the text holds none of them.
+Report import_report(std::string_view text);
+
+}  // namespace clprobe

@@ -1,0 +1,64 @@
+#include "import/load.h"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <system_error>
+
+#include "clprobe/errors.h"
+#include "import/encoding.h"
+#include "import/import.h"
+#include "model/units.h"
+
+namespace clprobe {
+namespace {
+
+[[noreturn]] void cannot_read(const std::string& path, const std::string& cause) {
+  throw UserError(fmt::format("cannot read {}: {}", input_name(path), cause));
+}
+
+void require_within_limit(const std::string& path, std::uintmax_t size) {
+  if (size > kMaxInputBytes) cannot_read(path, "it is larger than " + exact_bytes(kMaxInputBytes));
+}
+
+std::string read_stream(const std::string& path, std::FILE* stream) {
+  std::string bytes;
+  std::string block(64 * kKiB, '\0');
+  while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
+    require_within_limit(path, bytes.size() + count);
+    bytes.append(block, 0, count);
+  }
+  if (std::ferror(stream) != 0) cannot_read(path, std::generic_category().message(errno));
+  return bytes;
+}
+
+std::string read_bytes(const std::string& path) {
+  if (path == "-") return read_stream(path, stdin);
+  std::error_code has_no_size;
+  const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
+  if (!has_no_size) require_within_limit(path, size);
+  const auto close = [](std::FILE* file) { std::fclose(file); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  if (!file) cannot_read(path, std::generic_category().message(errno));
+  return read_stream(path, file.get());
+}
+
+}  // namespace
+
+std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+std::string read_text(const std::string& path) { return decode_text(read_bytes(path)); }
+
+Report load_report(const std::string& path) {
+  const std::string text = read_text(path);
+  try {
+    return import_report(text);
+  } catch (const UserError& error) {
+    throw UserError(fmt::format("{}: {}", input_name(path), error.what()));
+  }
+}
+
+}  // namespace clprobe

@@ -1,0 +1,24 @@
+#pragma once
+
+// Reading the files that users hand to clprobe. A path of "-" is standard input. Both functions
+// throw UserError, naming the file and the cause.
+
+#include <cstddef>
+#include <string>
+
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+inline constexpr std::size_t kMaxInputBytes = std::size_t{64} << 20U;
+
+// The file as UTF-8 with no byte order mark and "\n" for every line end.
+std::string read_text(const std::string& path);
+
+// A saved report or clinfo's output. Applies no rules.
+Report load_report(const std::string& path);
+
+// How a message names the file.
+std::string input_name(const std::string& path);
+
+}  // namespace clprobe
