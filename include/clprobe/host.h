@@ -2,10 +2,26 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "clprobe/record.h"
 
 namespace clprobe {
+
+// A file under /dev through which drivers reach a GPU.
+struct DeviceNode {
+  std::string path;
+  bool accessible = true;  // this user may read and write it
+  std::string group;       // whose members may; empty if belonging to its group would not help
+  UnknownFields unknown;
+
+  bool operator==(const DeviceNode&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("path", self.path);
+    field("accessible", self.accessible);
+    field("group", self.group);
+  }
+};
 
 // The machine, as far as it bears on what drivers do.
 struct Host {
@@ -14,6 +30,8 @@ struct Host {
   std::string loader;        // the ICD loader's name and version, or its library; empty if unknown
   std::string loader_error;  // why no loader could be loaded
   std::map<std::string, std::string> variables;  // those set that steer drivers
+  std::vector<std::string> icd_files;
+  std::vector<DeviceNode> device_nodes;
   UnknownFields unknown;
 
   bool operator==(const Host&) const = default;
@@ -23,6 +41,8 @@ struct Host {
     field("loader", self.loader);
     field("loader_error", self.loader_error);
     field("variables", self.variables);
+    field("icd_files", self.icd_files);
+    field("device_nodes", self.device_nodes);
   }
 };
 

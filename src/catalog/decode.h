@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "catalog/properties.h"
+
+namespace clprobe {
+
+struct Decoded {
+  std::optional<Value> value;
+  std::string flaw;  // how the bytes break the type; a string without its NUL keeps its value
+};
+
+// A driver's answer as the Value that the row's type names. Safe on any bytes.
+Decoded decode_answer(const PropertyInfo& info, std::span<const std::uint8_t> bytes);
+
+}  // namespace clprobe

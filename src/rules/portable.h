@@ -1,0 +1,28 @@
+#pragma once
+
+// The limits that hold on every one of several devices.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+struct PortableLimit {
+  std::string property;     // its CL name
+  std::size_t element = 0;  // which entry, where the property is a list
+  std::string label;
+  std::string unit;
+  std::uint64_t value = 0;              // the smallest; 0 where a device lacks the feature
+  bool measured = false;                // a probe found less than was reported, and that is `value`
+  std::vector<std::size_t> set_by;      // the devices at that value, as indices into those given
+  std::vector<std::size_t> unknown_on;  // the devices with no figure, which may allow less
+};
+
+// A limit that no device reports is left out.
+std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices);
+
+}  // namespace clprobe
