@@ -1,18 +1,45 @@
 #include "import/import.h"
 
-#include <nlohmann/json.hpp>
+#include <utility>
 
 #include "clprobe/errors.h"
-#include "model/report_json.h"
+#include "import/clinfo_text.h"
+#include "import/json_input.h"
+#include "import/paste.h"
+#include "model/text.h"
 
 namespace clprobe {
+namespace {
+
+std::string why_unreadable(std::string_view text) {
+  const auto has = [&](std::string_view part) { return text.find(part) != text.npos; };
+  if (trim(text).empty()) return "it is empty";
+  if (has("Platform #0: ")) {
+    return "`clinfo -l` lists only names: give the output of plain `clinfo`";
+  }
+  if (has("\"CL_DEVICE_") || has("\"schema_version\"")) {
+    return "it is only a part of a JSON file: its start is cut off";
+  }
+  std::string why = "it is neither a clprobe report in JSON nor the output of clinfo";
+  if (text.starts_with("\x1f\x8b") || text.starts_with("PK\x03\x04")) why += ": unpack it first";
+  return why;
+}
+
+}  // namespace
 
 Report import_report(std::string_view text) {
-  try {
-    return report_from_json(nlohmann::json::parse(text));
-  } catch (const nlohmann::json::exception& error) {
-    throw UserError(error.what());
-  }
+  // JSON comes first as it stands, since its strings may hold what looks like markup.
+  JsonInput json = read_json_input(text);
+  if (json.report) return std::move(*json.report);
+
+  const std::string bare = without_markup(text);
+  JsonInput pasted = bare == text ? JsonInput{} : read_json_input(bare);
+  if (pasted.report) return std::move(*pasted.report);
+  if (pasted.error_line > json.error_line) json = std::move(pasted);
+
+  std::vector<Dump> dumps = read_clinfo_text(bare);
+  if (!dumps.empty()) return report_of_dumps(std::move(dumps));
+  throw UserError(json.error.empty() ? why_unreadable(text) : json.error);
 }
 
 }  // namespace clprobe

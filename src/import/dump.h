@@ -1,0 +1,50 @@
+#pragma once
+
+// One run of clinfo, in the shape that all its forms share: first a list of the platforms and
+// their properties, then a section of devices for each.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "catalog/query.h"
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+struct DumpedDevice : Reading {
+  bool has_last_row = false;  // every form prints the extensions last
+};
+
+struct DeviceSection {
+  std::optional<std::string> platform_name;
+  std::optional<std::uint64_t> device_count;
+  std::vector<DumpedDevice> devices;
+};
+
+struct Dump {
+  std::optional<std::uint64_t> platform_count;
+  std::vector<Reading> platforms;
+  std::vector<DeviceSection> sections;
+  Reading loader;
+  bool has_ending = false;  // something that clinfo prints after the last device
+  bool ends_inside_row = false;
+  std::vector<std::string> unread;  // the labels of rows that were not understood
+
+  // Stores a value or the error that stands for it. The first value of a property stays. Returns
+  // false if the text is neither.
+  static bool store(Reading& reading, std::string_view name, std::string_view text);
+
+  bool has_devices() const;
+  bool lacks_start() const;
+  bool lacks_devices() const;  // or a part of one
+};
+
+// The report of the best run: the last that is complete and has a device, if there is one. `dumps`
+// must not be empty.
+Report report_of_dumps(std::vector<Dump> dumps);
+
+}  // namespace clprobe

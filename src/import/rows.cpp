@@ -1,0 +1,140 @@
+#include "import/rows.h"
+
+#include <algorithm>
+
+#include "catalog/properties.h"
+#include "import/paste.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::string_view kBlank = " \t";
+constexpr std::size_t kValueColumn = 50;
+
+// Where two spaces or a tab first part a label from its value.
+std::size_t find_gap(std::string_view line) { return std::min(line.find("  "), line.find('\t')); }
+
+std::string_view take_word(std::string_view& text) {
+  text.remove_prefix(std::min(text.find_first_not_of(kBlank), text.size()));
+  const std::string_view word = text.substr(0, text.find_first_of(kBlank));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+std::optional<Row> labelled_row(std::string_view line) {
+  if (line.starts_with("clCreateContext") || line.starts_with("clGetPlatformInfo(NULL") ||
+      line.starts_with("clGetDeviceIDs(NULL")) {
+    if (line.find("(NULL,") != line.npos) return Row{{.kind = RowKind::null_behaviour}};
+  }
+  std::optional<Row> longest;
+  std::string words;
+  while (!line.empty() && words.size() < kLongestLabel) {
+    words.append(words.empty() ? "" : " ").append(take_word(line).substr(0, kLongestLabel));
+    if (const Label* label = find_label(words)) longest = Row{*label, line};
+  }
+  if (!longest) return std::nullopt;
+  // A gap further on ends some other, longer label; a colon is another program's.
+  const std::size_t gap = find_gap(longest->value);
+  const bool ends_here = gap == 0 || gap == line.npos || longest->label.text.ends_with(':');
+  longest->value = trim(longest->value);
+  if (!ends_here || longest->value.starts_with(':')) return std::nullopt;
+  return longest;
+}
+
+bool is_query_name(std::string_view word) {
+  constexpr std::string_view kPrefixes[] = {"CL_PLATFORM_", "CL_DEVICE_", "CL_DRIVER_",
+                                            "CL_KERNEL_", "CL_ICDL_"};
+  return word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_x") == word.npos &&
+         std::any_of(std::begin(kPrefixes), std::end(kPrefixes),
+                     [&](std::string_view prefix) { return word.starts_with(prefix); });
+}
+
+std::optional<Row> row_at_start(std::string_view line) {
+  std::string_view tag = line.starts_with('[') ? line.substr(0, line.find(']') + 1) : "";
+  if (tag.find('/') == tag.npos) tag = {};
+  std::string_view value = trim(line.substr(tag.size()));
+  if (auto row = labelled_row(value)) return row;
+
+  const std::string_view name = take_word(value);
+  if (!is_query_name(name)) return std::nullopt;
+  // Drivers chatter about CL_DEVICE_NOT_FOUND and the like.
+  if (tag.empty() && find_property(name) == nullptr && find_gap(value) != 0) return std::nullopt;
+  return Row{{name, name}, trim(value), tag, true};
+}
+
+bool has_letter(std::string_view word) {
+  return std::any_of(word.begin(), word.end(),
+                     [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
+}
+
+// The width of the terminal that broke the text's lines, or zero: the longest line's, if one that
+// ends otherwise is just as long. Identical devices have lines that are equally long by nature.
+std::size_t wrapping_width(std::string_view text) {
+  std::string_view longest;
+  bool is_matched = false;
+  while (!text.empty()) {
+    const std::string_view line = take_line(text);
+    if (line.size() > longest.size()) {
+      longest = line;
+      is_matched = false;
+    } else if (line.size() == longest.size() && line.size() > kValueColumn) {
+      is_matched = is_matched || !longest.ends_with(line.substr(kValueColumn));
+    }
+  }
+  return is_matched && longest.size() >= 72 && longest.size() <= 400 ? longest.size() : 0;
+}
+
+}  // namespace
+
+std::optional<Row> parse_row(std::string_view line) {
+  // Line numbers, comment marks, or a driver's output that lacks a line end, may come first.
+  constexpr int kMostPrefixes = 4;
+  line = trim(line);
+  for (int prefixes = 0; prefixes < kMostPrefixes && !line.empty(); ++prefixes) {
+    if (auto row = row_at_start(line)) return row;
+    std::string_view rest = line;
+    if (has_letter(take_word(rest))) rest = line.substr(std::min(find_gap(line), line.size()));
+    line = trim(rest);
+    if (find_gap(line) == line.npos && prefixes > 0) break;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string_view> label_by_layout(std::string_view line) {
+  if (line.size() <= kValueColumn || line[kValueColumn] == ' ' || !line.starts_with("  ") ||
+      !line.substr(0, kValueColumn).ends_with("  ")) {
+    return std::nullopt;
+  }
+  const std::string_view label = trim(line.substr(0, kValueColumn));
+  return label.empty() || find_gap(label) != label.npos ? std::nullopt : std::optional(label);
+}
+
+bool is_version_entry(std::string_view line) {
+  line = trim(line);
+  const std::size_t bracket = line.rfind('(');
+  if (bracket == line.npos || !line.ends_with(')') ||
+      line.find_first_not_of("0123456789.", bracket + 1) != line.size() - 1) {
+    return false;
+  }
+  line = trim(line.substr(0, bracket));
+  const std::size_t space = line.find_last_of(kBlank);
+  return space != line.npos && parse_number(line.substr(space + 1));
+}
+
+std::string unwrapped(std::string_view text) {
+  const std::size_t width = wrapping_width(text);
+  if (width == 0) return std::string(text);
+  std::string joined;
+  bool is_broken = false;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    if (is_broken && !row_at_start(trim(line)) && !label_by_layout(line)) joined.pop_back();
+    joined.append(line).append("\n");
+    is_broken = line.size() == width && !is_version_entry(line);
+  }
+  if (!text.ends_with('\n')) joined.pop_back();
+  return joined;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "import/labels.h"
+
+namespace clprobe {
+
+// One line of clinfo's text. Its views point into the line or into the table of labels.
+struct Row {
+  Label label;
+  std::string_view value;
+  std::string_view tag;  // the raw form's "[NV/0]"
+  bool raw = false;
+};
+
+// Indentation and spacing play no part, since pasting loses them.
+std::optional<Row> parse_row(std::string_view line);
+
+// The label of a line that is laid out like a row of the plain form.
+std::optional<std::string_view> label_by_layout(std::string_view line);
+
+// Whether the line ends like "cl_khr_icd   0x400000 (1.0.0)".
+bool is_version_entry(std::string_view line);
+
+// Joins the lines that a terminal broke at its width.
+std::string unwrapped(std::string_view text);
+
+}  // namespace clprobe

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "import/encoding.h"
+#include "import/import.h"
+#include "import/load.h"
+
+namespace clprobe {
+
+inline std::string clinfo_sample(const std::string& name) {
+  return read_text(CLPROBE_SOURCE_DIR "/tests/fixtures/clinfo/" + name + ".txt");
+}
+
+inline Report import_bytes(const std::string& bytes) { return import_report(decode_text(bytes)); }
+
+}  // namespace clprobe
