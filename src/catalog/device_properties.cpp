@@ -51,7 +51,7 @@ std::vector<PropertyGroup> device_property_groups() {
       {"CL_DEVICE_SPIRV_CAPABILITIES_KHR", 0x12BB, uint32_list, "SPIR-V capabilities",
        "cl_khr_spirv_queries"},
       {"CL_DEVICE_BUILT_IN_KERNELS", 0x103F, text, "Built-in kernels", "1.2"},
-      {"CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION", 0x1062, version_list, "Built-in kernel versions",
+      {"CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION", 0x1062, version_list, "Built-in kernels with versions",
        "3.0"},
     }},
     {"Execution", {
@@ -251,7 +251,7 @@ std::vector<PropertyGroup> device_property_groups() {
     }},
     {"Extensions", {
       {"CL_DEVICE_EXTENSIONS", 0x1030, text, "Extensions"},
-      {"CL_DEVICE_EXTENSIONS_WITH_VERSION", 0x1060, version_list, "Extension versions", "3.0"},
+      {"CL_DEVICE_EXTENSIONS_WITH_VERSION", 0x1060, version_list, "Extensions with versions", "3.0"},
     }},
   };
   // clang-format on

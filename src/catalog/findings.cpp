@@ -5,10 +5,20 @@
 
 namespace clprobe {
 
+std::vector<FindingGroup> finding_groups() {
+  return {{"Findings on the installation", host_finding_infos()},
+          {"Findings on drivers", driver_finding_infos()},
+          {"Findings on queries and the specification", specification_finding_infos()},
+          {"Findings on suspicious figures", suspicious_finding_infos()},
+          {"Findings on drivers' habits", habit_finding_infos()},
+          {"Findings of probes", probe_finding_infos()},
+          {"Findings of the gate", gate_finding_infos()}};
+}
+
 std::vector<FindingInfo> all_finding_infos() {
   std::vector<FindingInfo> all;
-  for (const auto part : {driver_finding_infos(), probe_finding_infos(), gate_finding_infos()}) {
-    all.insert(all.end(), part.begin(), part.end());
+  for (const FindingGroup& group : finding_groups()) {
+    all.insert(all.end(), group.findings.begin(), group.findings.end());
   }
   return all;
 }

@@ -17,10 +17,20 @@ struct FindingInfo {
 };
 
 // The catalogue's parts, one file each.
+std::span<const FindingInfo> host_finding_infos();
 std::span<const FindingInfo> driver_finding_infos();
+std::span<const FindingInfo> specification_finding_infos();
+std::span<const FindingInfo> suspicious_finding_infos();
+std::span<const FindingInfo> habit_finding_infos();
 std::span<const FindingInfo> probe_finding_infos();
 std::span<const FindingInfo> gate_finding_infos();
 
+struct FindingGroup {
+  std::string_view title;
+  std::span<const FindingInfo> findings;
+};
+
+std::vector<FindingGroup> finding_groups();
 std::vector<FindingInfo> all_finding_infos();
 const FindingInfo* find_finding_info(std::string_view id);
 

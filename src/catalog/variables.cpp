@@ -15,11 +15,9 @@ struct VariableFamily {
 // The first match counts. Prefixes are kept to those that no other software uses, since a report
 // is made to be shared.
 constexpr VariableFamily kVariables[] = {
-    {VariableEffect::selects,
-     "OCL_ICD_VENDORS OCL_ICD_FILENAMES OPENCL_VENDOR_PATH ZE_AFFINITY_MASK "
-     "ZE_FLAT_DEVICE_HIERARCHY FilterDeviceId FilterBdfPath CreateMultipleRootDevices "
-     "GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES GPU_ENABLE_PAL POCL_DEVICES RUSTICL_ENABLE LP_CL "
-     "OCL_IGNORE_SELF_TEST CUDA_VISIBLE_DEVICES VK_ICD_FILENAMES VK_DRIVER_FILES"},
+    {VariableEffect::hides,
+     "ZE_AFFINITY_MASK FilterDeviceId FilterBdfPath GPU_DEVICE_ORDINAL ROCR_VISIBLE_DEVICES "
+     "POCL_DEVICES CUDA_VISIBLE_DEVICES VK_ICD_FILENAMES VK_DRIVER_FILES"},
     {VariableEffect::alters,
      "OPENCL_LAYERS OPENCL_LAYER_PATH OverrideDefaultFP64Settings IGC_EnableDPEmulation "
      "ZEX_NUMBER_OF_CCS EnableLEO OverrideMaxMemAllocSizeMb ClDeviceGlobalMemSizeAvailablePercent "
@@ -40,7 +38,8 @@ constexpr VariableFamily kVariables[] = {
     {VariableEffect::other,
      "OCL_ICD_* POCL_* RUSTICL_* CLVK_* OCLGRIND_* ZE_ENABLE_PCI_ID_DEVICE_ORDER NEOReadDebugKeys "
      "NEO_CACHE_PERSISTENT NEO_CACHE_DIR AMD_COMGR_CACHE AMD_COMGR_CACHE_DIR "
-     "MESA_SHADER_CACHE_DISABLE MESA_SHADER_CACHE_DIR CUDA_CACHE_DISABLE"},
+     "OPENCL_VENDOR_PATH ZE_FLAT_DEVICE_HIERARCHY CreateMultipleRootDevices GPU_ENABLE_PAL LP_CL "
+     "OCL_IGNORE_SELF_TEST MESA_SHADER_CACHE_DISABLE MESA_SHADER_CACHE_DIR CUDA_CACHE_DISABLE"},
 };
 
 std::optional<VariableEffect> listed_effect(std::string_view name) {

@@ -8,10 +8,10 @@
 namespace clprobe {
 
 enum class VariableEffect {
-  selects,   // which drivers are loaded, or which devices appear
+  hides,     // which of a driver's devices appear
   alters,    // what a device reports, or how it builds
   obsolete,  // still set by old guides, and no longer read
-  other,     // caches, logs and the rest
+  other,     // loaders, opt-in devices, caches and the rest
 };
 
 // Empty for a variable that steers nothing, and that a report must therefore not record.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/findings.h"
+#include "rules/inspection.h"
 
 namespace clprobe {
 namespace {
@@ -21,11 +22,47 @@ void replace_findings(std::vector<Finding>& stored, std::vector<Finding> today) 
   stored = std::move(today);
 }
 
+std::vector<Finding> followed_by(std::vector<Finding> first, const std::vector<Finding>& rest) {
+  first.insert(first.end(), rest.begin(), rest.end());
+  return first;
+}
+
+std::vector<Finding> judge_host_and_platforms(const Report& report) {
+  FindingList findings;
+  inspect_host(report, findings);
+  for (const Platform& platform : report.platforms) {
+    if (platform.devices.empty() && has_unselected_devices(report, platform)) continue;
+    Inspection at(report, platform, nullptr, findings);
+    for (const auto inspect : {inspect_queries, inspect_strings, inspect_lists, inspect_platform}) {
+      inspect(at);
+    }
+  }
+  return findings.take();
+}
+
+std::vector<Finding> judge_properties(const Report& report, const Platform& platform,
+                                      const Device& device) {
+  FindingList findings;
+  Inspection at(report, platform, &device, findings);
+  for (const auto inspect : {inspect_queries, inspect_minimums, inspect_required, inspect_strings,
+                             inspect_lists, inspect_languages, inspect_consistency,
+                             inspect_optional_features, inspect_suspicious, inspect_habits}) {
+    inspect(at);
+  }
+  return findings.take();
+}
+
 }  // namespace
 
 void apply_rules(Report& report) {
-  replace_findings(report.findings, judge_drivers(report));
-  for (Device* device : report.devices()) replace_findings(device->findings, judge_probes(*device));
+  replace_findings(report.findings,
+                   followed_by(judge_drivers(report), judge_host_and_platforms(report)));
+  for (Platform& platform : report.platforms) {
+    for (Device& device : platform.devices) {
+      replace_findings(device.findings, followed_by(judge_probes(device),
+                                                    judge_properties(report, platform, device)));
+    }
+  }
 }
 
 }  // namespace clprobe

@@ -10,7 +10,7 @@ namespace clprobe {
 // does not know is kept, and so are the unknown fields of one that is found again.
 void apply_rules(Report& report);
 
-// The groups of rules, one file each.
+// The rules on what drivers and probes did. Those on reported values are in inspection.h.
 std::vector<Finding> judge_drivers(const Report& report);
 std::vector<Finding> judge_probes(const Device& device);
 

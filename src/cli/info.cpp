@@ -1,0 +1,113 @@
+#include "render/info.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <memory>
+
+#include "audit/audit.h"
+#include "catalog/properties.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/run_options.h"
+#include "model/text.h"
+#include "render/raw.h"
+#include "system/console.h"
+
+namespace clprobe {
+namespace {
+
+struct InfoRequest {
+  RunOptions run;
+  Output output;
+  bool list = false;
+  bool raw = false;
+  std::vector<std::string> patterns;
+  bool image_formats = false;
+
+  bool is_for_scripts() const { return list || raw || !patterns.empty(); }
+};
+
+void require_property_pattern(const std::string& pattern) {
+  if (trim(pattern).empty()) throw UserError("the property's name is empty");
+  std::vector<std::string> names;
+  for (const Scope scope : {Scope::platform, Scope::device}) {
+    for (const PropertyInfo& info : property_table(scope)) names.emplace_back(info.name);
+  }
+  for (const PropertyAlias& alias : property_aliases()) names.emplace_back(alias.name);
+  const auto matches = [&](const std::string& name) { return matches_property(name, pattern); };
+  if (std::any_of(names.begin(), names.end(), matches)) return;
+  for (std::string& name : names) {
+    name = lower_case(contains_ignoring_case(pattern, "cl_") ? name
+                                                             : replace_all(name, "CL_DEVICE_", ""));
+  }
+  throw UserError(fmt::format("no property's name holds '{}'; the nearest is {}", pattern,
+                              nearest(lower_case(pattern), names)));
+}
+
+std::vector<Option> info_options(InfoRequest& request) {
+  return {
+      flag_option("-l,--list", "Only the names of platforms and devices, as clinfo -l",
+                  request.list),
+      flag_option("--raw", "CL names and unscaled values, as clinfo --raw", request.raw),
+      {"--prop", "NAME", "Only the properties with NAME in their CL name, as clinfo --prop",
+       [&request](const std::string& pattern) {
+         require_property_pattern(pattern);
+         request.patterns.push_back(pattern);
+       },
+       true},
+      flag_option("--image-formats", "Also list the image formats; this creates a context",
+                  request.image_formats),
+  };
+}
+
+void check_info_request(const InfoRequest& request) {
+  if (request.list && !request.patterns.empty()) {
+    throw UserError("--list prints no properties, so it cannot go with --prop");
+  }
+  const Output& output = request.output;
+  if (request.is_for_scripts() && output.file.empty() &&
+      output.format.value_or(Format::table) != Format::table) {
+    throw UserError(fmt::format("--list, --raw and --prop print text, not {}; add -o FILE for both",
+                                name_of(*output.format)));
+  }
+  output.check();
+}
+
+// Standard output belongs to the script, so what explains a missing device goes to stderr.
+void explain_missing_devices(const Report& report) {
+  const auto is_troubled = [](const Driver& driver) {
+    return driver.status != DriverStatus::ok || driver.conflict;
+  };
+  if (report.devices().empty()) {
+    std::fputs(render_findings(report, Style{wants_colour(stderr)}).c_str(), stderr);
+  } else if (std::any_of(report.drivers.begin(), report.drivers.end(), is_troubled)) {
+    std::fputs("clprobe: a driver fails, or is hidden from applications; `clprobe info` says why\n",
+               stderr);
+  }
+}
+
+ExitCode run_info(const InfoRequest& request) {
+  check_info_request(request);
+  const Report report = take_inventory(request.run, request.image_formats);
+  request.output.write(report, [&](const Report& shown, const Style& style) {
+    if (!request.is_for_scripts()) return render_info(shown, style);
+    return request.list ? render_device_list(shown, request.raw)
+                        : render_raw(shown, request.patterns);
+  });
+  if (request.is_for_scripts()) explain_missing_devices(report);
+  return exit_code_of(report);
+}
+
+}  // namespace
+
+Command info_command() {
+  const auto request = std::make_shared<InfoRequest>();
+  return {"info", "List every property and judge it, without running a kernel",
+          joined({info_options(*request), device_options(request->run),
+                  driver_options(request->run), request->output.options()}),
+          [request] { return run_info(*request); }};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,164 @@
+#include "rules/inspection.h"
+
+#include <CL/cl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "catalog/findings.h"
+#include "catalog/value_text.h"
+#include "model/text.h"
+#include "model/units.h"
+
+namespace clprobe {
+namespace {
+
+constexpr Version kKnownVersions[] = {{1, 0}, {1, 1}, {1, 2}, {2, 0},
+                                      {2, 1}, {2, 2}, {3, 0}, {3, 1}};
+
+// A later 3.x keeps the rules of 3.1; of anything else, nothing is known.
+std::optional<Version> judged_version(const Properties& properties) {
+  const auto version = opencl_version(properties);
+  const bool judged = version && (is_known_version(*version) || version->major_number == 3);
+  return judged ? version : std::nullopt;
+}
+
+bool ends_cut_text(const Report& report, const Device* device) {
+  if (report.complete || report.source == Source::live) return false;
+  const auto last = std::find_if(report.platforms.rbegin(), report.platforms.rend(),
+                                 [](const Platform& each) { return !each.devices.empty(); });
+  return last == report.platforms.rend() || &last->devices.back() == device;
+}
+
+}  // namespace
+
+void FindingList::add(std::string_view id, std::string_view subject, Severity severity,
+                      std::string message, std::string advice) {
+  for (Finding& earlier : findings_) {
+    if (earlier.id != id || earlier.subject != subject) continue;
+    if (earlier.message.find(message) == std::string::npos) earlier.message += " " + message;
+    earlier.severity = std::max(earlier.severity, severity);
+    return;
+  }
+  findings_.push_back(make_finding(id, subject, severity, std::move(message), std::move(advice)));
+}
+
+Inspection::Inspection(const Report& whole, const Platform& of_platform, const Device* of_device,
+                       FindingList& findings)
+    : report(whole),
+      platform(of_platform),
+      device(of_device),
+      properties(device != nullptr ? device->properties : platform.properties),
+      findings_(findings),
+      version_(judged_version(properties)),
+      whole_lists_(!ends_cut_text(report, device)) {}
+
+std::string Inspection::full_name(std::string_view name) const {
+  return (device != nullptr ? "CL_DEVICE_" : "CL_PLATFORM_") + std::string(name);
+}
+
+std::optional<std::uint64_t> Inspection::number(std::string_view name) const {
+  return properties.number(full_name(name));
+}
+
+std::optional<bool> Inspection::flag(std::string_view name) const {
+  return properties.flag(full_name(name));
+}
+
+std::optional<std::string> Inspection::text(std::string_view name) const {
+  return properties.text(full_name(name));
+}
+
+std::optional<std::vector<NamedVersion>> Inspection::versions(std::string_view name) const {
+  return whole_lists_ ? properties.versions(full_name(name)) : std::nullopt;
+}
+
+std::optional<bool> Inspection::is_nonzero(std::string_view name) const {
+  const auto value = number(name);
+  return value ? std::optional(*value != 0) : std::nullopt;
+}
+
+std::optional<bool> Inspection::has_bits(std::string_view name, std::uint64_t bits) const {
+  const auto value = number(name);
+  return value ? std::optional((*value & bits) == bits) : std::nullopt;
+}
+
+std::optional<bool> Inspection::lists(std::string_view extension) const {
+  if (has_extension(properties, extension)) return true;
+  return text("EXTENSIONS") && whole_lists_ ? std::optional(false) : std::nullopt;
+}
+
+std::optional<bool> Inspection::has_feature(std::string_view macro) const {
+  if (has_c_feature(properties, macro)) return true;
+  return versions("OPENCL_C_FEATURES") ? std::optional(false) : std::nullopt;
+}
+
+std::optional<bool> Inspection::has_doubles() const {
+  if (since({1, 2}) && is_nonzero("DOUBLE_FP_CONFIG") == true) return true;
+  return lists("cl_khr_fp64");
+}
+
+std::string Inspection::stated(std::string_view name) const {
+  const std::string full = full_name(name);
+  const PropertyInfo& info = *find_property(full);
+  const Value& value = *properties.find(full);
+  std::string shown = raw_text(info, value);
+  if (const auto figure = number(name); figure && !info.unit.empty()) {
+    shown = info.unit == "ns" ? grouped(*figure) + " ns" : quantity(*figure, info.unit);
+  } else if (figure && info.type == PropertyType::version) {
+    shown = readable_items(info, value).front();
+  } else if (info.type == PropertyType::text) {
+    shown = fmt::format("\"{}\"", trim(shown));
+  } else if (shown.empty()) {
+    shown = figure ? "0" : "empty";
+  }
+  return fmt::format("{} is {}", full, shown);
+}
+
+std::string Inspection::edition() const {
+  return version_ ? "OpenCL " + version_->text() : "OpenCL";
+}
+
+bool Inspection::is_full_profile() const {
+  return trim(text("PROFILE").value_or("")) == "FULL_PROFILE";
+}
+
+bool Inspection::is_custom() const { return has_bits("TYPE", CL_DEVICE_TYPE_CUSTOM) == true; }
+
+bool Inspection::is_gpu() const { return device_type(properties) == DeviceType::gpu; }
+
+bool Inspection::is_on(std::string_view platform_name) const {
+  return contains_ignoring_case(platform.name, platform_name);
+}
+
+void Inspection::add(std::string_view id, std::string_view subject, Severity severity,
+                     std::string message) {
+  if (device != nullptr) {
+    findings_.add(id, subject, severity, std::move(message));
+  } else {
+    findings_.add(id, fmt::format("{}/{}", platform.name, subject), severity,
+                  fmt::format("{}: {}", platform.name, message));
+  }
+}
+
+void Inspection::cite(std::string_view id, std::string_view subject, std::string_view sentence,
+                      Severity severity, std::string_view section) {
+  if (section.empty()) {
+    section =
+        device != nullptr ? "API specification, section 4.2" : "API specification, section 4.1";
+  }
+  add(id, subject, severity, fmt::format("{} ({}).", sentence, section));
+}
+
+bool is_known_version(Version version) {
+  return std::find(std::begin(kKnownVersions), std::end(kKnownVersions), version) !=
+         std::end(kKnownVersions);
+}
+
+bool has_unselected_devices(const Report& report, const Platform& platform) {
+  const std::string prefix = fmt::format("{}:", &platform - report.platforms.data());
+  return std::any_of(report.unselected.begin(), report.unselected.end(),
+                     [&](const UnselectedDevice& left) { return left.id.starts_with(prefix); });
+}
+
+}  // namespace clprobe

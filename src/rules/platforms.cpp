@@ -1,0 +1,68 @@
+// What a platform must report, and how its extensions relate to those of its devices.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/text.h"
+#include "model/units.h"
+#include "rules/inspection.h"
+
+namespace clprobe {
+namespace {
+
+bool on_every_device(const Platform& platform, const std::string& extension) {
+  return std::all_of(platform.devices.begin(), platform.devices.end(), [&](const Device& device) {
+    return has_extension(device.properties, extension);
+  });
+}
+
+// Up to 2.0. Which of a vendor's names belong to the platform alone cannot be known.
+void check_listed_reach_devices(Inspection& at) {
+  std::vector<std::string> lacking;
+  for (const std::string& name : extensions(at.properties)) {
+    const bool for_devices = name.starts_with("cl_khr_") && !name.starts_with("cl_khr_icd");
+    if (for_devices && !on_every_device(at.platform, name)) lacking.push_back(name);
+  }
+  if (lacking.empty()) return;
+  at.cite("inconsistent-values", "CL_PLATFORM_EXTENSIONS",
+          fmt::format("CL_PLATFORM_EXTENSIONS has {}, which {} allows only if every device has it",
+                      join(lacking, ", "), at.edition()));
+}
+
+// From 2.1.
+void check_shared_are_listed(Inspection& at) {
+  const std::vector<std::string> names = extensions(at.platform.devices.front().properties);
+  const auto unlisted = std::count_if(names.begin(), names.end(), [&](const std::string& name) {
+    return at.lists(name) == false && on_every_device(at.platform, name);
+  });
+  if (unlisted == 0) return;
+  at.cite("short-platform-extensions", "CL_PLATFORM_EXTENSIONS",
+          fmt::format("CL_PLATFORM_EXTENSIONS leaves out {} that all its devices have",
+                      quantity(unlisted, "extensions")),
+          Severity::note);
+}
+
+bool knows_every_device(const Inspection& at) {
+  const auto& devices = at.platform.devices;
+  return at.report.complete && !devices.empty() &&
+         !has_unselected_devices(at.report, at.platform) &&
+         std::all_of(devices.begin(), devices.end(), [](const Device& device) {
+           return device.properties.text("CL_DEVICE_EXTENSIONS").has_value();
+         });
+}
+
+}  // namespace
+
+void inspect_platform(Inspection& at) {
+  if (at.within({2, 1}, {2, 2}) && at.number("HOST_TIMER_RESOLUTION") == 0) {
+    at.cite("missing-capability", "CL_PLATFORM_HOST_TIMER_RESOLUTION",
+            fmt::format("{}; {} requires a host timer", at.stated("HOST_TIMER_RESOLUTION"),
+                        at.edition()));
+  }
+  if (!knows_every_device(at)) return;
+  if (at.within({1, 0}, {2, 0})) check_listed_reach_devices(at);
+  if (at.since({2, 1})) check_shared_are_listed(at);
+}
+
+}  // namespace clprobe

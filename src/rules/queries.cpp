@@ -1,0 +1,61 @@
+// Queries that had no answer.
+
+#include <fmt/core.h>
+
+#include "catalog/properties.h"
+#include "model/text.h"
+#include "rules/inspection.h"
+
+namespace clprobe {
+namespace {
+
+// Why a refusal or an odd answer need not be the driver's fault; empty if it is.
+std::string_view excuse_for(const Inspection& at, const PropertyInfo& info) {
+  if (info.is_vendor_query()) return "Vendors change their queries between releases.";
+  const auto extension = extension_version(at.properties, info.since);
+  if (info.has(kExperimental) || (extension && extension->major_number == 0)) {
+    return "The driver follows a provisional version of the extension.";
+  }
+  if (!at.is_live()) return "The fault may lie with the program that asked.";
+  return {};
+}
+
+void tell_failed_query(Inspection& at, const FailedQuery& query) {
+  const Failure& failure = query.failure;
+  const std::string seen = fmt::format("Asked for {}, {}.", query.property, describe(failure));
+  if (failure.died()) {
+    const std::string log =
+        failure.log.empty() ? "" : " Its last output: " + tail(failure.log, 200);
+    at.add(failure.kind == FailureKind::crash ? "query-crash" : "query-hang", query.property,
+           Severity::error, seen + log);
+    return;
+  }
+  if (query.property == "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE") {
+    at.add("test-kernel-failed", query.property, Severity::warning,
+           fmt::format("A trivial kernel could not be built and queried: {}.", describe(failure)));
+    return;
+  }
+  const PropertyInfo* info = find_property(query.property);
+  // Other programs ask more than they may, and a refusal is then the right answer.
+  if (info != nullptr && (info->has(kMayFail) || !is_available(*info, at.properties))) return;
+  const std::string_view excuse = info != nullptr ? excuse_for(at, *info) : "";
+  const bool refused = failure.kind == FailureKind::error;
+  const char* id = refused ? "query-failed" : "query-malformed";
+  if (!excuse.empty()) {
+    at.add(id, query.property, Severity::note, fmt::format("{} {}", seen, excuse));
+  } else {
+    at.cite(id, query.property, seen + " Its version or extensions promise a proper answer",
+            refused ? Severity::warning : Severity::error);
+  }
+}
+
+}  // namespace
+
+void inspect_queries(Inspection& at) {
+  for (const FailedQuery& query :
+       at.device != nullptr ? at.device->failed_queries : at.platform.failed_queries) {
+    tell_failed_query(at, query);
+  }
+}
+
+}  // namespace clprobe
