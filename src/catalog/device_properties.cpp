@@ -65,7 +65,7 @@ std::vector<PropertyGroup> device_property_groups() {
       {"CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 0x1067, size,
        "Preferred work-group multiple", "3.0", "work-items"},
       {"CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", 0x11B3, size,
-       "Preferred multiple for a kernel", "", "work-items"},
+       "Preferred multiple for a kernel", "1.0", "work-items", kOfKernel},
       {"CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT", 0x1065, boolean, "Non-uniform work-groups",
        "3.0"},
       {"CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT", 0x1068, boolean,
@@ -251,7 +251,7 @@ std::vector<PropertyGroup> device_property_groups() {
     }},
     {"Extensions", {
       {"CL_DEVICE_EXTENSIONS", 0x1030, text, "Extensions"},
-      {"CL_DEVICE_EXTENSIONS_WITH_VERSION", 0x1060, version_list, "Extensions with versions", "3.0"},
+      {"CL_DEVICE_EXTENSIONS_WITH_VERSION", 0x1060, version_list, "Extensions and their versions", "3.0"},
     }},
   };
   // clang-format on

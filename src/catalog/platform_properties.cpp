@@ -14,7 +14,7 @@ std::vector<PropertyGroup> platform_property_groups() {
       {"CL_PLATFORM_VERSION", 0x0901, text, "Version"},
       {"CL_PLATFORM_PROFILE", 0x0900, text, "Profile"},
       {"CL_PLATFORM_EXTENSIONS", 0x0904, text, "Extensions"},
-      {"CL_PLATFORM_EXTENSIONS_WITH_VERSION", 0x0907, version_list, "Extensions with versions", "3.0"},
+      {"CL_PLATFORM_EXTENSIONS_WITH_VERSION", 0x0907, version_list, "Extensions and their versions", "3.0"},
       {"CL_PLATFORM_NUMERIC_VERSION", 0x0906, version, "Numeric version", "3.0"},
       {"CL_PLATFORM_ICD_SUFFIX_KHR", 0x0920, text, "Function suffix", "cl_khr_icd"},
       {"CL_PLATFORM_UNLOADABLE_KHR", 0x0921, boolean, "Can be unloaded", "cl_khr_icd_unloadable"},

@@ -49,6 +49,7 @@ enum PropertyTrait : unsigned {
   kIdentifying = 1U << 2,   // tells one machine from another of the same kind
   kHex = 1U << 3,           // printed in hexadecimal
   kExperimental = 1U << 4,  // its extension is not final
+  kOfKernel = 1U << 5,      // asked of a trivial kernel, so only an audit has it
 };
 
 struct PropertyInfo {
@@ -57,7 +58,6 @@ struct PropertyInfo {
   PropertyType type = PropertyType::text;
   std::string_view label;
   // Alternatives between '|': the lowest core version, an extension, or "extension@version".
-  // Empty for a property that no platform or device query answers.
   std::string_view since = "1.0";
   std::string_view unit;  // "bytes", "work-items", "MHz" ...
   unsigned traits = 0;

@@ -16,7 +16,9 @@ std::vector<const PropertyInfo*> asking_order(Scope scope) {
     order.push_back(find_property(prefix + name));
   }
   for (const PropertyInfo& info : property_table(scope)) {
-    if (std::find(order.begin(), order.end(), &info) == order.end()) order.push_back(&info);
+    if (info.has(kOfKernel) || std::find(order.begin(), order.end(), &info) != order.end())
+      continue;
+    order.push_back(&info);
   }
   return order;
 }

@@ -41,9 +41,7 @@ std::string enum_text(Constants constants, std::uint64_t value, Wording wording)
 
 std::string figure_text(const PropertyInfo& info, std::uint64_t number) {
   const std::uint64_t unit = info.unit == "bytes" ? 1 : info.unit == "KiB" ? kKiB : 0;
-  if (unit == 0) {
-    return info.unit == "ns" ? grouped(number) + " ns" : quantity(number, info.unit);
-  }
+  if (unit == 0) return exact_and_scaled(number, info.unit);
   const std::string exact = grouped(number) + " " + std::string(info.unit);
   const bool worth_scaling = number >= kKiB && number <= UINT64_MAX / unit;
   return worth_scaling ? fmt::format("{} ({})", exact, scaled_bytes(number * unit)) : exact;
@@ -153,6 +151,13 @@ std::string raw_text(const PropertyInfo& info, const Value& value) {
 
 std::vector<std::string> readable_items(const PropertyInfo& info, const Value& value) {
   return items_of(info, value, Wording::readable);
+}
+
+std::string exact_and_scaled(std::uint64_t number, std::string_view unit) {
+  if (unit == "ns") return grouped(number) + " ns";
+  const std::string exact = quantity(number, unit);
+  const bool is_long = exact.ends_with(" bytes") && number >= kMiB;
+  return is_long ? fmt::format("{} ({})", exact, scaled_bytes(number)) : exact;
 }
 
 std::string bit_names(Constants constants, std::uint64_t bits) {

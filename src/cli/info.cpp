@@ -31,7 +31,7 @@ struct InfoRequest {
 
 void require_property_pattern(const std::string& pattern) {
   if (trim(pattern).empty()) throw UserError("the property's name is empty");
-  std::vector<std::string> names;
+  std::vector<std::string> names(kLoaderProperties.begin(), kLoaderProperties.end());
   for (const Scope scope : {Scope::platform, Scope::device}) {
     for (const PropertyInfo& info : property_table(scope)) names.emplace_back(info.name);
   }

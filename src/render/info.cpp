@@ -59,7 +59,15 @@ std::string property_line(std::size_t indent, const PropertyInfo& info,
                           const Style& style) {
   if (const Value* value = properties.find(info.name)) {
     if (tells_nothing(info, properties)) return "";
-    return info_row(indent, info.label, readable_items(info, *value), style);
+    std::vector<std::string> items = readable_items(info, *value);
+    if (info.name.find("_EXTENSIONS") == std::string_view::npos)
+      return info_row(indent, info.label, items, style);
+    // Nearly every extension is at its first version.
+    for (std::string& item : items) item = replace_all(item, " 1.0.0", "");
+    std::sort(items.begin(), items.end());
+    const bool versioned = info.type == PropertyType::version_list;
+    return info_row(indent, versioned ? "Extensions (1.0.0 unless given)" : info.label, items,
+                    style);
   }
   for (const FailedQuery& query : failed) {
     if (find_property(query.property) != &info) continue;

@@ -2,15 +2,16 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "catalog/value_text.h"
 #include "model/text.h"
-#include "model/units.h"
 #include "rules/portable.h"
 
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kPortableLabelWidth = 32;
-constexpr std::size_t kPortableValueWidth = 24;
+constexpr std::size_t kPortableLabelWidth = 30;
 
 std::string device_list(const std::vector<std::size_t>& indices,
                         const std::vector<const Device*>& devices) {
@@ -22,9 +23,8 @@ std::string device_list(const std::vector<std::size_t>& indices,
   return join(ids, ", ");
 }
 
-std::string portable_row(std::string_view label, std::string_view value, std::string_view source) {
-  return fmt::format("  {}{} {}", pad_right(label, kPortableLabelWidth),
-                     pad_right(value, kPortableValueWidth), source);
+std::string portable_value(const PortableLimit& limit) {
+  return limit.value == 0 ? "none" : exact_and_scaled(limit.value, limit.unit);
 }
 
 }  // namespace
@@ -34,16 +34,22 @@ std::string render_portable_limits(const Report& report, const Style& style) {
   const std::vector<PortableLimit> limits = portable_limits(devices);
   if (devices.size() < 2 || limits.empty()) return "";
 
+  std::size_t value_width = 0;
+  for (const PortableLimit& limit : limits)
+    value_width = std::max(value_width, portable_value(limit).size());
+  const auto row = [&](std::string_view label, std::string_view value, std::string_view source) {
+    return fmt::format("  {}{}  {}", pad_right(label, kPortableLabelWidth),
+                       pad_right(value, value_width), source);
+  };
   std::string out =
       style.paint(Ink::bold, fmt::format("Safe on all {} devices", devices.size())) + "\n";
-  out += style.paint(Ink::dim, portable_row("limit", "value", "set by")) + "\n";
+  out += style.paint(Ink::dim, row("limit", "value", "set by")) + "\n";
   for (const PortableLimit& limit : limits) {
     std::string source = device_list(limit.set_by, devices);
     if (limit.measured) source += " (measured)";
     if (!limit.unknown_on.empty())
       source += "; unknown on " + device_list(limit.unknown_on, devices);
-    const std::string value = limit.value == 0 ? "none" : quantity(limit.value, limit.unit);
-    out += portable_row(limit.label, value, printable(source)) + "\n";
+    out += row(limit.label, portable_value(limit), printable(source)) + "\n";
   }
   return out + "\n";
 }

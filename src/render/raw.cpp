@@ -110,6 +110,25 @@ std::string raw_devices(const Report& report, std::size_t number,
   return out;
 }
 
+// A loader that describes itself is recorded as its name and then its version.
+std::string raw_loader(const std::string& loader, const std::vector<std::string>& patterns) {
+  const std::size_t space = loader.rfind(' ');
+  if (space == std::string::npos) return "";
+  const std::array values{loader.substr(0, space), loader.substr(space + 1)};
+  if (!parse_version(replace_all(values[1], "v", ""))) return "";
+  std::string out;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const std::string_view name = kLoaderProperties.at(i);
+    const auto matches = [&](const std::string& pattern) {
+      return matches_property(name, pattern);
+    };
+    if (patterns.empty() || std::any_of(patterns.begin(), patterns.end(), matches)) {
+      out += raw_line("[OCLICD/*] ", "  " + std::string(name), values.at(i));
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 std::string render_device_list(const Report& report, bool raw) {
@@ -142,7 +161,7 @@ std::string render_raw(const Report& report, const std::vector<std::string>& pat
     out += raw_devices(report, number, patterns);
     out += gap;
   }
-  return out;
+  return patterns.empty() && !whole ? out : out + raw_loader(report.host.loader, patterns);
 }
 
 bool matches_property(std::string_view name, std::string_view pattern) {

@@ -2,6 +2,7 @@
 
 // The forms of clinfo's output that scripts read. None of them holds findings.
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,8 @@
 #include "clprobe/report.h"
 
 namespace clprobe {
+
+inline constexpr std::array kLoaderProperties{"CL_ICDL_NAME", "CL_ICDL_VERSION"};
 
 // `clinfo -l`, or with `raw`, `clinfo -l --raw`.
 std::string render_device_list(const Report& report, bool raw);

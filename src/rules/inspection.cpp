@@ -8,7 +8,6 @@
 #include "catalog/findings.h"
 #include "catalog/value_text.h"
 #include "model/text.h"
-#include "model/units.h"
 
 namespace clprobe {
 namespace {
@@ -104,7 +103,7 @@ std::string Inspection::stated(std::string_view name) const {
   const Value& value = *properties.find(full);
   std::string shown = raw_text(info, value);
   if (const auto figure = number(name); figure && !info.unit.empty()) {
-    shown = info.unit == "ns" ? grouped(*figure) + " ns" : quantity(*figure, info.unit);
+    shown = exact_and_scaled(*figure, info.unit);
   } else if (figure && info.type == PropertyType::version) {
     shown = readable_items(info, value).front();
   } else if (info.type == PropertyType::text) {

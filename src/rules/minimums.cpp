@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "catalog/properties.h"
+#include "catalog/value_text.h"
 #include "model/units.h"
 #include "rules/inspection.h"
 
@@ -118,11 +118,12 @@ void fall_short(Inspection& at, std::string_view property, std::uint64_t least,
                 std::string_view remark = {}, Severity severity = Severity::error) {
   const std::string name = at.full_name(property);
   const bool embedded = is_embedded(at.properties);
-  at.cite(
-      "below-minimum", name,
-      fmt::format("{}; {}{} requires at least {}{}", at.stated(property), at.edition(),
-                  embedded ? " embedded" : "", quantity(least, find_property(name)->unit), remark),
-      severity, embedded ? "API specification, section 4.2 and the Embedded Profile chapter" : "");
+  at.cite("below-minimum", name,
+          fmt::format("{}; {}{} requires at least {}{}", at.stated(property), at.edition(),
+                      embedded ? " embedded" : "",
+                      exact_and_scaled(least, find_property(name)->unit), remark),
+          severity,
+          embedded ? "API specification, section 4.2 and the Embedded Profile chapter" : "");
 }
 
 void hold_to(Inspection& at, const Minimum& minimum) {

@@ -109,7 +109,7 @@ void check_optional(Inspection& at, const OptionalFeature& feature) {
 void check_longs(Inspection& at) {
   const std::string macro = "__opencl_c_int64";
   if (at.is_full_profile()) {
-    compare_with_macro(at, macro, true, at.stated("PROFILE"));
+    compare_with_macro(at, macro, true, "The full profile has 64-bit integers");
     return;
   }
   const auto listed = at.lists("cles_khr_int64");

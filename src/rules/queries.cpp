@@ -30,12 +30,15 @@ void tell_failed_query(Inspection& at, const FailedQuery& query) {
            Severity::error, seen + log);
     return;
   }
-  if (query.property == "CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE") {
+  const PropertyInfo* info = find_property(query.property);
+  if (info != nullptr && info->has(kOfKernel)) {
+    // Pasted text keeps the code, and not the call that returned it.
+    const std::string why =
+        !at.is_live() && failure.code ? error_text(*failure.code) : describe(failure);
     at.add("test-kernel-failed", query.property, Severity::warning,
-           fmt::format("A trivial kernel could not be built and queried: {}.", describe(failure)));
+           fmt::format("A trivial kernel could not be built and queried: {}.", why));
     return;
   }
-  const PropertyInfo* info = find_property(query.property);
   // Other programs ask more than they may, and a refusal is then the right answer.
   if (info != nullptr && (info->has(kMayFail) || !is_available(*info, at.properties))) return;
   const std::string_view excuse = info != nullptr ? excuse_for(at, *info) : "";
