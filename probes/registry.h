@@ -2,29 +2,20 @@
 
 // Every probe, in the order in which a report lists them.
 
-#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "clprobe/options.h"
+#include "clprobe/probe.h"
 
 namespace clprobe {
 
-enum class ProbeGroup { limits, features, compiler };
-constexpr auto names_of(ProbeGroup /*tag*/) { return std::array{"limits", "features", "compiler"}; }
+// It runs before the others, and if it fails they are skipped.
+inline constexpr std::string_view kSmokeProbe = "smoke";
 
-// What a probe is, apart from how it runs.
-struct ProbeInfo {
-  std::string_view id;
-  ProbeGroup group = ProbeGroup::limits;
-  std::string_view about;   // what it does, for `explain` and the reference page
-  std::string_view query;   // the property that a limit probe tests; empty if none reports it
-  std::size_t element = 0;  // which entry of that property, where it is a list
-  std::string_view unit;    // of a limit probe's sizes
-  bool beyond_only = false;
-};
-
+const std::vector<LimitProbe>& limit_probes();
+const std::vector<FeatureProbe>& feature_probes();  // compiler probes too
 std::vector<ProbeInfo> all_probe_infos();
 
 // Throws UserError, naming the nearest, unless `name` is a probe's id or a group.

@@ -22,11 +22,21 @@ constexpr auto names_of(Verdict /*tag*/) {
 enum class Coverage { sampled, full };
 constexpr auto names_of(Coverage /*tag*/) { return std::array{"sampled", "full"}; }
 
-// What kept a search from the size that it aimed at.
-enum class Stop { none, memory_budget, time, probe_cap, other_limit, card_fault, interrupt };
+// What cut a probe short. `machine`: its worker was killed, could not start or ran out of memory.
+enum class Stop {
+  none,
+  memory_budget,
+  time,
+  probe_cap,
+  other_limit,
+  card_fault,
+  interrupt,
+  not_run,
+  machine
+};
 constexpr auto names_of(Stop /*tag*/) {
-  return std::array{"none",        "memory-budget", "time",     "probe-cap",
-                    "other-limit", "card-fault",    "interrupt"};
+  return std::array{"none",       "memory-budget", "time",    "probe-cap", "other-limit",
+                    "card-fault", "interrupt",     "not-run", "machine"};
 }
 
 struct LimitResult {
@@ -82,6 +92,7 @@ struct FeatureResult {
   std::map<std::string, std::string> details;  // what else the probe saw, by a stable key
   std::uint32_t seed = 0;
   std::uint32_t probe_revision = 0;
+  Stop stopped_by = Stop::none;
   std::string failed_case;  // which of the probe's trials `failure` belongs to
   std::optional<Failure> failure;
   double seconds = 0;
@@ -95,6 +106,7 @@ struct FeatureResult {
     field("details", self.details);
     field("seed", self.seed);
     field("probe_revision", self.probe_revision);
+    field("stopped_by", self.stopped_by);
     field("failed_case", self.failed_case);
     field("failure", self.failure);
     field("seconds", self.seconds);

@@ -14,4 +14,7 @@ Report take_inventory(const RunOptions& options, bool image_formats);
 // The inventory, and the probes that the options select.
 Report run_audit(const RunOptions& options);
 
+// The last step of both: notes an interruption and applies the rules.
+Report finish_report(Report report);
+
 }  // namespace clprobe

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <limits>
 
-#include "audit/progress.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
+#include "system/progress.h"
 
 namespace clprobe {
 namespace {

@@ -32,7 +32,7 @@ bool lacked_memory(const LimitResult& limit) {
   if (failure.kind != FailureKind::error) return false;
   // CL_OUT_OF_RESOURCES is also what a launch returns for an exceeded limit.
   if (limit.probe == "allocation" && failure.code == CL_OUT_OF_RESOURCES) return true;
-  return failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE || failure.code == CL_OUT_OF_HOST_MEMORY;
+  return failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
 
 Finding shortfall(const LimitResult& limit) {
@@ -91,6 +91,11 @@ void judge_beyond(const LimitResult& limit, std::vector<Finding>& findings) {
   }
 }
 
+// What stops every probe of a device is said once, and not for each.
+bool told_elsewhere(Stop stop) {
+  return stop == Stop::card_fault || stop == Stop::interrupt || stop == Stop::not_run;
+}
+
 void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
   switch (limit.verdict) {
     case Verdict::below:
@@ -108,7 +113,7 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
       judge_beyond(limit, findings);
       break;
     case Verdict::inconclusive:
-      if (limit.stopped_by == Stop::card_fault || limit.stopped_by == Stop::interrupt) break;
+      if (told_elsewhere(limit.stopped_by)) break;
       findings.push_back(
           make_finding("probe-inconclusive", limit.probe, Severity::note,
                        fmt::format("{} could not be decided: {}.", limit.probe, limit.reason)));

@@ -1,4 +1,4 @@
-#include "audit/progress.h"
+#include "system/progress.h"
 
 #include <fmt/core.h>
 #include <spdlog/logger.h>

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "kit.h"
+
+namespace clprobe {
+
+FeatureProbe smoke_probe();
+
+}  // namespace clprobe

@@ -1,0 +1,3 @@
+__kernel void smoke(__global const uint *in, __global uint *out) {
+  out[get_global_id(0)] = in[get_global_id(0)];
+}

@@ -1,0 +1,179 @@
+#include "kit.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "clprobe/embedded.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::uint64_t kSmallGroup = 64;
+constexpr std::uint32_t kSampleRun = 4;
+constexpr std::uint32_t kSeededPlaces = 16;
+
+}  // namespace
+
+Program program_of(std::string source, std::string options) {
+  if (source.find("SAMPLE") != std::string::npos)
+    source.insert(0, embedded_file("probes/sample.cl"));
+  if (source.find("pattern(") != std::string::npos)
+    source.insert(0, embedded_file("probes/prelude.cl"));
+  return {std::move(source), std::move(options)};
+}
+
+Program program_from(std::string_view file, std::string options) {
+  return program_of(embedded_file("probes/" + std::string(file)), std::move(options));
+}
+
+Span pattern_words(std::uint32_t seed, std::uint64_t count, std::uint64_t first) {
+  return {.count = count, .seed = seed, .first = first};
+}
+
+Span literal_words(std::vector<std::uint32_t> words) {
+  return {.count = words.size(), .words = std::move(words)};
+}
+
+Argument word_argument(std::uint32_t word) { return {.value = literal_words({word})}; }
+
+Argument local_argument(std::uint64_t bytes) { return {ArgumentKind::local, bytes}; }
+
+Argument add_memory(Trial& trial, Memory memory) {
+  trial.memory.push_back(std::move(memory));
+  return {ArgumentKind::memory, trial.memory.size() - 1};
+}
+
+Argument add_input(Trial& trial, Span contents) {
+  const std::uint64_t bytes = (contents.offset + contents.count) * kWordBytes;
+  return add_memory(trial, {.bytes = bytes, .contents = {std::move(contents)}});
+}
+
+Argument add_output(Trial& trial, Span expected) {
+  const std::uint64_t bytes = (expected.offset + expected.count) * kWordBytes;
+  return add_memory(trial, {.bytes = bytes, .expected = {std::move(expected)}});
+}
+
+Launch spread(const Properties& device, std::string kernel, std::vector<Argument> arguments,
+              std::uint64_t items) {
+  const std::uint64_t group = std::bit_floor(std::min(kSmallGroup, largest_row(device)));
+  return {std::move(kernel),
+          std::move(arguments),
+          {(items + group - 1) / group * group},
+          {group},
+          GroupFit::halve};
+}
+
+Launch one_group(const Properties& device, std::string kernel, std::vector<Argument> arguments,
+                 std::uint64_t items) {
+  const std::uint64_t group = std::min(items, largest_row(device));
+  return {std::move(kernel), std::move(arguments), {group}, {group}, GroupFit::one_group};
+}
+
+Launch one_item(std::string kernel, std::vector<Argument> arguments) {
+  return {std::move(kernel), std::move(arguments), {1}, {1}};
+}
+
+std::vector<Argument> operator+(std::vector<Argument> head, const std::vector<Argument>& rest) {
+  head.insert(head.end(), rest.begin(), rest.end());
+  return head;
+}
+
+std::string repeated(std::uint64_t count, std::string_view line) {
+  std::string text;
+  for (std::uint64_t i = 0; i < count; ++i) text += replace_all(line, "{0}", std::to_string(i));
+  return text;
+}
+
+std::uint64_t pointer_bytes(const Properties& device) {
+  return device.number("CL_DEVICE_ADDRESS_BITS") == 32 ? 4 : 8;
+}
+
+std::uint64_t largest_allocation(const Properties& device) {
+  return device.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE").value_or(kMiB);
+}
+
+std::uint64_t largest_row(const Properties& device) {
+  const auto sizes = device.numbers("CL_DEVICE_MAX_WORK_ITEM_SIZES");
+  const std::uint64_t group = device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE").value_or(1);
+  return std::max<std::uint64_t>(1, sizes && !sizes->empty() ? std::min(group, sizes->front()) : 1);
+}
+
+bool is_at_least(const Properties& device, Version version) {
+  return opencl_version(device) >= version;
+}
+
+bool has_images(const Properties& device) {
+  return device.flag("CL_DEVICE_IMAGE_SUPPORT").value_or(false);
+}
+
+std::string modern_c_option(const Properties& device) {
+  if (is_at_least(device, {3, 0})) return "-cl-std=CL3.0";
+  const auto language = parse_version(device.text("CL_DEVICE_OPENCL_C_VERSION").value_or(""));
+  return language >= Version{2, 0} ? "-cl-std=CL2.0" : "";
+}
+
+WordCheck::WordCheck(const Aim& aim, std::uint64_t words, std::uint64_t whole, std::uint64_t window)
+    : aim_(aim),
+      words_(words),
+      window_(std::min(window, words)),
+      sweeps_(aim.thorough && words > whole),
+      starts_{0},
+      run_(words > whole ? kSampleRun : static_cast<std::uint32_t>(words)) {
+  if (words <= whole) return;
+  const std::uint64_t last = words - run_;
+  for (std::uint64_t power = 8; power < words; power *= 2)
+    starts_.push_back(std::min(power - run_ / 2, last));
+  for (std::uint32_t i = 0; i < kSeededPlaces; ++i) {
+    const std::uint64_t random =
+        std::uint64_t{pattern(aim.seed, 2 * i)} << 31U ^ pattern(aim.seed, 2 * i + 1) >> 1U;
+    starts_.push_back(random % last);
+  }
+  starts_.push_back(last);
+  std::sort(starts_.begin(), starts_.end());
+}
+
+std::vector<Span> WordCheck::sampled(std::uint32_t seed) const {
+  std::vector<Span> spans;
+  spans.reserve(starts_.size());
+  for (const std::uint64_t start : starts_) spans.push_back({start, run_, seed, start});
+  return spans;
+}
+
+std::vector<Span> WordCheck::contents() const {
+  return sweeps_ ? std::vector{pattern_words(aim_.seed, words_)} : sampled(aim_.seed);
+}
+
+void WordCheck::add_sweep(Trial& trial, const Launches& launches) const {
+  const auto window = static_cast<std::uint32_t>(window_);
+  const Argument start = add_memory(trial, {.bytes = 2 * kWordBytes});
+  const Argument out = add_memory(trial, {.bytes = window_ * kWordBytes});
+  const std::vector arguments{start, word_argument(window), word_argument(window),
+                              word_argument(aim_.seed), out};
+  trial.steps.emplace_back(
+      Sweep{launches(arguments, window), start.number, out.number, words_, aim_.seed});
+}
+
+std::vector<Argument> WordCheck::add_to(Trial& trial, const Launches& launches) const {
+  if (sweeps_) add_sweep(trial, launches);
+  std::vector<std::uint32_t> halves;
+  Memory out{.bytes = count() * kWordBytes};
+  for (const std::uint64_t start : starts_) {
+    out.expected.push_back({out.expected.size() * run_, run_, aim_.seed, start});
+    halves.push_back(static_cast<std::uint32_t>(start));
+    halves.push_back(static_cast<std::uint32_t>(start >> 32U));
+  }
+  std::vector arguments{add_input(trial, literal_words(halves)), word_argument(run_),
+                        word_argument(count()), word_argument(aim_.seed), add_memory(trial, out)};
+  for (Launch& launch : launches(arguments, count())) trial.steps.emplace_back(std::move(launch));
+  return arguments;
+}
+
+std::vector<Argument> WordCheck::add_reader(Trial& trial, const std::string& kernel,
+                                            const std::vector<Argument>& leading) const {
+  return add_to(trial, [&](const std::vector<Argument>& sample, std::uint32_t items) {
+    return std::vector{spread(aim_.device, kernel, leading + sample, items)};
+  });
+}
+
+}  // namespace clprobe

@@ -1,0 +1,51 @@
+#include <fmt/core.h>
+
+#include "limits/limits.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+// Macros spell the table out, since a megabyte of literals would make a reproducer unreadable.
+std::string table_rows(std::uint64_t words) {
+  std::string rows;
+  std::uint64_t done = 0;
+  for (int digits = 3; digits >= 0; --digits) {
+    const unsigned shift = 4 * digits;
+    for (; (words - done) >> shift > 0; done += std::uint64_t{1} << shift) {
+      rows += fmt::format("ROW{}({:#x}) ", digits, done >> shift);
+    }
+  }
+  return join(wrap(rows, 96), "\n");
+}
+
+}  // namespace
+
+LimitProbe constant_program_probe() {
+  return {
+      .info = {.id = "constant-program",
+               .about = "Builds a program-scope __constant table as large as the constant "
+                        "buffer, up to 1 MiB, and has a kernel read it. The specification "
+                        "promises no size for such a table.",
+               .query = "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
+               .unit = "bytes"},
+      .plan =
+          [](const Properties& device, std::uint64_t /*reported*/) {
+            LimitPlan plan = plan_in_bytes(device);
+            plan.cap = kMiB;
+            plan.promised = 0;
+            plan.build_each_size = true;
+            return plan;
+          },
+      .trial =
+          [](const Aim& aim) {
+            const std::uint64_t words = aim.size / kWordBytes;
+            Trial trial{program_from("limits/constant_program.cl",
+                                     fmt::format("{} -DSEED={}U", words_option(aim), aim.seed))};
+            trial.program.source = replace_all(trial.program.source, "@ROWS@", table_rows(words));
+            WordCheck(aim, words).add_reader(trial, "constant_program", {});
+            return trial;
+          }};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,55 @@
+#include <fmt/core.h>
+
+#include "limits/limits.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::uint64_t kWholeBlockWords = 256;
+
+// Every index is a literal. With a computed one, compilers copy the block to private memory, and
+// the trial would test that.
+Trial parameter_trial(const Aim& aim) {
+  const std::uint64_t words = (aim.size - pointer_bytes(aim.device)) / kWordBytes;
+  Memory out;
+  std::string copies;
+  for (const Span& span : WordCheck(aim, words, kWholeBlockWords).contents()) {
+    out.expected.push_back({out.words(), span.count, span.seed, span.first});
+    for (std::uint64_t i = 0; i < span.count; ++i) {
+      copies +=
+          fmt::format("{}COPY({}, {})", i % 4 == 0 ? "\n  " : " ", out.words() + i, span.first + i);
+    }
+    out.bytes += span.count * kWordBytes;
+  }
+  Trial trial{program_of(
+      fmt::format("typedef struct {{ uint word[{}]; }} Block;\n"
+                  "#define COPY(to, from) out[to] = block.word[from];\n"
+                  "__kernel void parameter_size(__global uint *out, Block block) {{{}\n}}\n",
+                  words, copies))};
+  trial.steps = {one_item("parameter_size",
+                          {add_memory(trial, out), {.value = pattern_words(aim.seed, words)}})};
+  return trial;
+}
+
+}  // namespace
+
+LimitProbe parameter_size_probe() {
+  return {.info = {.id = "parameter-size",
+                   .about = "Passes an output pointer and one struct by value that together have "
+                            "this size, so that no limit on the number of arguments comes into it.",
+                   .query = "CL_DEVICE_MAX_PARAMETER_SIZE",
+                   .unit = "bytes"},
+          .plan = [](const Properties& device, std::uint64_t reported) -> std::optional<LimitPlan> {
+            const std::uint64_t pointer = pointer_bytes(device);
+            if (reported < 2 * pointer) return std::nullopt;
+            return LimitPlan{.control = 32,
+                             .step = kWordBytes,
+                             .cap = 64 * kKiB,
+                             .promised = reported / pointer * pointer,  // padding may count
+                             .checked_whole = kWholeBlockWords * kWordBytes + pointer,
+                             .build_each_size = true};
+          },
+          .trial = parameter_trial};
+}
+
+}  // namespace clprobe

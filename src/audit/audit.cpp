@@ -1,0 +1,76 @@
+#include "audit/audit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "audit/device_audit.h"
+#include "clprobe/errors.h"
+#include "drivers/inventory.h"
+#include "registry.h"
+#include "rules/rules.h"
+#include "system/console.h"
+#include "system/parallel.h"
+#include "system/resources.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kCardsAtOnce = 16;
+
+void require_beyond_where_needed(const RunOptions& options) {
+  for (const ProbeInfo& probe : all_probe_infos()) {
+    if (probe.beyond_only && !options.beyond &&
+        std::count(options.probes.begin(), options.probes.end(), probe.id) > 0) {
+      throw UserError(
+          fmt::format("{} runs only with --beyond, since it can upset a driver", probe.id));
+    }
+  }
+}
+
+}  // namespace
+
+Report finish_report(Report report) {
+  if (interrupted()) {
+    report.complete = false;
+    report.remarks.emplace_back("The run was interrupted.");
+  }
+  apply_rules(report);
+  return report;
+}
+
+Report take_inventory(const RunOptions& options, bool image_formats) {
+  Inventory inventory = list_devices(options);
+  for (Device* device : inventory.report.devices()) {
+    DeviceSession session(inventory.reach.at(device->id), {options.timeout});
+    if (image_formats) add_image_formats(*device, session);
+  }
+  return finish_report(std::move(inventory.report));
+}
+
+Report run_audit(const RunOptions& options) {
+  require_beyond_where_needed(options);
+  if (options.beyond) {
+    log_warning(
+        "--beyond launches work past the reported limits and goes on after faults. That can "
+        "upset a driver, reset a GPU or freeze its display.");
+  }
+  Inventory inventory = list_devices(options);
+  const std::size_t devices = inventory.report.devices().size();
+  const std::vector<std::vector<Slot>> queues = device_queues(inventory.report);
+  std::vector<Card> cards(devices);
+  const std::size_t at_once = std::clamp<std::size_t>(queues.size(), 1, kCardsAtOnce);
+  const auto cores = static_cast<unsigned>(std::max<std::size_t>(1, usable_cores() / at_once));
+
+  ProgressLine progress(devices * selected_probe_count(options));
+  in_parallel(queues.size(), at_once, [&](std::size_t index) {
+    for (const auto& [device, card] : queues[index]) {
+      if (!interrupted())
+        audit_device(*device, inventory.reach.at(device->id), cards[card], options, cores,
+                     progress);
+    }
+  });
+  return finish_report(std::move(inventory.report));
+}
+
+}  // namespace clprobe

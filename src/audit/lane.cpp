@@ -1,0 +1,119 @@
+#include "audit/lane.h"
+
+#include <CL/cl.h>
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "model/units.h"
+#include "system/console.h"
+#include "system/progress.h"
+#include "system/resources.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::uint64_t kMuchMemory = 16 * kMiB;
+
+std::uint64_t buffer_bytes(const Trial& trial) {
+  std::uint64_t bytes = 0;
+  for (const Memory& memory : trial.memory) bytes += memory.bytes;
+  return bytes;
+}
+
+Outcome not_decided(std::string reason, Stop stop = Stop::none) {
+  return {.undecided = Undecided{std::move(reason), stop}};
+}
+
+Outcome card_stopped() {
+  return not_decided("trials on this card were stopped after a fault", Stop::card_fault);
+}
+
+// Why no kernel can be tried on the device at all; empty if one can.
+std::string why_unfit(const Properties& device) {
+  if (device.flag("CL_DEVICE_AVAILABLE") == false)
+    return "the device says that it is not available";
+  if (device.flag("CL_DEVICE_COMPILER_AVAILABLE") == false) return "the device has no compiler";
+  if (device_type(device) == DeviceType::custom) return "a custom device need not run OpenCL C";
+  if (device.flag("CL_DEVICE_ENDIAN_LITTLE") == (std::endian::native == std::endian::big)) {
+    return "the device's byte order is not the host's";
+  }
+  return "";
+}
+
+}  // namespace
+
+Target make_target(const Device& device, const Reach& reach, Card& card,
+                   const RunOptions& options) {
+  const std::uint64_t available = available_host_memory();
+  // Whatever the driver claims or the budget allows, a worker is ended before the host runs out.
+  const Patience patience{options.timeout, !needs_caution(device.properties), available / 8 * 7};
+  return {device,
+          reach,
+          card,
+          options,
+          memory_budget(device.properties, options, available),
+          patience,
+          why_unfit(device.properties)};
+}
+
+Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms& terms) {
+  if (interrupted()) return not_decided("the run was interrupted", Stop::interrupt);
+  if (target_.card.stopped) return card_stopped();
+  if (!target_.skip_reason.empty()) return not_decided(target_.skip_reason, Stop::not_run);
+  const std::string name = fmt::format("{} {}", target_.device.id, label);
+  if (!session_.is_open()) log_step(name + ": starting a worker");
+  Outcome outcome = session_.open();
+  if (outcome.passed()) outcome = run_in_turn(trial, name, terms);
+  log_step(fmt::format("{}: {}", name, describe(outcome)));
+
+  const bool keep = outcome.passed() || (terms.may_be_rejected && outcome.build_refused());
+  if (!keep || terms.past_limit || target_.options.fresh_workers) session_.close();
+  return outcome;
+}
+
+Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms) {
+  const bool is_large = buffer_bytes(trial) > kMuchMemory;
+  const bool takes_turn =
+      is_large || (needs_caution(target_.device.properties) && !trial.steps.empty());
+  std::unique_lock turn(target_.card.turn, std::defer_lock);
+  if (takes_turn) {
+    if (!trial.program.empty()) {  // the build needs no turn
+      log_step(label + ": building");
+      Outcome built = judge(session_.run({trial.program}), terms);
+      if (!built.passed()) return built;
+    }
+    turn.lock();
+    if (target_.card.stopped) return card_stopped();
+  }
+  log_step(label + ": running");
+  Outcome outcome = judge(session_.run(trial), terms);
+  // A failed trial's memory comes back only with its worker, and the next trial may need it.
+  if (is_large && !outcome.passed()) session_.close();
+  return outcome;
+}
+
+Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms) {
+  const Loss* loss = std::get_if<Loss>(&result);
+  Outcome outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(std::move(result));
+  if (!outcome.failure) return outcome;
+
+  const bool died_in_launch =
+      loss != nullptr && (loss->phase == Phase::launch || loss->phase == Phase::wait);
+  if ((died_in_launch || outcome.context_lost) && needs_caution(target_.device.properties) &&
+      !target_.options.beyond) {
+    target_.card.stopped = outcome.stopped_card = true;
+  }
+  if (loss != nullptr && outcome.failure->kind == FailureKind::hang && loss->was_busy &&
+      !terms.program_known) {
+    return not_decided(
+        "the driver was still busy, perhaps compiling, when time ran out; --timeout gives it "
+        "longer");
+  }
+  if (outcome.failure->code == CL_OUT_OF_HOST_MEMORY) {
+    return not_decided("the host ran out of memory: " + describe(outcome), Stop::machine);
+  }
+  return outcome;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "audit/card.h"
+#include "clprobe/options.h"
+#include "clprobe/outcome.h"
+#include "clprobe/report.h"
+#include "drivers/session.h"
+
+namespace clprobe {
+
+// What every lane of one device has in common.
+struct Target {
+  const Device& device;
+  Reach reach;
+  Card& card;
+  const RunOptions& options;
+  std::uint64_t memory_budget = 0;
+  Patience patience;
+  std::string skip_reason;  // if set, no trial is run
+};
+
+// Sizes up the device and the host as they are now.
+Target make_target(const Device& device, const Reach& reach, Card& card, const RunOptions& options);
+
+struct TrialTerms {
+  // The same program has already run on this device, so a stall cannot be its compilation.
+  bool program_known = false;
+  // Keep the worker even if the program does not build: that was the question.
+  bool may_be_rejected = false;
+  // The trial may leave the driver damaged even if it passes.
+  bool past_limit = false;
+};
+
+// Runs trials on one device, one after another, by the rules that protect the machine and the
+// verdicts. A device may have several lanes, each with its own worker, so that builds overlap and
+// a crash in one cannot be blamed on another's probe.
+class Lane {
+ public:
+  explicit Lane(const Target& target) : target_(target), session_(target.reach, target.patience) {}
+
+  const Target& target() const { return target_; }
+  DeviceSession& session() { return session_; }
+
+  // `label` names the trial in the verbose log.
+  Outcome run(const Trial& trial, const std::string& label, const TrialTerms& terms = {});
+
+ private:
+  Outcome run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms);
+  Outcome judge(std::variant<Outcome, Loss> result, const TrialTerms& terms);
+
+  const Target& target_;
+  DeviceSession session_;
+};
+
+}  // namespace clprobe

@@ -1,0 +1,267 @@
+#include "audit/search.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "model/units.h"
+
+namespace clprobe {
+namespace {
+
+// The furthest that a search may go, and what sets that.
+struct Ceiling {
+  std::uint64_t size = kNoLimit;
+  Stop cause = Stop::none;
+
+  void lower_to(std::uint64_t limit, Stop why) {
+    if (limit < size) *this = {limit, why};
+  }
+};
+
+Ceiling ceiling_of(const SearchTerms& terms) {
+  Ceiling ceiling;
+  ceiling.lower_to(std::min(terms.plan.cap, kNoLimit / 8), Stop::probe_cap);
+  if (!terms.beyond) ceiling.lower_to(terms.plan.other_limit, Stop::other_limit);
+  if (const std::uint64_t each = terms.plan.bytes_each; each > 0) {
+    ceiling.lower_to(terms.memory_budget / each, Stop::memory_budget);
+  }
+  return ceiling;
+}
+
+std::string stop_reason(Stop cause) {
+  if (cause == Stop::memory_budget)
+    return "the memory budget allows no more; --memory-budget raises it";
+  if (cause == Stop::other_limit)
+    return "more would break another reported limit; --beyond tries it";
+  return "the probe goes no further";
+}
+
+class Search {
+ public:
+  Search(const SearchTerms& terms, const Attempt& attempt, LimitResult& result)
+      : terms_(terms),
+        plan_(terms.plan),
+        attempt_(attempt),
+        result_(result),
+        ceiling_(ceiling_of(terms)) {
+    if (terms.reported)
+      result.promised = std::min({*terms.reported, plan_.promised, plan_.other_limit});
+  }
+
+  void run() {
+    const std::uint64_t control = std::min(plan_.control, figure());
+    if (control > ceiling_.size) {
+      halt_ = Undecided{stop_reason(ceiling_.cause), ceiling_.cause};
+    } else if (climb({control}) && climb(strides_to_figure()) && terms_.beyond) {
+      climb(strides_beyond());
+    }
+    if (fresh_failure_) settle();
+    conclude();
+  }
+
+ private:
+  std::uint64_t figure() const { return terms_.reported.value_or(kNoLimit); }
+  std::uint64_t good() const { return result_.works.value_or(0); }
+  std::uint64_t bad() const { return *fresh_failure_->size; }
+  bool going() const { return !halt_ && !unsteady_; }
+
+  // The figure itself is tried as it is, even where it is not a whole number of steps.
+  std::uint64_t fit(std::uint64_t size) const {
+    if (size != figure()) size -= size % plan_.step;
+    return plan_.fit && size > 0 ? plan_.fit(size) : size;
+  }
+
+  // Empty if the trial was undecided, which halts the search.
+  std::optional<Outcome> run_trial(std::uint64_t size) {
+    Outcome outcome = attempt_(size);
+    if (outcome.undecided) {
+      halt_ = outcome.undecided;
+      return std::nullopt;
+    }
+    ++result_.trials;
+    if (outcome.failure) outcome.failure->size = size;
+    return outcome;
+  }
+
+  std::uint64_t promise_in(std::uint64_t size, const Outcome& outcome) const {
+    const bool told = plan_.kernel_promise && !outcome.kernels.empty() && size <= figure();
+    return told ? plan_.kernel_promise(size, outcome.kernels.front()) : kNoLimit;
+  }
+
+  // Tries a size between the two ends, and moves one of them there. True if it worked.
+  bool explore(std::uint64_t size) {
+    const std::optional<Outcome> outcome = run_trial(size);
+    if (!outcome) return false;
+    if (!result_.works && result_.promised) {
+      result_.promised = std::min(*result_.promised, promise_in(size, *outcome));
+    }
+    if (outcome->passed()) {
+      result_.works = size;
+    } else {
+      fresh_failure_ = outcome->failure;
+      stopped_card_ = outcome->stopped_card;
+      promise_at_failure_ = promise_in(size, *outcome);
+    }
+    return outcome->passed();
+  }
+
+  bool climb(const std::vector<std::uint64_t>& sizes) {
+    return std::all_of(sizes.begin(), sizes.end(),
+                       [&](std::uint64_t size) { return size <= good() || explore(size); });
+  }
+
+  std::vector<std::uint64_t> strides_to_figure() {
+    if (!terms_.reported) return {};
+    const std::uint64_t promised = result_.promised.value_or(0);
+    // With the figure out of reach, going past the promise would risk a fault and verify nothing.
+    if (ceiling_.size < figure() && promised > 0) ceiling_.lower_to(promised, Stop::other_limit);
+    const std::uint64_t target = fit(std::min(figure(), ceiling_.size));
+    if (plan_.build_each_size || (!terms_.cautious && plan_.bytes_each == 0)) return {target};
+
+    std::vector<std::uint64_t> sizes{fit(target / 256), fit(target / 16), fit(target / 2), target};
+    if (terms_.cautious && promised < target) sizes.push_back(fit(promised));
+    std::sort(sizes.begin(), sizes.end());
+    return sizes;
+  }
+
+  // Most drivers refuse the first step past their figure, which settles it in one trial.
+  std::vector<std::uint64_t> strides_beyond() const {
+    std::vector<std::uint64_t> sizes;
+    if (good() == figure()) sizes.push_back(next_above(good()));
+    for (std::uint64_t size = good(); size < ceiling_.size;) {
+      size = std::min(size * 4, ceiling_.size);
+      sizes.push_back(fit(size));
+    }
+    std::erase_if(sizes, [&](std::uint64_t size) { return size > ceiling_.size; });
+    return sizes;
+  }
+
+  std::uint64_t next_above(std::uint64_t size) const {
+    std::uint64_t next = size + plan_.step;
+    while (fit(next) <= size) next += plan_.step;
+    return fit(next);
+  }
+
+  bool ends_meet() const {
+    return fit(bad() - 1) <= good() || (bad() - good()) * 100 <= good() * plan_.percent;
+  }
+
+  // Runs the smallest failing size again. A failure is reported only once it has repeated.
+  void confirm_failure() {
+    const std::optional<Outcome> outcome = run_trial(bad());
+    if (outcome && outcome->passed()) {
+      unsteady_ = fmt::format("{} failed once ({}) and then worked", amount(bad()),
+                              describe(*fresh_failure_));
+      if (result_.failure && result_.failure->size == bad()) result_.failure.reset();
+    } else if (outcome) {
+      result_.failure = fresh_failure_;
+    }
+  }
+
+  void confirm_success() {
+    const std::optional<Outcome> outcome = run_trial(good());
+    if (!outcome || outcome->passed()) return;
+    unsteady_ = fmt::format("{} worked once and then failed ({})", amount(good()),
+                            describe(*outcome->failure));
+    if (good() > figure()) result_.works = figure();
+  }
+
+  // Most shortfalls are a few bytes, and most real ceilings lie on a stride or a round number.
+  std::vector<std::uint64_t> likely_boundaries() const {
+    const std::uint64_t just_under = fit(bad() - 1);
+    const std::uint64_t a_little_under = fit(bad() - std::min(bad(), 64 * plan_.step));
+    if (bad() > figure())
+      return {next_above(good()), just_under, plan_.other_limit,
+              next_above(std::min(plan_.other_limit, bad()))};
+    const std::uint64_t promised = fit(result_.promised.value_or(0));
+    return {just_under, promised, next_above(promised), a_little_under};
+  }
+
+  void settle() {
+    confirm_failure();
+    if (!result_.works || !going()) return;
+    for (const std::uint64_t size : likely_boundaries()) {
+      if (going() && !ends_meet() && size > good() && size < bad()) explore(fit(size));
+    }
+    while (going() && !ends_meet()) {
+      explore(std::max(fit(good() + (bad() - good()) / 2), next_above(good())));
+    }
+    if (going()) confirm_success();
+    if (going()) confirm_failure();
+    result_.exact = going();
+  }
+
+  std::string amount(std::uint64_t size) const { return quantity(size, result_.unit); }
+
+  std::string failure_clause() const {
+    return fmt::format("at {}, {}", amount(*result_.failure->size), describe(*result_.failure));
+  }
+
+  void conclude() {
+    // A fault that stopped the card could not be repeated, and stands as it is.
+    if (stopped_card_) result_.failure = fresh_failure_;
+    if (halt_) result_.stopped_by = halt_->stop;
+    if (result_.failure && result_.promised && result_.failure->size == bad()) {
+      result_.promised = std::min(*result_.promised, promise_at_failure_);
+    }
+    if (good() >= figure()) return conclude_reached();
+    if (unsteady_) {
+      result_.failure.reset();
+      return set(Verdict::inconclusive, *unsteady_);
+    }
+    if (result_.failure) return conclude_failed();
+
+    const bool out_of_budget =
+        !halt_ || halt_->stop == Stop::time || halt_->stop == Stop::memory_budget;
+    if (!out_of_budget || !result_.works || fresh_failure_)
+      return set(Verdict::inconclusive, halt_->reason);
+    if (!halt_) result_.stopped_by = ceiling_.cause;
+    set(terms_.reported ? Verdict::partial : Verdict::measured,
+        halt_ ? halt_->reason : stop_reason(ceiling_.cause));
+  }
+
+  void conclude_failed() {
+    if (!result_.works) return set(Verdict::broken, "even " + failure_clause());
+    set(terms_.reported ? Verdict::below : Verdict::measured, failure_clause());
+  }
+
+  // Whatever happened past the figure, it takes nothing from the figure.
+  void conclude_reached() {
+    std::string reason = "works at the reported figure";
+    if (good() == figure()) {
+      result_.exact = true;
+    } else {
+      reason = "works past the reported figure";
+      if (!halt_ && !fresh_failure_) result_.stopped_by = ceiling_.cause;
+    }
+    if (unsteady_) reason += "; beyond it, " + *unsteady_;
+    if (result_.failure) reason += "; " + failure_clause();
+    set(good() == figure() ? Verdict::verified : Verdict::above, reason);
+  }
+
+  void set(Verdict verdict, std::string reason) {
+    result_.verdict = verdict;
+    result_.reason = std::move(reason);
+  }
+
+  const SearchTerms& terms_;
+  const LimitPlan& plan_;
+  const Attempt& attempt_;
+  LimitResult& result_;
+  Ceiling ceiling_;
+  std::optional<Failure> fresh_failure_;  // at the smallest size that has failed, if only once
+  std::uint64_t promise_at_failure_ = kNoLimit;
+  bool stopped_card_ = false;  // by that failure
+  std::optional<Undecided> halt_;
+  std::optional<std::string> unsteady_;  // how a result did not repeat
+};
+
+}  // namespace
+
+void search_limit(const SearchTerms& terms, const Attempt& attempt, LimitResult& result) {
+  Search(terms, attempt, result).run();
+}
+
+}  // namespace clprobe

@@ -1,0 +1,49 @@
+#pragma once
+
+// Finding the installed drivers, and pointing a worker's loader at some of them.
+
+#include <string>
+#include <vector>
+
+#include "system/process.h"
+#include "worker/protocol.h"
+
+namespace clprobe {
+
+struct Icd {
+  std::string library;  // empty if its file names none
+  std::string origin;   // the file or the variable that names it
+  std::string error;    // why loaders can make nothing of its file
+};
+
+// Every driver that either loader would load: the Khronos loader or ocl-icd. Each is listed once.
+std::vector<Icd> find_icds();
+
+// The files that find_icds() reads.
+std::vector<std::string> find_icd_files();
+
+// How to start a worker and have it list a chosen set of drivers.
+struct Route {
+  EnvironmentChanges environment;
+  ListRequest request;
+};
+
+Route route_to(const std::string& library);
+
+// A route to two drivers, in this order where the loader keeps order. It is valid while this lives.
+class PairRoute {
+ public:
+  PairRoute(const std::string& first, const std::string& second);
+  ~PairRoute();
+  PairRoute(const PairRoute&) = delete;
+  PairRoute& operator=(const PairRoute&) = delete;
+
+  // Null where the loader cannot be narrowed, or there is no folder to write to.
+  const Route* route() const { return route_ ? &*route_ : nullptr; }
+
+ private:
+  std::string folder_;
+  std::optional<Route> route_;
+};
+
+}  // namespace clprobe

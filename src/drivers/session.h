@@ -1,0 +1,69 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "catalog/query.h"
+#include "clprobe/outcome.h"
+#include "clprobe/trial.h"
+#include "drivers/icd.h"
+#include "drivers/worker.h"
+
+namespace clprobe {
+
+// A worker that has listed its drivers, replaced whenever it is lost.
+class DriverSession {
+ public:
+  DriverSession(Route route, const Patience& patience)
+      : route_(std::move(route)), patience_(patience) {}
+
+  // Starts a fresh worker.
+  std::variant<Listing, Loss> list();
+
+  // A query that crashes or hangs costs its own answer. Only a driver that keeps dying is given up.
+  Answer ask(const Address& address, const Question& question);
+
+  // Why `library` does not load beside this worker's drivers; empty if it does.
+  std::string load_error(const std::string& library);
+
+  const Route& route() const { return route_; }
+  bool gave_up() const { return gave_up_; }
+
+ private:
+  Route route_;
+  Patience patience_;
+  std::optional<Worker> worker_;
+  int losses_ = 0;
+  bool gave_up_ = false;
+};
+
+// All that a worker needs to find one device again.
+struct Reach {
+  Route route;
+  OpenRequest device;
+};
+
+// A worker with a context on one device, started when first needed.
+class DeviceSession {
+ public:
+  DeviceSession(Reach reach, const Patience& patience)
+      : reach_(std::move(reach)), patience_(patience) {}
+
+  // Passes at once if a worker is ready.
+  Outcome open();
+  bool is_open() const { return worker_.has_value(); }
+
+  // Ends the worker, with its context and its programs.
+  void close() { worker_.reset(); }
+
+  // These two need an open session. It is closed if the worker is lost.
+  std::variant<Outcome, Loss> run(const Trial& trial);
+  FormatsReply image_formats();
+
+ private:
+  Reach reach_;
+  Patience patience_;
+  std::optional<Worker> worker_;
+};
+
+}  // namespace clprobe

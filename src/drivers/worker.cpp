@@ -1,0 +1,174 @@
+#include "drivers/worker.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <system_error>
+
+#include "model/text.h"
+#include "model/units.h"
+#include "system/console.h"
+#include "worker/serve.h"
+
+namespace clprobe {
+namespace {
+
+constexpr Seconds kTick{0.05};
+constexpr std::size_t kLogBytes = 2000;
+
+// A driver that says one of these as it goes was starved by the machine.
+bool blames_the_machine(const std::string& log) {
+  constexpr std::array kSigns{"bad_alloc",
+                              "LLVM ERROR: out of memory",
+                              "Cannot allocate memory",
+                              "No space left on device",
+                              "Resource temporarily unavailable",
+                              "Disk quota exceeded",
+                              "Read-only file system",
+                              "memory allocation of"};
+  return std::any_of(kSigns.begin(), kSigns.end(),
+                     [&](const char* sign) { return log.find(sign) != std::string::npos; });
+}
+
+// Decides when a call has taken too long. Time counts only while we watch, so that a suspended
+// machine or a stopped job does not look like a hang.
+class Stopwatch {
+ public:
+  void restart() { *this = Stopwatch(); }
+  double seconds() const { return seconds_; }
+  bool busy() const { return busy_; }
+
+  // Some drivers compile a kernel at its launch, and a loaded machine slows everything. So a call
+  // goes on past the timeout, up to a build's allowance, for as long as the worker is working.
+  // Waiting for a GPU is the exception: drivers spin while they wait.
+  bool ran_out(Phase phase, const Patience& patience, const ChildProcess& process) {
+    const auto now = Clock::now();
+    seconds_ += std::min(Seconds(now - last_).count(), 10 * kTick.count());
+    last_ = now;
+    if (seconds_ >= patience.timeout * kSlowFactor) return true;
+    if (phase == Phase::set_up) return false;
+    if (phase == Phase::wait && !patience.runs_on_host) return seconds_ >= patience.timeout;
+
+    const double half = patience.timeout / 2;
+    if (seconds_ < sampled_at_ + half) return false;
+    const ProcessUsage usage = process.usage();
+    const bool first_sample = sampled_at_ == 0;
+    busy_ = usage.cpu_seconds - cpu_seconds_ > 0.02 * half || usage.runnable;
+    cpu_seconds_ = usage.cpu_seconds;
+    sampled_at_ = seconds_;
+    return !first_sample && !busy_;
+  }
+
+ private:
+  Clock::time_point last_ = Clock::now();
+  double seconds_ = 0;
+  double sampled_at_ = 0;
+  double cpu_seconds_ = 0;
+  bool busy_ = false;
+};
+
+}  // namespace
+
+Worker::Worker(const EnvironmentChanges& environment) {
+  try {
+    process_.emplace(kWorkerArgument, environment);
+  } catch (const std::system_error& error) {
+    start_error_ = error.what();
+  }
+}
+
+std::variant<Message, Loss> Worker::exchange(const Request& request, const Calling& doing,
+                                             const Patience& patience) {
+  calling_ = doing;
+  kernels_.clear();
+  if (!process_) return undecided("no worker could be started: " + start_error_);
+  process_->clear_output();
+  process_->send(to_line(request));
+
+  Stopwatch stopwatch;
+  for (auto weighed = Clock::now();;) {
+    while (const auto line = reader_.next_line()) {
+      std::optional<Message> message = parse_message(*line);
+      if (!message) return crashed("it garbled the worker's messages");
+      stopwatch.restart();
+      if (auto* calling = std::get_if<Calling>(&*message)) {
+        calling_ = std::move(*calling);
+      } else if (auto* facts = std::get_if<KernelFacts>(&*message)) {
+        kernels_.push_back(std::move(*facts));
+      } else if (auto* outcome = std::get_if<Outcome>(&*message)) {
+        outcome->kernels.insert(outcome->kernels.begin(), kernels_.begin(), kernels_.end());
+        if (!outcome->failure) return *message;
+        std::string& log = outcome->failure->log;
+        log = trim(log).empty() ? tail(process_->output(), kLogBytes) : log.substr(0, kLogBytes);
+        if (!blames_the_machine(log)) return *message;
+        return undecided("the machine ran short: " + tail(log, 200));
+      } else {
+        return *message;
+      }
+    }
+    if (process_->end()) return ended(*process_->end());
+    if (interrupted()) return undecided("the run was interrupted", Stop::interrupt);
+    if (stopwatch.ran_out(calling_.phase, patience, *process_)) {
+      return stalled(stopwatch.seconds(), stopwatch.busy());
+    }
+    if (patience.resident_bytes > 0 && Clock::now() - weighed >= kTick) {
+      weighed = Clock::now();
+      if (process_->usage().resident_bytes > patience.resident_bytes) {
+        return undecided(fmt::format("the driver took over {} of the host's memory",
+                                     scaled_bytes(patience.resident_bytes)),
+                         Stop::memory_budget);
+      }
+    }
+    reader_.feed(process_->exchange(kTick));
+  }
+}
+
+Loss Worker::unexpected(const Message& message) const {
+  const auto* outcome = std::get_if<Outcome>(&message);
+  if (outcome != nullptr && !outcome->passed()) return {*outcome, calling_.phase};
+  return crashed("it garbled the worker's messages");
+}
+
+Loss Worker::crashed(const std::string& how) const {
+  const Failure failure{.kind = FailureKind::crash,
+                        .call = calling_.call,
+                        .detail = how,
+                        .log = tail(process_->output(), kLogBytes)};
+  return {{.failure = failure, .kernels = kernels_}, calling_.phase};
+}
+
+Loss Worker::ended(const ProcessEnd& end) const {
+  if (end.from_outside) {
+    return undecided(
+        fmt::format("the worker was killed from outside ({}) in {}", end.how, calling_.call));
+  }
+  if (blames_the_machine(process_->output())) {
+    return undecided("the machine ran short: " + tail(process_->output(), 200));
+  }
+  return crashed(end.how);
+}
+
+Loss Worker::stalled(double seconds, bool busy) const {
+  if (calling_.phase == Phase::set_up) {
+    return undecided(
+        fmt::format("{} took over {:.3g} s; --timeout gives it longer", calling_.call, seconds),
+        Stop::none);
+  }
+  Loss loss =
+      crashed(busy ? "still busy at twelve times the timeout" : "no answer within the timeout");
+  loss.outcome.failure->kind = FailureKind::hang;
+  loss.was_busy = busy;
+  return loss;
+}
+
+Loss Worker::undecided(std::string reason, Stop stop) const {
+  return {{.undecided = Undecided{std::move(reason), stop}}, calling_.phase};
+}
+
+std::string describe(const Outcome& outcome) {
+  if (outcome.undecided) return outcome.undecided->reason;
+  return outcome.failure ? describe(*outcome.failure) : "it passed";
+}
+
+}  // namespace clprobe

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "clprobe/outcome.h"
+#include "system/process.h"
+#include "worker/protocol.h"
+
+namespace clprobe {
+
+// How long a worker may take, and how much it may hold.
+struct Patience {
+  double timeout =
+      10;  // for a query or a launch; a build or an allocation gets kSlowFactor times that
+  // Kernels run on the host's processors, where a busy worker may be compiling or merely starved.
+  bool runs_on_host = true;
+  std::uint64_t resident_bytes = 0;  // the worker is killed past this; zero for no limit
+};
+
+inline constexpr double kSlowFactor = 12;
+
+// How a request ended without its reply. `outcome` has a crash or a hang, or is undecided.
+struct Loss {
+  Outcome outcome;
+  Phase phase = Phase::query;
+  bool was_busy = false;  // a hang in which the worker kept using the processor
+};
+
+// One worker process, from the supervisor's side. After a Loss it is of no more use.
+class Worker {
+ public:
+  explicit Worker(const EnvironmentChanges& environment);
+
+  // `doing` is what to blame if the worker dies before it announces a call of its own.
+  template <class Reply>
+  std::variant<Reply, Loss> ask(const Request& request, const Calling& doing,
+                                const Patience& patience) {
+    std::variant<Message, Loss> result = exchange(request, doing, patience);
+    if (auto* loss = std::get_if<Loss>(&result)) return std::move(*loss);
+    auto& message = std::get<Message>(result);
+    if (auto* reply = std::get_if<Reply>(&message)) return std::move(*reply);
+    return unexpected(message);
+  }
+
+ private:
+  std::variant<Message, Loss> exchange(const Request& request, const Calling& doing,
+                                       const Patience& patience);
+  Loss unexpected(const Message& message) const;
+  Loss crashed(const std::string& how) const;
+  Loss ended(const ProcessEnd& end) const;
+  Loss stalled(double seconds, bool busy) const;
+  Loss undecided(std::string reason, Stop stop = Stop::machine) const;
+
+  std::optional<ChildProcess> process_;
+  std::string start_error_;
+  LineReader reader_;
+  Calling calling_;
+  std::vector<KernelFacts> kernels_;
+};
+
+// The crash, the hang or the reason, as a clause.
+std::string describe(const Outcome& outcome);
+
+}  // namespace clprobe

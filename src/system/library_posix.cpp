@@ -1,0 +1,26 @@
+#include <dlfcn.h>
+
+#include <filesystem>
+
+#include "system/library.h"
+
+namespace clprobe {
+
+void* Library::symbol(const char* name) const { return dlsym(handle, name); }
+
+Library load_library(const std::string& name) {
+  void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  return {handle, handle == nullptr ? dlerror() : ""};
+}
+
+std::string library_holding(const void* address) {
+  Dl_info info{};
+  if (dladdr(address, &info) == 0 || info.dli_fname == nullptr) return "";
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::canonical(info.dli_fname, error);
+  return error ? info.dli_fname : path.string();
+}
+
+std::vector<std::string> loader_names() { return {"libOpenCL.so.1", "libOpenCL.so"}; }
+
+}  // namespace clprobe

@@ -1,0 +1,294 @@
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#include "model/text.h"
+#include "system/process.h"
+
+namespace clprobe {
+namespace {
+
+constexpr int kLinkDescriptor = 3;
+constexpr std::size_t kOutputKept = 4096;
+constexpr Seconds kTimeToDie{2};
+
+class Descriptor {
+ public:
+  Descriptor() = default;
+  explicit Descriptor(int number) : number_(number) {}
+  Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+  Descriptor& operator=(Descriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+  ~Descriptor() {
+    if (number_ >= 0) close(number_);
+  }
+  int get() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+void require(bool succeeded, const char* call) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category(), call);
+}
+
+// Our end does not block; the other is above the descriptors that a child is given.
+std::pair<Descriptor, Descriptor> ours_and_theirs(const std::array<int, 2>& ends) {
+  Descriptor ours(ends[0]);
+  const Descriptor low(ends[1]);
+  Descriptor theirs(fcntl(low.get(), F_DUPFD_CLOEXEC, kLinkDescriptor + 1));
+  require(theirs.get() >= 0 && fcntl(ours.get(), F_SETFL, O_NONBLOCK) == 0, "fcntl");
+  return {std::move(ours), std::move(theirs)};
+}
+
+std::pair<Descriptor, Descriptor> make_link() {
+  std::array<int, 2> ends{};
+  require(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0, "socketpair");
+  return ours_and_theirs(ends);
+}
+
+std::pair<Descriptor, Descriptor> make_pipe() {
+  std::array<int, 2> ends{};
+  require(pipe2(ends.data(), O_CLOEXEC) == 0, "pipe");
+  return ours_and_theirs(ends);
+}
+
+// What can be read without waiting, up to a bound so that a flood cannot hold us. Closes the
+// descriptor at its end.
+std::string read_available(Descriptor& source) {
+  std::string bytes;
+  std::array<char, 16384> block{};
+  while (source.get() >= 0 && bytes.size() < 64 * block.size()) {
+    const ssize_t count = read(source.get(), block.data(), block.size());
+    if (count < 0 && (errno == EAGAIN || errno == EINTR)) break;
+    if (count > 0) {
+      bytes.append(block.data(), count);
+    } else {
+      source = Descriptor();
+    }
+  }
+  return bytes;
+}
+
+std::vector<std::string> changed_environment(const EnvironmentChanges& changes) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) entries.push_back(name + "=" + *value);
+  }
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+// The child leads its own process group: Ctrl-C does not reach it, and one kill ends its helpers.
+pid_t spawn_self(std::string_view argument, const EnvironmentChanges& changes, int link,
+                 int output) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, link, kLinkDescriptor);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  sigset_t defaults;
+  sigemptyset(&defaults);
+  for (const int signal : {SIGPIPE, SIGXFSZ, SIGHUP}) sigaddset(&defaults, signal);
+  posix_spawnattr_setsigdefault(&attributes, &defaults);
+
+  std::vector<std::string> arguments{program_invocation_name, std::string(argument)};
+  std::vector<std::string> environment = changed_environment(changes);
+  pid_t pid = 0;
+  // This path stays the running executable even if its file is replaced meanwhile.
+  errno = posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, pointers_to(arguments).data(),
+                      pointers_to(environment).data());
+  const int error = errno;
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) throw std::system_error(error, std::generic_category(), "posix_spawn");
+  return pid;
+}
+
+ProcessEnd end_of(const siginfo_t& info) {
+  if (info.si_code == CLD_EXITED) return {fmt::format("exit status {}", info.si_status), false};
+  static const std::map<int, ProcessEnd> signals{
+      {SIGSEGV, {"SIGSEGV"}},       {SIGABRT, {"SIGABRT"}},       {SIGBUS, {"SIGBUS"}},
+      {SIGILL, {"SIGILL"}},         {SIGFPE, {"SIGFPE"}},         {SIGTRAP, {"SIGTRAP"}},
+      {SIGPIPE, {"SIGPIPE"}},       {SIGKILL, {"SIGKILL", true}}, {SIGTERM, {"SIGTERM", true}},
+      {SIGINT, {"SIGINT", true}},   {SIGHUP, {"SIGHUP", true}},   {SIGQUIT, {"SIGQUIT", true}},
+      {SIGXCPU, {"SIGXCPU", true}}, {SIGXFSZ, {"SIGXFSZ", true}}, {SIGSYS, {"SIGSYS", true}}};
+  const auto known = signals.find(info.si_status);
+  return known != signals.end() ? known->second
+                                : ProcessEnd{fmt::format("signal {}", info.si_status), true};
+}
+
+// Leaves the child unreaped, so that its id cannot pass to another process before its group is
+// killed.
+std::optional<ProcessEnd> peek_end(pid_t pid) {
+  siginfo_t info{};
+  if (waitid(P_PID, pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0) return {};
+  return end_of(info);
+}
+
+}  // namespace
+
+struct ChildProcess::State {
+  pid_t pid = 0;
+  Descriptor link;
+  Descriptor output_pipe;
+  std::string unsent;
+  std::string output;
+  std::optional<ProcessEnd> end;
+};
+
+ChildProcess::ChildProcess(std::string_view argument, const EnvironmentChanges& environment)
+    : state_(std::make_unique<State>()) {
+  auto link = make_link();
+  auto output = make_pipe();
+  state_->pid = spawn_self(argument, environment, link.second.get(), output.second.get());
+  state_->link = std::move(link.first);
+  state_->output_pipe = std::move(output.first);
+}
+
+ChildProcess::~ChildProcess() {
+  kill(-state_->pid, SIGKILL);
+  kill(state_->pid, SIGKILL);
+  const auto start = Clock::now();
+  while (waitpid(state_->pid, nullptr, WNOHANG) == 0 && Clock::now() - start < kTimeToDie) {
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
+}
+
+void ChildProcess::send(std::string_view bytes) { state_->unsent += bytes; }
+
+std::string ChildProcess::exchange(Seconds patience) {
+  State& state = *state_;
+  const short link_events = state.unsent.empty() ? POLLIN : POLLIN | POLLOUT;
+  std::array<pollfd, 2> watched{
+      {{state.link.get(), link_events, 0}, {state.output_pipe.get(), POLLIN, 0}}};
+  // With the link closed the child is on its way out, and no descriptor will say when it is gone.
+  const int milliseconds = state.link.get() < 0 ? 1 : static_cast<int>(patience.count() * 1000) + 1;
+  poll(watched.data(), watched.size(), milliseconds);
+
+  if ((watched[0].revents & POLLOUT) != 0) {
+    const ssize_t sent =
+        ::send(state.link.get(), state.unsent.data(), state.unsent.size(), MSG_NOSIGNAL);
+    if (sent > 0) state.unsent.erase(0, sent);
+  }
+  const std::optional<ProcessEnd> end = peek_end(state.pid);
+  std::string received = read_available(state.link);
+  state.output += read_available(state.output_pipe);
+  if (state.output.size() > kOutputKept) state.output.erase(0, state.output.size() - kOutputKept);
+  if (received.empty()) state.end = end;
+  return received;
+}
+
+const std::optional<ProcessEnd>& ChildProcess::end() const { return state_->end; }
+
+const std::string& ChildProcess::output() const { return state_->output; }
+
+void ChildProcess::clear_output() { state_->output.clear(); }
+
+ProcessUsage ChildProcess::usage() const {
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", state_->pid)), line);
+  // Fields count from the one after the name: four times from 11, and resident pages at 21.
+  const std::vector<std::string> fields = split(line.substr(line.rfind(')') + 1));
+  if (fields.size() < 22) return {};
+  std::uint64_t ticks = 0;
+  for (std::size_t i = 11; i <= 14; ++i) ticks += parse_number(fields[i]).value_or(0);
+  return {static_cast<double>(ticks) / static_cast<double>(sysconf(_SC_CLK_TCK)),
+          parse_number(fields[21]).value_or(0) * sysconf(_SC_PAGESIZE), fields[0] == "R"};
+}
+
+bool attach_to_parent() {
+  int type = 0;
+  socklen_t size = sizeof type;
+  if (getsockopt(kLinkDescriptor, SOL_SOCKET, SO_TYPE, &type, &size) != 0) return false;
+  fcntl(kLinkDescriptor, F_SETFD, FD_CLOEXEC);
+  prctl(PR_SET_NAME, "clprobe-worker");
+  std::ofstream("/proc/self/oom_score_adj") << "1000";
+  // A dump of a worker that holds gigabytes would fill the disk. A limit of one byte, unlike zero,
+  // also keeps the kernel from piping the dump to a crash reporter.
+  const rlimit no_core{1, 1};
+  const rlimit zero_core{0, 0};
+  if (setrlimit(RLIMIT_CORE, &no_core) != 0) setrlimit(RLIMIT_CORE, &zero_core);
+
+  // The main thread may be stuck in a driver when the parent dies, so another one watches the link.
+  std::thread([] {
+    pollfd link{kLinkDescriptor, POLLRDHUP, 0};
+    while (poll(&link, 1, -1) <= 0) {
+    }
+    if (getpgrp() == getpid()) kill(0, SIGKILL);
+    _exit(0);
+  }).detach();
+  return true;
+}
+
+std::string receive_from_parent() {
+  std::array<char, 65536> block{};
+  ssize_t count = 0;
+  do {
+    count = read(kLinkDescriptor, block.data(), block.size());
+  } while (count < 0 && errno == EINTR);
+  return {block.data(), static_cast<std::size_t>(std::max<ssize_t>(count, 0))};
+}
+
+void send_to_parent(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = ::send(kLinkDescriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) return;
+    if (sent > 0) bytes.remove_prefix(sent);
+  }
+}
+
+std::string capture_stdout(const std::function<void()>& work) {
+  auto pipe = make_pipe();
+  std::fflush(stdout);
+  {
+    struct Restore {
+      Descriptor saved{dup(STDOUT_FILENO)};
+      ~Restore() {
+        std::fflush(stdout);
+        dup2(saved.get(), STDOUT_FILENO);
+      }
+    } const restore;
+    // Output past the pipe's capacity is lost, where waiting for a reader would look like a hang.
+    fcntl(pipe.second.get(), F_SETFL, O_NONBLOCK);
+    dup2(pipe.second.get(), STDOUT_FILENO);
+    work();
+  }
+  return read_available(pipe.first);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,39 @@
+#include "worker/opencl.h"
+
+#include "system/process.h"
+
+namespace clprobe {
+namespace {
+
+std::function<void*(const char*)> call_resolver;
+
+}  // namespace
+
+void tell_supervisor(const Message& message) {
+  // A run of one call, such as a hundred clSetKernelArg, would otherwise be encoded each time.
+  static Calling last;
+  static std::string last_line;
+  const auto* calling = std::get_if<Calling>(&message);
+  if (calling == nullptr) return send_to_parent(to_line(message));
+  if (last_line.empty() || calling->call != last.call || calling->phase != last.phase) {
+    last = *calling;
+    last_line = to_line(message);
+  }
+  send_to_parent(last_line);
+}
+
+void resolve_calls_with(std::function<void*(const char*)> resolver) {
+  call_resolver = std::move(resolver);
+}
+
+void* resolve_call(const char* name) {
+  void* function = call_resolver ? call_resolver(name) : nullptr;
+  if (function == nullptr) throw MissingCall{name};
+  return function;
+}
+
+void check_status(const char* call, cl_int status) {
+  if (status != CL_SUCCESS) throw CallFailed{{.call = call, .code = status}};
+}
+
+}  // namespace clprobe

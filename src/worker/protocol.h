@@ -1,0 +1,167 @@
+#pragma once
+
+// What a supervisor and a worker say to each other: one line of JSON a message. A worker answers
+// each request with any number of progress messages and then one reply.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "catalog/query.h"
+#include "clprobe/outcome.h"
+#include "clprobe/report.h"
+#include "clprobe/trial.h"
+
+namespace clprobe {
+
+// Always the first request. With a `library`, that one ICD is checked and listed; without, whatever
+// the loader finds.
+struct ListRequest {
+  std::string library;
+  bool directly = false;  // use the library itself, where the loader cannot be narrowed to it
+
+  static void fields(auto& self, auto& field) {
+    field("library", self.library);
+    field("directly", self.directly);
+  }
+};
+
+// Positions in this worker's own listing.
+struct Address {
+  std::size_t platform = 0;
+  std::optional<std::size_t> device;
+
+  static void fields(auto& self, auto& field) {
+    field("platform", self.platform);
+    field("device", self.device);
+  }
+};
+
+struct InfoRequest {
+  Address address;
+  Question question;
+
+  static void fields(auto& self, auto& field) {
+    field("address", self.address);
+    field("question", self.question);
+  }
+};
+
+// Makes the context and the queue that the requests below use. Answered by an Outcome.
+struct OpenRequest {
+  Address address;
+  Version version;  // the device's: calls that it does not have may be null pointers
+
+  static void fields(auto& self, auto& field) {
+    field("address", self.address);
+    field("major", self.version.major_number);
+    field("minor", self.version.minor_number);
+  }
+};
+
+struct FormatsRequest {
+  static void fields(auto& /*self*/, auto& /*field*/) {}
+};
+
+// Why a library will not load beside the drivers that are in already. Answered by a Listing.
+struct LoadRequest {
+  std::string library;
+
+  static void fields(auto& self, auto& field) { field("library", self.library); }
+};
+
+using Request =
+    std::variant<ListRequest, InfoRequest, OpenRequest, FormatsRequest, LoadRequest, Trial>;
+
+// The kind of work under way decides how long it may take, and what a stall or a crash means.
+enum class Phase { query, set_up, launch, wait };
+constexpr auto names_of(Phase /*tag*/) { return std::array{"query", "set-up", "launch", "wait"}; }
+
+// Progress: sent before the call is made.
+struct Calling {
+  std::string call;
+  Phase phase = Phase::set_up;
+
+  static void fields(auto& self, auto& field) {
+    field("call", self.call);
+    field("phase", self.phase);
+  }
+};
+
+struct ListedPlatform {
+  // These two identify it in another worker: its name, and the library whose code serves it.
+  std::string name;
+  std::string code_file;
+  std::size_t devices = 0;
+  std::optional<Failure> failure;  // if asking for its devices failed
+
+  static void fields(auto& self, auto& field) {
+    field("name", self.name);
+    field("code_file", self.code_file);
+    field("devices", self.devices);
+    field("failure", self.failure);
+  }
+};
+
+struct Listing {
+  std::string loader;
+  std::string loader_error;
+  std::string load_error;  // of the library that the request named
+  std::vector<ListedPlatform> platforms;
+
+  static void fields(auto& self, auto& field) {
+    field("loader", self.loader);
+    field("loader_error", self.loader_error);
+    field("load_error", self.load_error);
+    field("platforms", self.platforms);
+  }
+};
+
+struct InfoReply {
+  std::vector<std::uint8_t> bytes;
+  std::optional<Failure> failure;
+
+  static void fields(auto& self, auto& field) {
+    field("bytes", self.bytes);
+    field("failure", self.failure);
+  }
+};
+
+struct FormatsReply {
+  std::vector<ImageFormats> lists;
+  std::optional<Failure> failure;
+
+  static void fields(auto& self, auto& field) {
+    field("lists", self.lists);
+    field("failure", self.failure);
+  }
+};
+
+// KernelFacts are progress too: they are sent before a launch, which may be the worker's last act.
+using Message = std::variant<Calling, KernelFacts, Listing, InfoReply, FormatsReply, Outcome>;
+
+std::string to_line(const Request& request);
+std::string to_line(const Message& message);
+
+// Empty if the line is no such thing; a driver can scribble on a worker's memory and descriptors.
+std::optional<Request> parse_request(std::string_view line);
+std::optional<Message> parse_message(std::string_view line);
+
+// Cuts a stream of bytes into lines. One that outgrows any real message is handed over unfinished.
+class LineReader {
+ public:
+  void feed(std::string_view bytes);
+  std::optional<std::string> next_line();
+
+ private:
+  std::string buffer_;
+  std::size_t start_ = 0;     // of the next line
+  std::size_t searched_ = 0;  // no line ends before this
+};
+
+}  // namespace clprobe
