@@ -32,7 +32,9 @@ add_executable(clprobe ${cli_sources})
 clprobe_unity(clprobe)
 target_link_libraries(clprobe PRIVATE clprobe_core)
 # A driver may need a newer libstdc++ than the system's, and cannot load once that one is in.
-target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc)
+# Our copy must stay private too: a driver that binds to parts of it gets streams that print nothing.
+target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc
+  LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a)
 
 if(CLPROBE_TESTS)
   enable_testing()
