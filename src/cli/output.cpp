@@ -4,6 +4,9 @@
 
 #include "model/report_json.h"
 #include "model/text.h"
+#include "render/html.h"
+#include "render/markdown.h"
+#include "render/overview.h"
 #include "render/redact.h"
 #include "system/console.h"
 #include "system/files.h"
@@ -12,12 +15,29 @@ namespace clprobe {
 namespace {
 
 Format format_of_file(const std::string& file) {
-  return lower_case(file).ends_with(".json") ? Format::json : Format::table;
+  constexpr std::pair<std::string_view, Format> kExtensions[] = {{".json", Format::json},
+                                                                 {".md", Format::markdown},
+                                                                 {".markdown", Format::markdown},
+                                                                 {".html", Format::html},
+                                                                 {".htm", Format::html}};
+  for (const auto& [extension, format] : kExtensions) {
+    if (lower_case(file).ends_with(extension)) return format;
+  }
+  return Format::table;
 }
 
-std::string rendered(const Report& report, Format format, const TableRenderer& table,
-                     const Style& style) {
-  return format == Format::json ? report_to_json(report) : table(report, style);
+std::string rendered(const Report& report, Format format, const TableRenderer& table) {
+  switch (format) {
+    case Format::json:
+      return report_to_json(report);
+    case Format::markdown:
+      return render_markdown(report);
+    case Format::html:
+      return render_html(report);
+    case Format::table:
+      break;
+  }
+  return table(report, Style{});
 }
 
 }  // namespace
@@ -32,8 +52,11 @@ std::vector<Option> Output::options() {
        }},
       {"--json", "", "The same as --format json",
        [this](const std::string&) { format = Format::json; }},
-      text_option("-o,--output", "FILE", "Also write the report to FILE, as its extension says",
-                  file),
+      {"-o,--output", "FILE", "Also write the report to FILE, as its extension says",
+       [this](const std::string& path) {
+         if (path.empty()) throw UserError("the file's name is empty");
+         file = path == "-" ? "" : path;
+       }},
       flag_option("--keep-identifiers",
                   "Keep user and host names, home paths, UUIDs and serial numbers in the report",
                   keep_identifiers),
@@ -45,15 +68,21 @@ void Output::check() const {
 }
 
 void Output::write(const Report& report, const TableRenderer& table) const {
-  const auto attachment = [&](Format chosen) {
-    return rendered(keep_identifiers ? report : redacted(report), chosen, table, Style{});
-  };
+  const Report shareable = keep_identifiers ? report : redacted(report);
   if (file.empty() && format.value_or(Format::table) != Format::table) {
-    write_stdout(attachment(*format));
+    write_stdout(rendered(shareable, *format, table));
     return;
   }
-  if (!file.empty()) write_file(file, attachment(format.value_or(format_of_file(file))));
-  write_stdout(table(report, stdout_style()));
+  const bool is_inventory = report.source == Source::live && !has_probe_results(report);
+  const std::string on_terminal = table(is_inventory ? report : shareable, stdout_style());
+  try {
+    if (!file.empty())
+      write_file(file, rendered(shareable, format.value_or(format_of_file(file)), table));
+  } catch (const UserError&) {
+    write_stdout(on_terminal);  // the work is done, and a disk that filled up must not lose it
+    throw;
+  }
+  write_stdout(on_terminal);
 }
 
 Style stdout_style() { return {wants_colour(stdout)}; }

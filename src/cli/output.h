@@ -30,8 +30,9 @@ struct Output {
   // Call before the work starts: throws UserError if the result could not be written.
   void check() const;
 
-  // With -o, the file gets the chosen format and standard output gets the table. All but the
-  // table on standard output is redacted, unless identifiers are to be kept.
+  // With -o, the file gets the chosen format and standard output gets the table. Everything is
+  // redacted unless identifiers are to be kept, except the table of a live inventory on standard
+  // output, which stands in for clinfo's.
   void write(const Report& report, const TableRenderer& table) const;
 };
 

@@ -31,7 +31,7 @@ bool versions_all_of(std::string_view text, const Properties& device) {
 }
 
 // Whether the entry in which the input ends shows that it is whole. `earlier` is its device's.
-bool is_evidently_whole(const Entry& entry, const Properties& earlier) {
+bool is_evidently_whole(const ClinfoEntry& entry, const Properties& earlier) {
   if (entry.name == "CL_DEVICE_EXTENSIONS_WITH_VERSION")
     return versions_all_of(entry.text, earlier);
   if (entry.name == "CL_DEVICE_EXTENSIONS") {
@@ -51,7 +51,7 @@ bool is_evidently_whole(const Entry& entry, const Properties& earlier) {
 // since any part of the text may be missing.
 class DumpBuilder {
  public:
-  void take(const Entry& entry) {
+  void take(const ClinfoEntry& entry) {
     const bool is_platform_row = entry.name.starts_with("CL_PLATFORM_");
     switch (entry.label.kind) {
       case RowKind::platform_count:
@@ -122,7 +122,7 @@ class DumpBuilder {
     return dump_.sections.emplace_back(DeviceSection{std::exchange(platform_name_, std::nullopt)});
   }
 
-  void store(Reading& reading, const Entry& entry) {
+  void store(Reading& reading, const ClinfoEntry& entry) {
     if (entry.may_be_cut && !is_evidently_whole(entry, reading.properties)) {
       dump_.ends_inside_row = true;
     } else if (!Dump::store(reading, entry.name, entry.text) && !entry.text.empty()) {
@@ -150,7 +150,7 @@ class DumpBuilder {
 
   // A platform's name is a row of the list, the heading of its devices, or part of the closing
   // section. Only the next entry tells which.
-  void take_platform_row(const Entry& entry) {
+  void take_platform_row(const ClinfoEntry& entry) {
     is_amd_layout_ = entry.label.text.ends_with(':');
     if (entry.name == "CL_PLATFORM_NAME") {
       if (dump_.sections.empty() && !dump_.has_ending) list_platform_name();
@@ -167,14 +167,14 @@ class DumpBuilder {
     return has_one ? &dump_.sections.back().devices.back() : nullptr;
   }
 
-  bool starts_device(const Entry& entry, const DumpedDevice& last) const {
+  bool starts_device(const ClinfoEntry& entry, const DumpedDevice& last) const {
     if (!entry.tag.empty() && entry.tag != device_tag_) return true;
     const bool is_first_row =
         entry.name == (entry.label.text.ends_with(':') ? "CL_DEVICE_TYPE" : "CL_DEVICE_NAME");
     return is_first_row || (last.has_last_row && holds(last, entry.name));
   }
 
-  void take_device_row(const Entry& entry) {
+  void take_device_row(const ClinfoEntry& entry) {
     const bool is_amd_row = entry.label.text.ends_with(':');
     // rocminfo, which people paste beside clinfo, has "Device Type: GPU".
     if (is_amd_row && entry.name == "CL_DEVICE_TYPE" && !entry.text.starts_with("CL_")) return;
@@ -188,7 +188,9 @@ class DumpBuilder {
     }
     device_tag_ = entry.tag;
     store(*device, entry);
-    if (entry.name == "CL_DEVICE_EXTENSIONS") device->has_last_row = true;
+    if (entry.name != "CL_DEVICE_EXTENSIONS") return;
+    device->has_last_row = true;
+    if (entry.may_be_cut && dump_.lacks_devices()) device->properties.erase(entry.name);
   }
 
   std::vector<Dump> dumps_;
@@ -203,7 +205,7 @@ class DumpBuilder {
 
 std::vector<Dump> read_clinfo_text(std::string_view text) {
   DumpBuilder builder;
-  read_entries(text, [&](const Entry& entry) { builder.take(entry); });
+  read_entries(text, [&](const ClinfoEntry& entry) { builder.take(entry); });
   return builder.finish();
 }
 

@@ -15,7 +15,7 @@
 namespace clprobe {
 namespace {
 
-bool has_type(const Entry& entry, PropertyType type) {
+bool has_type(const ClinfoEntry& entry, PropertyType type) {
   const PropertyInfo* info = find_property(entry.name);
   return info != nullptr && info->type == type;
 }
@@ -31,11 +31,11 @@ bool is_extension_line(std::string_view line) {
 // Gathers an entry from the rows that make it up, and hands it on when the next one starts.
 class EntryReader {
  public:
-  explicit EntryReader(const std::function<void(const Entry&)>& take) : take_(take) {}
+  explicit EntryReader(const std::function<void(const ClinfoEntry&)>& take) : take_(take) {}
 
   void read_line(std::string_view line, bool is_whole) {
     if (open_ && continue_queue_families(trim(line))) return;
-    std::optional<Row> row = parse_row(line);
+    std::optional<ClinfoRow> row = parse_row(line);
     std::string uncoloured;
     if (line.find('\x1b') != line.npos && (!row || line.find('\x1b') < line.find(row->value))) {
       line = uncoloured = without_terminal_codes(line);
@@ -63,7 +63,7 @@ class EntryReader {
   }
 
  private:
-  void read_row(const Row& row) {
+  void read_row(const ClinfoRow& row) {
     const RowKind kind = row.label.kind;
     if (kind == RowKind::bit) return read_bit(row);
     if (kind == RowKind::list_entry && open_ && open_->label.kind == kind) {
@@ -88,7 +88,7 @@ class EntryReader {
     }
   }
 
-  void read_bit(const Row& row) {
+  void read_bit(const ClinfoRow& row) {
     if (!open_ || open_->label.kind != RowKind::bit_group) return;
     const auto bit = parse_constant(find_property(open_->name)->constants, row.label.target);
     const auto is_set = parse_yes_or_no(row.value);
@@ -125,7 +125,7 @@ class EntryReader {
 
   void hand_on() {
     if (!open_) return;
-    Entry entry = *std::exchange(open_, std::nullopt);
+    ClinfoEntry entry = *std::exchange(open_, std::nullopt);
     const bool failed = parse_placeholder(entry.text).has_value();
     if (entry.label.kind == RowKind::bit_group && !failed) {
       // Where rows are missing, a bit that is not seen is not thereby clear.
@@ -146,8 +146,8 @@ class EntryReader {
     }
   }
 
-  const std::function<void(const Entry&)>& take_;
-  std::optional<Entry> open_;
+  const std::function<void(const ClinfoEntry&)>& take_;
+  std::optional<ClinfoEntry> open_;
   std::uint64_t bits_seen_ = 0;
   std::uint64_t bits_set_ = 0;
   bool ends_inside_line_ = false;
@@ -155,7 +155,7 @@ class EntryReader {
 
 }  // namespace
 
-void read_entries(std::string_view text, const std::function<void(const Entry&)>& take) {
+void read_entries(std::string_view text, const std::function<void(const ClinfoEntry&)>& take) {
   EntryReader reader(take);
   const std::string joined = unwrapped(text);
   for (std::string_view rest = joined; !rest.empty();) {

@@ -7,7 +7,7 @@ namespace clprobe {
 namespace {
 
 // The misspelt labels are as some releases print them.
-constexpr Label kCoreLabels[] = {
+constexpr ClinfoLabel kCoreLabels[] = {
     {"Number of platforms", "", RowKind::platform_count},
     {"#PLATFORMS", "", RowKind::platform_count},
     {"Number of devices", "", RowKind::device_count},
@@ -187,7 +187,7 @@ constexpr Label kCoreLabels[] = {
     {"Built-in kernels with version", "CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION"},
 };
 
-constexpr Label kVendorLabels[] = {
+constexpr ClinfoLabel kVendorLabels[] = {
     {"Device Board Name (AMD)", "CL_DEVICE_BOARD_NAME_AMD"},
     {"Device PCI-e ID (AMD)", "CL_DEVICE_PCIE_ID_AMD"},
     {"Device Topology (AMD)", "CL_DEVICE_TOPOLOGY_AMD"},
@@ -265,7 +265,7 @@ constexpr Label kVendorLabels[] = {
     {"External memory padding (QCOM)", "CL_DEVICE_EXT_MEM_PADDING_IN_BYTES_QCOM"},
 };
 
-constexpr Label kAmdLayoutLabels[] = {
+constexpr ClinfoLabel kAmdLayoutLabels[] = {
     {"Number of platforms:", "", RowKind::platform_count},
     {"Number of devices:", "", RowKind::device_count},
     {"Platform Profile:", "CL_PLATFORM_PROFILE"},
@@ -375,13 +375,13 @@ constexpr Label kAmdLayoutLabels[] = {
 
 }  // namespace
 
-const Label* find_label(std::string_view text) {
+const ClinfoLabel* find_label(std::string_view text) {
   static const auto by_text = [] {
-    using Labels = std::span<const Label>;
-    std::unordered_map<std::string_view, const Label*> labels;
+    using Labels = std::span<const ClinfoLabel>;
+    std::unordered_map<std::string_view, const ClinfoLabel*> labels;
     for (const Labels table :
          {Labels(kCoreLabels), Labels(kVendorLabels), Labels(kAmdLayoutLabels)}) {
-      for (const Label& label : table) labels[label.text] = &label;
+      for (const ClinfoLabel& label : table) labels[label.text] = &label;
     }
     return labels;
   }();

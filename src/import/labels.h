@@ -19,7 +19,7 @@ enum class RowKind {
   ignored,
 };
 
-struct Label {
+struct ClinfoLabel {
   std::string_view text;  // with one space between words
   std::string_view target;
   RowKind kind = RowKind::property;
@@ -28,7 +28,7 @@ struct Label {
 };
 
 // Null if no row has this label.
-const Label* find_label(std::string_view text);
+const ClinfoLabel* find_label(std::string_view text);
 
 inline constexpr std::size_t kLongestLabel = 64;
 

@@ -22,16 +22,16 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
-std::optional<Row> labelled_row(std::string_view line) {
+std::optional<ClinfoRow> labelled_row(std::string_view line) {
   if (line.starts_with("clCreateContext") || line.starts_with("clGetPlatformInfo(NULL") ||
       line.starts_with("clGetDeviceIDs(NULL")) {
-    if (line.find("(NULL,") != line.npos) return Row{{.kind = RowKind::null_behaviour}};
+    if (line.find("(NULL,") != line.npos) return ClinfoRow{{.kind = RowKind::null_behaviour}};
   }
-  std::optional<Row> longest;
+  std::optional<ClinfoRow> longest;
   std::string words;
   while (!line.empty() && words.size() < kLongestLabel) {
     words.append(words.empty() ? "" : " ").append(take_word(line).substr(0, kLongestLabel));
-    if (const Label* label = find_label(words)) longest = Row{*label, line};
+    if (const ClinfoLabel* label = find_label(words)) longest = ClinfoRow{*label, line};
   }
   if (!longest) return std::nullopt;
   // A gap further on ends some other, longer label; a colon is another program's.
@@ -50,7 +50,7 @@ bool is_query_name(std::string_view word) {
                      [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
-std::optional<Row> row_at_start(std::string_view line) {
+std::optional<ClinfoRow> row_at_start(std::string_view line) {
   std::string_view tag = line.starts_with('[') ? line.substr(0, line.find(']') + 1) : "";
   if (tag.find('/') == tag.npos) tag = {};
   std::string_view value = trim(line.substr(tag.size()));
@@ -60,7 +60,7 @@ std::optional<Row> row_at_start(std::string_view line) {
   if (!is_query_name(name)) return std::nullopt;
   // Drivers chatter about CL_DEVICE_NOT_FOUND and the like.
   if (tag.empty() && find_property(name) == nullptr && find_gap(value) != 0) return std::nullopt;
-  return Row{{name, name}, trim(value), tag, true};
+  return ClinfoRow{{name, name}, trim(value), tag, true};
 }
 
 bool has_letter(std::string_view word) {
@@ -87,7 +87,7 @@ std::size_t wrapping_width(std::string_view text) {
 
 }  // namespace
 
-std::optional<Row> parse_row(std::string_view line) {
+std::optional<ClinfoRow> parse_row(std::string_view line) {
   // Line numbers, comment marks, or a driver's output that lacks a line end, may come first.
   constexpr int kMostPrefixes = 4;
   line = trim(line);

@@ -9,15 +9,15 @@
 namespace clprobe {
 
 // One line of clinfo's text. Its views point into the line or into the table of labels.
-struct Row {
-  Label label;
+struct ClinfoRow {
+  ClinfoLabel label;
   std::string_view value;
   std::string_view tag;  // the raw form's "[NV/0]"
   bool raw = false;
 };
 
 // Indentation and spacing play no part, since pasting loses them.
-std::optional<Row> parse_row(std::string_view line);
+std::optional<ClinfoRow> parse_row(std::string_view line);
 
 // The label of a line that is laid out like a row of the plain form.
 std::optional<std::string_view> label_by_layout(std::string_view line);

@@ -38,11 +38,13 @@ bool is_stream(const std::string& path) {
   return fs::is_other(path, ignored);
 }
 
-// The file that a link leads to, since the link itself must not be replaced.
+// The file that a link leads to, there or not, since the link itself must not be replaced.
 fs::path real_target(const std::string& path) {
   std::error_code error;
-  const fs::path target = fs::weakly_canonical(path, error);
-  return error ? fs::path(path) : target;
+  if (fs::status(path, error).type() == fs::file_type::none) cannot_write(path, error);
+  fs::path target = path;
+  while (fs::is_symlink(target, error)) target = target.parent_path() / fs::read_symlink(target);
+  return target;
 }
 
 // Writes `text` to a new file beside the target, which it replaces if `keep` is set.

@@ -151,6 +151,12 @@ TEST(CutOff, SaysSoAndHoldsNoWrongValue) {
   }
 }
 
+TEST(CutOff, AListOfExtensionsIsNotShortened) {
+  const std::string text = clinfo_sample("amd-layout");
+  const Report report = import_report(text.substr(0, text.find(" cl_amd_device")));
+  EXPECT_EQ(report.devices().at(0)->properties.find("CL_DEVICE_EXTENSIONS"), nullptr);
+}
+
 TEST(CutOff, AnAmdDeviceGoesByItsBoardsName) {
   const std::string text = clinfo_sample("amd-layout");
   const Report report = import_report(text.substr(0, text.find("  Cache type")) + "^C\n");

@@ -1,0 +1,80 @@
+#include "render/escape.h"
+
+#include <algorithm>
+
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+// Empty for a character that needs none.
+std::string_view html_entity(char c) {
+  switch (c) {
+    case '&':
+      return "&amp;";
+    case '<':
+      return "&lt;";
+    case '>':
+      return "&gt;";
+    case '"':
+      return "&quot;";
+    default:
+      return {};
+  }
+}
+
+bool is_ascii_word(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+// An underscore inside a word is plain, which keeps CL_DEVICE_NAME readable in the source.
+bool is_markdown_mark(std::string_view before, std::string_view rest) {
+  const bool inside_word =
+      !before.empty() && is_ascii_word(before.back()) && rest.size() > 1 && is_ascii_word(rest[1]);
+  if (rest[0] == '_') return !inside_word;
+  if (rest[0] == ':') return rest.size() > 1 && rest[1] != ' ' && !inside_word;  // a URL, an emoji
+  if (rest[0] == '.') return before.ends_with("www");
+  if (before.empty() && (rest[0] == '-' || rest[0] == '+' || rest[0] == '=')) return true;
+  return std::string_view("\\`*[]|~$#").find(rest[0]) != std::string_view::npos;
+}
+
+}  // namespace
+
+std::string html_text(std::string_view text) {
+  std::string escaped;
+  for (const char c : printable(text)) {
+    const std::string_view entity = html_entity(c);
+    escaped += entity.empty() ? std::string_view(&c, 1) : entity;
+  }
+  return escaped;
+}
+
+std::string html_lines(std::string_view text) {
+  std::string element = "<pre>";
+  for (const std::string& line : split(text, "\n")) element += html_text(line) + "\n";
+  return element + "</pre>";
+}
+
+std::string markdown_text(std::string_view text) {
+  const std::string safe = printable(trim(text));
+  std::string escaped;
+  for (std::size_t at = 0; at < safe.size(); ++at) {
+    const std::string_view rest = std::string_view(safe).substr(at);
+    if (is_markdown_mark(std::string_view(safe).substr(0, at), rest)) escaped += '\\';
+    const std::string_view entity = rest[0] == '"' ? "" : html_entity(rest[0]);
+    escaped += entity.empty() ? rest.substr(0, 1) : entity;
+    // Trackers find @name and #12 after rendering, so only a character between them helps.
+    if ((rest[0] == '@' || rest[0] == '#') && rest.size() > 1 && is_ascii_word(rest[1])) {
+      escaped += "&#8203;";
+    }
+  }
+  return escaped;
+}
+
+std::string shortened(std::string_view text, std::size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xc0U) == 0x80) --bytes;
+  return std::string(text.substr(0, bytes)) + "…";
+}
+
+}  // namespace clprobe

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "clprobe/errors.h"
+#include "import/encoding.h"
+#include "import/import.h"
+#include "model/report_json.h"
+#include "render/html.h"
+#include "render/markdown.h"
+#include "render/redact.h"
+#include "rules/rules.h"
+
+namespace clprobe {
+
+// What must hold for any bytes at all: they are refused, which gives false, or they make a report
+// that can be judged, written in every format and read back. Anything else throws.
+inline bool check_import(const std::string& bytes) {
+  Report report;
+  try {
+    report = import_report(decode_text(bytes));
+  } catch (const UserError&) {
+    return false;
+  }
+  const auto require = [](bool holds, const char* what) {
+    if (!holds) throw std::logic_error(what);
+  };
+  apply_rules(report);
+  report = redacted(std::move(report), {{"alice"}, {"den"}, {"/srv/alice"}});
+  // Bytes that are not UTF-8 are replaced on the first writing, and only then.
+  const Report saved = import_report(report_to_json(report));
+  require(import_report(report_to_json(saved)) == saved, "the report changes when it is saved");
+
+  const std::string markdown = render_markdown(report);
+  require(markdown.size() < kMarkdownLimit, "the Markdown is too long");
+  require(markdown.find("<script") == std::string::npos, "the Markdown holds a script");
+  const std::string html = render_html(report);
+  require(html.find("<script") == html.rfind("<script"), "the page holds a foreign script");
+  require((markdown + html).find('\x1b') == std::string::npos, "a terminal code got through");
+  return true;
+}
+
+}  // namespace clprobe

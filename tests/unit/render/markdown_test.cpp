@@ -1,0 +1,78 @@
+#include "render/markdown.h"
+
+#include <gmock/gmock.h>
+
+#include "render/escape.h"
+
+namespace clprobe {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+TEST(MarkdownText, HasNoMarkup) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"CL_DEVICE_NAME (R) 0:1, C: 1.2", "CL_DEVICE_NAME (R) 0:1, C: 1.2"},
+      {"a|b\n<i>&amp;", "a\\|b &lt;i&gt;&amp;amp;"},
+      {"__constant *p `x` ![a](b)", R"(\_\_constant \*p \`x\` !\[a\](b))"},
+      {"http://a www.b", "http\\://a www\\.b"},
+      {"@team #12", "@&#8203;team \\#&#8203;12"},
+      {"\x1b[1m\xff", R"(\\x1b\[1m\\xff)"},
+  };
+  for (const auto& [text, expected] : cases) EXPECT_EQ(markdown_text(text), expected);
+}
+
+TEST(Shortened, SplitsNoCharacter) { EXPECT_EQ(shortened("a显卡", 5), "a显…"); }
+
+Report fleet(int devices, const std::string& filler) {
+  Report report;
+  Platform& platform = report.platforms.emplace_back();
+  for (int i = 0; i < devices; ++i) {
+    Device& device = platform.devices.emplace_back();
+    device.id = "0:" + std::to_string(i);
+    device.name = "card" + filler;
+    device.properties.set("CL_DEVICE_VENDOR", "same" + filler);
+    device.properties.set("CL_DEVICE_MAX_COMPUTE_UNITS", std::uint64_t{1} + i);
+    device.limits.push_back({.probe = "local-memory",
+                             .unit = "bytes",
+                             .reported = 49152,
+                             .works = 49148,
+                             .verdict = Verdict::below,
+                             .reason = filler,
+                             .failure = Failure{.log = filler}});
+    device.features.push_back({.probe = "fp64", .result = Support::works});
+    device.findings.push_back({"an-id", "", i + 1 == devices ? Severity::error : Severity::note,
+                               "on " + device.id + filler, filler});
+  }
+  return report;
+}
+
+TEST(Markdown, PutsFindingsFirstAndFoldsDetails) {
+  const std::string text = render_markdown(fleet(2, ""));
+  EXPECT_LT(text.find("**error: an-id** on 0:1 card"), text.find("**note: an-id**"));
+  EXPECT_LT(text.find("**note: an-id**"), text.find("<details>"));
+  EXPECT_THAT(text, HasSubstr("| local-memory | 49,152 B | 49,148 B | below |"));
+  EXPECT_THAT(text, HasSubstr("| fp64 | works |"));
+  EXPECT_THAT(text, Not(HasSubstr("Left out")));
+}
+
+TEST(Markdown, ShowsOnlyWhereATwinDiffers) {
+  const std::string text = render_markdown(fleet(2, ""));
+  const std::string second =
+      text.substr(text.find("Properties of 0:1 card, where they differ from 0:0"));
+  EXPECT_THAT(second, HasSubstr("| CL_DEVICE_MAX_COMPUTE_UNITS | 2 |"));
+  EXPECT_THAT(second, Not(HasSubstr("CL_DEVICE_VENDOR")));
+}
+
+TEST(Markdown, StaysUnderTheLimitAndKeepsTheWorstFinding) {
+  for (const Report& report : {fleet(1000, ""), fleet(8, std::string(100'000, '\x01')),
+                               fleet(8, std::string(100'000, '&'))}) {
+    const std::string text = render_markdown(report);
+    EXPECT_LT(text.size(), kMarkdownLimit);
+    EXPECT_THAT(text, HasSubstr("**error: an-id**"));
+    EXPECT_THAT(text, HasSubstr("Left out for length"));
+  }
+}
+
+}  // namespace
+}  // namespace clprobe
