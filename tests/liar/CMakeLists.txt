@@ -1,0 +1,6 @@
+clprobe_sources(liar_sources tests/liar)
+add_library(liar MODULE ${liar_sources})
+clprobe_unity(liar)
+target_link_libraries(liar PRIVATE clprobe_settings)
+set_target_properties(liar PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_compile_options(liar PRIVATE -O0)

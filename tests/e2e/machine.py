@@ -1,0 +1,155 @@
+"""A machine with a chosen set of OpenCL drivers, on which tests run the real executable.
+
+The lying driver (tests/liar) forwards to PoCL. `Machine.add_liar` writes its script:
+
+An *answer* is keyed by a query's CL name or code. It is an int (as wide as PoCL's own answer, or
+8 bytes), a bool, a str, a list of size_t, raw bytes, or a cue.
+
+A *cue* is `cue(action, code=..., say=...)`. The actions: "error", "crash", "hang", "spin", "exit",
+"kill" (SIGKILL, as from outside), "garble", "fork-and-hang" and "none". `say` is printed first.
+
+A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" or
+"read-image", where the kernel's name or the program's text has `matching` in it, and the `measure`
+is `above` a size. Measures are named after the limit probes; "array" is the bytes of an array that
+a program declares. A launch has three more actions: "wrong-data", "skip" and "lose-context".
+"""
+
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("CLPROBE_BUILD", ROOT / "build"))
+CLPROBE = BUILD / "clprobe"
+
+KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
+CPU, GPU, ACCELERATOR, CUSTOM = 2, 4, 8, 16
+
+# Debian's drivers: the library, and the variables that make it show its device.
+DRIVERS = {
+    "pocl": ("libpocl.so.2", {}),
+    "rusticl": ("libRusticlOpenCL.so.1", {"RUSTICL_ENABLE": "llvmpipe"}),
+    "clover": ("libMesaOpenCL.so.1", {"LP_CL": "1"}),
+    "oclgrind": ("/usr/lib/oclgrind/liboclgrind-rt-icd.so", {}),
+}
+
+CODES = {
+    name: int(code, 16)
+    for header in ("cl.h", "cl_ext.h")
+    for name, code in re.findall(
+        r"#define\s+(CL_\w+)\s+(0x[0-9A-Fa-f]+)", Path("/usr/include/CL", header).read_text()
+    )
+}
+
+
+def cue(action, **more):
+    return {"action": action, **more}
+
+
+def fault(action, measure=None, above=None, **more):
+    return cue(action, **more, **({} if measure is None else {"measure": measure, "above": above}))
+
+
+def _answers(answers):
+    def encoded(value):
+        if isinstance(value, bool):
+            value = struct.pack("=I", value)
+        elif isinstance(value, str):
+            value = value.encode() + b"\0"
+        elif isinstance(value, list):
+            value = struct.pack(f"{len(value)}N", *value)
+        return list(value) if isinstance(value, bytes) else value
+
+    return {str(CODES.get(key, key)): encoded(value) for key, value in (answers or {}).items()}
+
+
+def device(info=None, faults=(), kernel_info=None, **more):
+    """One lying device. `more`: rewrite={old: new} in kernel source, on_context=cue, timer_divisor."""
+    return {"info": _answers(info), "faults": list(faults), "kernel_info": _answers(kernel_info), **more}
+
+
+def devices_of(report):
+    return [each for platform in report["platforms"] for each in platform["devices"]]
+
+
+def by_probe(results):
+    return {result["probe"]: result for result in results}
+
+
+def findings_of(owner, finding_id=None, subject=None):
+    """The findings of a report or of a device, narrowed by id and by subject."""
+    return [
+        finding
+        for finding in owner["findings"]
+        if finding_id in (None, finding["id"]) and subject in (None, finding["subject"])
+    ]
+
+
+class Machine:
+    def __init__(self, folder, cache):
+        self.folder = folder
+        self.vendors = folder / "vendors"
+        self.vendors.mkdir()
+        self.journal = folder / "launches.jsonl"
+        steering = ("OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "LP_CL", "GITHUB_", "NO_COLOR")
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(steering)}
+        self.env.update(OCL_ICD_VENDORS=str(self.vendors), XDG_CACHE_HOME=str(cache))
+
+    def add_icd(self, name, library):
+        (self.vendors / f"{name}.icd").write_text(f"{library}\n")
+
+    def add(self, *names):
+        for name in names:
+            library, variables = DRIVERS[name]
+            self.add_icd(name, library)
+            self.env.update(variables)
+        return self
+
+    def add_liar(self, *devices, name="liar", info=None, **cues):
+        """Installs a lying driver and returns its library.
+
+        `info` holds the platform's answers. `cues`: on_load, on_list, on_devices; and on_rival, for
+        when the library `rival` is loaded too.
+        """
+        library = self.folder / f"lib{name}.so"
+        shutil.copy(BUILD / "tests/liar/libliar.so", library)
+        script = {
+            "info": _answers({"CL_PLATFORM_NAME": name, **(info or {})}),
+            "devices": list(devices) or [device()],
+            "journal": str(self.journal),
+            **cues,
+        }
+        Path(f"{library}.json").write_text(json.dumps(script))
+        self.add_icd(name, library)
+        return str(library)
+
+    def launches(self):
+        """Every launch that reached a lying driver: its kernel, measures, action and pid."""
+        lines = self.journal.read_text().splitlines() if self.journal.exists() else []
+        return [json.loads(line) for line in lines]
+
+    def start(self, *arguments, **more):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **more}
+        command = [CLPROBE, *map(str, arguments)]
+        return subprocess.Popen(command, env=self.env, cwd=self.folder, text=True, **streams)
+
+    def run(self, *arguments, status=0, **more):
+        """Runs clprobe in the machine's folder and checks its exit status, unless that is None."""
+        done = subprocess.run(
+            [CLPROBE, *map(str, arguments)],
+            env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=1200, check=False, **more,
+        )
+        assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}\n{done.stdout[-3000:]}"
+        return done
+
+    def report(self, *arguments, status=0):
+        return json.loads(self.run(*arguments, "--json", status=status).stdout)
+
+    def probe(self, probe, *arguments):
+        """Runs one probe on the only device, and returns its result and the device."""
+        [only] = devices_of(self.report("audit", "--probe", probe, *arguments))
+        return by_probe(only["limits"] + only["features"])[probe], only

@@ -1,0 +1,54 @@
+#pragma once
+
+// A driver that lies. It forwards to PoCL, reports whatever its script says, and misbehaves on cue.
+// The script is the JSON file named like the library plus ".json"; tests/e2e/machine.py writes it
+// and documents it.
+
+#include <CL/cl_icd.h>
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <string>
+
+namespace liar {
+
+using Json = nlohmann::json;
+
+// The sizes of one launch, by the names of the limits that they count against.
+using Measures = std::map<std::string, std::uint64_t>;
+
+const Json& script();
+
+// PoCL's table, device and platform, and the table that our handles point to.
+struct Real {
+  cl_icd_dispatch calls{};
+  cl_platform_id platform = nullptr;
+  cl_device_id device = nullptr;
+};
+const Real& real();
+const cl_icd_dispatch& our_calls();
+
+// The script of the device that this process made a context for.
+const Json& opened_device();
+
+// Crashes, hangs or ends the process if `cue` has such an action. Returns its error code if the
+// action is "error", and otherwise success.
+cl_int act(const Json& cue);
+
+// Answers a query from `answers`, by its code, or else by calling `truth`.
+cl_int answer(const Json& answers, cl_uint code, std::size_t room, void* value, std::size_t* size,
+              const std::function<cl_int(std::size_t, void*, std::size_t*)>& truth);
+
+// Makes the loader send an object of PoCL's to our table. PoCL itself never looks at the pointer.
+template <class Handle>
+Handle adopt(Handle handle) {
+  if (handle != nullptr) *reinterpret_cast<const cl_icd_dispatch**>(handle) = &our_calls();
+  return handle;
+}
+
+// Overrides the calls that build, launch and read.
+void add_launch_calls(cl_icd_dispatch& calls);
+
+}  // namespace liar
