@@ -1,0 +1,176 @@
+#include "gate/diff.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+#include <memory>
+
+#include "cli/output.h"
+#include "cli/paths.h"
+#include "cli/run_options.h"
+#include "import/load.h"
+#include "model/selection.h"
+#include "model/text.h"
+#include "render/diff_table.h"
+#include "render/fleet_table.h"
+#include "render/gate_json.h"
+#include "render/redact.h"
+#include "rules/rules.h"
+#include "system/files.h"
+
+namespace clprobe {
+namespace {
+
+struct DiffRequest {
+  std::vector<std::string> paths;
+  bool fleet = false;
+  RunOptions run;
+  Output output;
+  Identity identity;
+};
+
+// One side is usually redacted already, so both must be.
+Report comparable_report(const std::string& path, const DiffRequest& request) {
+  Report report = load_report(path);
+  select_devices(report, request.run.devices);
+  if (!request.output.keep_identifiers) report = redacted(std::move(report), request.identity);
+  apply_rules(report);
+  return report;
+}
+
+bool wants_json(const Output& output) {
+  const std::string file = lower_case(output.file);
+  const bool page = output.format
+                        ? *output.format == Format::markdown || *output.format == Format::html
+                        : file.ends_with(".md") || file.ends_with(".html");
+  if (page) throw UserError("diff writes a table or JSON");
+  return output.format ? output.format == Format::json : file.ends_with(".json");
+}
+
+void write_comparison(const Output& output, const std::function<std::string()>& json,
+                      const std::function<std::string(const Style&)>& table) {
+  if (!output.file.empty()) write_file(output.file, wants_json(output) ? json() : table({}));
+  write_stdout(output.file.empty() && wants_json(output) ? json() : table(stdout_style()));
+}
+
+ExitCode run_pair(const DiffRequest& request) {
+  const Report before = comparable_report(request.paths[0], request);
+  const Report after = comparable_report(request.paths[1], request);
+  ReportDiff diff = diff_reports(before, after);
+  const bool no_device = before.devices().empty() && after.devices().empty();
+  if (no_device) diff.remarks.emplace_back("Neither report has a device to compare.");
+  write_comparison(
+      request.output, [&] { return diff_json(diff); },
+      [&](const Style& style) { return render_diff(diff, style); });
+  if (no_device) return ExitCode::no_device;
+  return diff.matters ? ExitCode::failed : ExitCode::ok;
+}
+
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return path != "-" && std::filesystem::is_directory(path, ignored);
+}
+
+// Every file under `path` but the hidden ones. What cannot be listed is kept, to fail when read.
+void list_reports(const std::filesystem::path& path, std::vector<std::string>& files) {
+  std::error_code error;
+  std::vector<std::filesystem::path> entries;
+  for (std::filesystem::directory_iterator entry(path, error), end; !error && entry != end;
+       entry.increment(error)) {
+    if (!entry->path().filename().string().starts_with('.')) entries.push_back(entry->path());
+  }
+  if (error) files.push_back(path.string());
+  std::sort(entries.begin(), entries.end());
+  for (const std::filesystem::path& entry : entries) {
+    if (is_folder(entry.string()) && !std::filesystem::is_symlink(entry, error)) {
+      list_reports(entry, files);
+    } else {
+      files.push_back(entry.string());
+    }
+  }
+}
+
+// A report holds no host name, so its file names the machine: by its stem, where that is enough.
+std::vector<std::string> machine_names(const std::vector<std::string>& files) {
+  std::vector<std::string> names;
+  std::map<std::string, std::size_t> uses;
+  for (const std::string& file : files) {
+    ++uses[names.emplace_back(std::filesystem::path(input_name(file)).stem().string())];
+  }
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    if (uses[names[i]] > 1 || names[i].empty()) names[i] = files[i];
+  }
+  return names;
+}
+
+ExitCode run_fleet(const DiffRequest& request) {
+  std::vector<std::string> files;
+  for (const std::string& path : request.paths) {
+    const std::size_t known = files.size();
+    if (is_folder(path)) {
+      list_reports(path, files);
+    } else {
+      files.push_back(path);
+    }
+    if (files.size() == known) throw UserError(fmt::format("{} holds no file", path));
+  }
+  require_separate(files, {request.output.file});
+
+  FleetSurvey survey;
+  const std::vector<std::string> machines = machine_names(files);
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    try {
+      survey.add(machines[i], comparable_report(files[i], request));
+    } catch (const UserError& error) {
+      survey.add_unreadable(machines[i], error.what());
+    }
+  }
+  const Fleet fleet = std::move(survey).finish();
+  write_comparison(
+      request.output, [&] { return fleet_json(fleet); },
+      [&](const Style& style) { return render_fleet(fleet, style); });
+  if (const std::size_t count = fleet.unreadable.size(); count > 0) {
+    throw UserError(fleet.unreadable.front().message +
+                    (count > 1 ? fmt::format("\n{} more files are unreadable", count - 1) : ""));
+  }
+  if (fleet.groups.empty()) return ExitCode::no_device;
+  return fleet.matters ? ExitCode::failed : ExitCode::ok;
+}
+
+ExitCode run_diff(DiffRequest& request) {
+  const std::vector<std::string>& paths = request.paths;
+  wants_json(request.output);
+  require_separate(paths, {request.output.file});
+  request.output.check();
+  request.identity = local_identity();
+  if (request.fleet || paths.size() > 2 || std::any_of(paths.begin(), paths.end(), is_folder)) {
+    return run_fleet(request);
+  }
+  if (paths.size() == 2) return run_pair(request);
+  throw UserError(
+      fmt::format("{} is not a folder, and diff needs a folder or at least two files", paths[0]));
+}
+
+}  // namespace
+
+Command diff_command() {
+  const auto request = std::make_shared<DiffRequest>();
+  Option files =
+      list_option("files", "FILE", "Two reports or clinfo outputs; more, or a folder, for a fleet",
+                  request->paths);
+  files.required = true;
+  std::vector<Option> output = request->output.options();
+  for (Option& option : output) {
+    if (option.names == "--format") option.help = "table or json";
+  }
+  return {"diff", "What differs between two reports, or across a fleet",
+          joined({{files, flag_option("--fleet", "The fleet view, even for one or two files",
+                                      request->fleet)},
+                  device_options(request->run),
+                  output}),
+          [request] { return run_diff(*request); }};
+}
+
+}  // namespace clprobe

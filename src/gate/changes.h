@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "gate/traits.h"
+
+namespace clprobe {
+
+enum class ChangeKind { loss, gain, other, not_compared };
+constexpr auto names_of(ChangeKind /*tag*/) {
+  return std::array{"loss", "gain", "other", "not-compared"};
+}
+
+// `before` or `after` is empty on the side that lacks the subject.
+struct Change {
+  ChangeKind kind = ChangeKind::other;
+  Aspect aspect = Aspect::property;
+  std::string subject;
+  std::string finding;  // the id, for a finding
+  std::string before;
+  std::string after;
+  std::vector<std::string> items;  // the entries that came or went, where the subject is a list
+
+  bool matters() const { return kind == ChangeKind::loss || kind == ChangeKind::gain; }
+
+  auto operator<=>(const Change&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("kind", self.kind);
+    field("aspect", self.aspect);
+    field("subject", self.subject);
+    field("finding", self.finding);
+    field("before", self.before);
+    field("after", self.after);
+    field("items", self.items);
+  }
+};
+
+// What one side does not know is never a loss or a gain.
+std::vector<Change> compare_profiles(const Profile& before, const Profile& after);
+
+// A clause such as "working size of local-memory: 32 KiB, was 64 KiB". `was` is that last verb.
+std::string describe(const Change& change, std::string_view was = "was");
+
+}  // namespace clprobe

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "clprobe/report.h"
+#include "gate/changes.h"
+
+namespace clprobe {
+
+// One device's changes. Both positions are empty for those of the machine itself, and one is for a
+// device that only one report has.
+struct DeviceDiff {
+  std::string before;  // its position in each report
+  std::string after;
+  std::string name;
+  std::string platform;
+  std::vector<Change> changes;
+
+  static void fields(auto& self, auto& field) {
+    field("before", self.before);
+    field("after", self.after);
+    field("name", self.name);
+    field("platform", self.platform);
+    field("changes", self.changes);
+  }
+};
+
+struct ReportDiff {
+  bool matters = false;  // there is a loss or a gain
+  std::vector<std::string> remarks;
+  std::vector<DeviceDiff> devices;
+
+  static void fields(auto& self, auto& field) {
+    field("matters", self.matters);
+    field("remarks", self.remarks);
+    field("devices", self.devices);
+  }
+};
+
+// Both reports must have had the same rules applied, and be redacted alike.
+ReportDiff diff_reports(const Report& before, const Report& after);
+
+}  // namespace clprobe

@@ -1,0 +1,97 @@
+#include "gate/figures.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <type_traits>
+
+#include "catalog/properties.h"
+#include "model/text.h"
+#include "model/units.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::array<std::string_view, 5> kMemoryFigures{
+    "CL_DEVICE_GLOBAL_MEM_SIZE", "CL_DEVICE_MAX_MEM_ALLOC_SIZE", "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE",
+    "CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE", "CL_DEVICE_PIPE_MAX_PACKET_SIZE"};
+
+// No on-chip limit is this large: it is a copy or a share of the memory size.
+constexpr std::uint64_t kMemoryScale = 256 * kMiB;
+
+std::string number_text(const PropertyInfo* info, std::uint64_t number) {
+  if (info == nullptr) return grouped(number);
+  if (const Constant* constant = find_constant(info->constants, number)) {
+    return std::string(constant->name);
+  }
+  if (info->type == PropertyType::version)
+    return fmt::format("{}.{}", unpack_version(number).text(), number & 0xfffU);
+  return info->has(kHex) ? fmt::format("{:#x}", number) : quantity(number, info->unit);
+}
+
+}  // namespace
+
+const ProbeInfo* known_probe(std::string_view id) {
+  static const std::vector<ProbeInfo> all = all_probe_infos();
+  const auto found =
+      std::find_if(all.begin(), all.end(), [&](const ProbeInfo& info) { return info.id == id; });
+  return found == all.end() ? nullptr : &*found;
+}
+
+bool is_comparable(std::string_view property) {
+  if (std::count(kAddressProperties.begin(), kAddressProperties.end(), property) > 0) return false;
+  const PropertyInfo* info = find_property(property);
+  return info == nullptr ||
+         !(info->has(kVolatile) || info->has(kIdentifying) || is_alias(property));
+}
+
+bool follows_memory(std::string_view property, const Properties& device) {
+  if (std::count(kMemoryFigures.begin(), kMemoryFigures.end(), property) > 0) return true;
+  const PropertyInfo* info = find_property(property);
+  return info != nullptr && info->unit == "bytes" && device.number(property) >= kMemoryScale;
+}
+
+std::optional<std::vector<std::string>> bit_names(std::string_view property,
+                                                  const Properties& device) {
+  const PropertyInfo* info = find_property(property);
+  const auto bits = device.number(property);
+  if (info == nullptr || info->type != PropertyType::bit_field || !bits) return std::nullopt;
+  std::vector<std::string> names;
+  for (std::uint64_t bit = 1; bit != 0 && bit <= *bits; bit <<= 1U) {
+    if ((*bits & bit) == 0) continue;
+    const Constant* constant = find_constant(info->constants, bit);
+    names.push_back(constant != nullptr ? std::string(constant->name) : fmt::format("{:#x}", bit));
+  }
+  return names;
+}
+
+std::string property_text(std::string_view property, const Value& value) {
+  const PropertyInfo* info = find_property(property);
+  const auto text_of = [&]<class T>(const T& item) -> std::string {
+    if constexpr (std::is_same_v<T, bool>) {
+      return item ? "yes" : "no";
+    } else if constexpr (std::is_same_v<T, std::uint64_t>) {
+      return number_text(info, item);
+    } else if constexpr (std::is_same_v<T, NamedVersion>) {
+      return fmt::format("{} {}", item.name, unpack_version(item.version).text());
+    } else if constexpr (std::is_same_v<T, RawJson>) {
+      return item.text;
+    } else {
+      return join(split(item), " ");  // pasted text loses its spacing
+    }
+  };
+  return std::visit(
+      [&]<class T>(const T& typed) {
+        if constexpr (requires { typename T::allocator_type; } && !std::is_same_v<T, std::string>) {
+          std::vector<std::string> parts;
+          parts.reserve(typed.size());
+          for (const auto& item : typed) parts.push_back(text_of(item));
+          return join(parts, ", ");
+        } else {
+          return text_of(typed);
+        }
+      },
+      value);
+}
+
+}  // namespace clprobe

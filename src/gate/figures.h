@@ -1,0 +1,37 @@
+#pragma once
+
+// What comparisons need to know about reported properties.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clprobe/properties.h"
+#include "registry.h"
+
+namespace clprobe {
+
+// Where a card sits. That tells identical cards apart, and is no difference between them.
+inline constexpr std::array<std::string_view, 5> kAddressProperties{
+    "CL_DEVICE_PCI_BUS_INFO_KHR", "CL_DEVICE_PCI_DOMAIN_ID_NV", "CL_DEVICE_PCI_BUS_ID_NV",
+    "CL_DEVICE_PCI_SLOT_ID_NV", "CL_DEVICE_TOPOLOGY_AMD"};
+
+// Null if this release has no such probe.
+const ProbeInfo* known_probe(std::string_view id);
+
+// False for what changes from one run to the next, and for what only identifies a card.
+bool is_comparable(std::string_view property);
+
+// Whether drivers derive the figure from the machine's memory, so that it drifts between runs.
+bool follows_memory(std::string_view property, const Properties& device);
+
+// The names of the bits that are set, if the property is a bit field.
+std::optional<std::vector<std::string>> bit_names(std::string_view property,
+                                                  const Properties& device);
+
+// One line that is equal for equal values.
+std::string property_text(std::string_view property, const Value& value);
+
+}  // namespace clprobe

@@ -1,0 +1,140 @@
+#include "gate/fleet.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+
+#include "gate/usual.h"
+#include "model/text.h"
+#include "rules/portable.h"
+
+namespace clprobe {
+namespace {
+
+// That a budget cut one machine's probe short is noise; that it has no result is worth a line.
+bool is_fleet_noise(const Change& change) {
+  const bool no_result = change.after.empty() || change.after == name_of(Verdict::inconclusive);
+  return change.kind == ChangeKind::not_compared && (change.before.empty() || !no_result);
+}
+
+}  // namespace
+
+void FleetSurvey::add(const std::string& machine, const Report& report) {
+  machines_.push_back(machine);
+  note_troubles(report);
+  for (const Platform& platform : report.platforms) {
+    for (const Device& device : platform.devices) {
+      const auto tidy = [](const std::string& text) { return join(split(text), " "); };
+      groups_[{tidy(device.name), tidy(platform.name),
+               tidy(device.properties.text("CL_DRIVER_VERSION").value_or(""))}]
+          .push_back({machines_.size() - 1, device.id, pool_.profile_of(platform, device)});
+      lower_limits(device);
+      ++devices_;
+    }
+  }
+}
+
+void FleetSurvey::add_unreadable(const std::string& machine, const std::string& message) {
+  fleet_.unreadable.push_back({machine, message});
+}
+
+void FleetSurvey::note_troubles(const Report& report) {
+  const std::string& machine = machines_.back();
+  if (report.devices().empty()) fleet_.troubles.push_back({machine, "It has no device."});
+  if (!report.complete) fleet_.troubles.push_back({machine, "Its report is incomplete."});
+  for (const Finding& finding : report.findings) {
+    const std::string message = fmt::format("{}: {}", finding.id, finding.message);
+    if (finding.severity == Severity::error) {
+      fleet_.troubles.push_back({machine, message});
+    } else if (finding.severity == Severity::warning) {
+      warnings_.try_emplace(finding.id + " " + finding.subject, SharedWarning{message})
+          .first->second.machines.push_back(machines_.size() - 1);
+    }
+  }
+}
+
+void FleetSurvey::lower_limits(const Device& device) {
+  std::vector<FleetLimit>& limits = fleet_.safe_limits;
+  for (const PortableLimit& own : portable_limits({&device})) {
+    auto limit = std::find_if(limits.begin(), limits.end(), [&](const FleetLimit& one) {
+      return one.property == own.property && one.element == own.element;
+    });
+    if (limit == limits.end()) {
+      limit = limits.insert(limit, {own.property, own.element, own.label, own.unit, own.value});
+      known_on_.push_back(0);
+    }
+    ++known_on_[limit - limits.begin()];
+    if (own.value > limit->value) continue;
+    if (own.value < limit->value)
+      *limit = {own.property, own.element, own.label, own.unit, own.value};
+    limit->measured |= own.measured;
+    if (limit->set_by.empty() || limit->set_by.back() != machines_.back()) {
+      limit->set_by.push_back(machines_.back());
+    }
+  }
+}
+
+FleetGroup FleetSurvey::judge_group(const std::vector<Member>& members) const {
+  FleetGroup group{.devices = members.size()};
+  std::vector<const Profile*> profiles;
+  std::map<std::size_t, std::size_t> devices_on;
+  for (const Member& member : members) {
+    profiles.push_back(&member.profile);
+    ++devices_on[member.machine];
+  }
+
+  std::vector<std::size_t> counts;
+  counts.reserve(devices_on.size());
+  for (const auto& [machine, count] : devices_on) counts.push_back(count);
+  std::sort(counts.begin(), counts.end());
+  const std::size_t usual_count = counts[counts.size() / 2];
+  for (const auto& [machine, count] : devices_on) {
+    group.machines.push_back(machines_[machine]);
+    if (count == usual_count) continue;
+    group.outliers.push_back(
+        {machines_[machine],
+         "",
+         {{count < usual_count ? ChangeKind::loss : ChangeKind::gain, Aspect::device, "devices", "",
+           std::to_string(usual_count), std::to_string(count)}}});
+  }
+
+  const Profile usual = usual_profile(profiles);
+  for (const Member& member : members) {
+    if (member.profile == usual) continue;
+    std::vector<Change> changes = compare_profiles(usual, member.profile);
+    std::erase_if(changes, is_fleet_noise);
+    if (changes.empty()) continue;
+    group.outliers.push_back({machines_[member.machine], member.device, std::move(changes)});
+  }
+  return group;
+}
+
+Fleet FleetSurvey::finish() && {
+  fleet_.machines = machines_.size();
+  // A warning that every machine has, such as a stale ICD file in their image, sets none apart.
+  for (const auto& [key, warning] : warnings_) {
+    if (warning.machines.size() >= machines_.size()) continue;
+    for (const std::size_t machine : warning.machines) {
+      fleet_.troubles.push_back({machines_[machine], warning.message});
+    }
+  }
+  fleet_.matters = !fleet_.troubles.empty();
+  for (const auto& [key, members] : groups_) {
+    FleetGroup& group = fleet_.groups.emplace_back(judge_group(members));
+    std::tie(group.name, group.platform, group.driver_version) = key;
+    for (const FleetOutlier& outlier : group.outliers) {
+      fleet_.matters |= std::any_of(outlier.changes.begin(), outlier.changes.end(),
+                                    std::mem_fn(&Change::matters));
+    }
+  }
+  std::stable_sort(fleet_.groups.begin(), fleet_.groups.end(), [](const auto& a, const auto& b) {
+    return a.machines.size() > b.machines.size();
+  });
+  for (std::size_t i = 0; i < known_on_.size(); ++i) {
+    fleet_.safe_limits[i].unknown_on = devices_ - known_on_[i];
+  }
+  return std::move(fleet_);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,19 @@
+#pragma once
+
+// Policies that clprobe writes. Whatever a driver calls its device, the result is valid TOML.
+
+#include <string>
+#include <string_view>
+
+#include "clprobe/report.h"
+#include "gate/match.h"
+
+namespace clprobe {
+
+// The [[waive]] table for one finding. `where.device` is null for a finding of no device.
+std::string waiver_text(std::string_view finding, std::string_view subject, const DeviceRef& where);
+
+// A commented policy whose requirements the report's devices meet.
+std::string starter_policy(const Report& report);
+
+}  // namespace clprobe

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "gate/fleet.h"
+#include "render/terminal.h"
+
+namespace clprobe {
+
+// The groups with their outliers, the limits that are safe everywhere, and the machines in trouble.
+std::string render_fleet(const Fleet& fleet, const Style& style);
+
+}  // namespace clprobe

@@ -1,0 +1,27 @@
+#include "render/gate_json.h"
+
+#include "model/json_codec.h"
+
+namespace clprobe {
+namespace {
+
+// It has no "schema_version", so that it cannot be taken for a report.
+std::string comparison_document(const char* view, const JsonOut& body) {
+  JsonOut document{{"diff_version", 1}, {"view", view}};
+  document.update(body);
+  return json_text(document, 2) + "\n";
+}
+
+}  // namespace
+
+RawJson gate_json(const GateResult& result) {
+  JsonOut json = encode(result);
+  json["exit_code"] = static_cast<int>(result.exit_code());
+  return {json_text(json)};
+}
+
+std::string diff_json(const ReportDiff& diff) { return comparison_document("pair", encode(diff)); }
+
+std::string fleet_json(const Fleet& fleet) { return comparison_document("fleet", encode(fleet)); }
+
+}  // namespace clprobe

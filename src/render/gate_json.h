@@ -1,0 +1,21 @@
+#pragma once
+
+// The JSON of `check` and `diff`, as docs/gate.md and docs/diff.md describe it.
+
+#include <string>
+
+#include "clprobe/record.h"
+#include "gate/diff.h"
+#include "gate/fleet.h"
+#include "gate/result.h"
+
+namespace clprobe {
+
+// The value of a report's "gate" field.
+RawJson gate_json(const GateResult& result);
+
+// Whole documents, ending in a newline.
+std::string diff_json(const ReportDiff& diff);
+std::string fleet_json(const Fleet& fleet);
+
+}  // namespace clprobe

@@ -1,0 +1,87 @@
+#include "render/github.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/text.h"
+#include "model/units.h"
+#include "render/gate_table.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kJobSummaryBytes = 256 * kKiB;
+constexpr std::size_t kSummaryCellColumns = 1000;
+
+std::string command_data(std::string_view text) {
+  return replace_all(without_workflow_commands(printable(text)), "%", "%25");
+}
+
+std::string command_property(std::string_view text) {
+  return replace_all(replace_all(command_data(text), ":", "%3A"), ",", "%2C");
+}
+
+// A code span shows everything as it is: no markup, link, mention or emoji.
+std::string summary_cell(std::string_view text) {
+  const std::vector<std::string> lines = wrap(printable(text), kSummaryCellColumns);
+  if (lines.empty()) return "";
+  // A backslash before the bar would cancel the bar's escape.
+  const std::string bars = replace_all(replace_all(lines.front(), "\\|", "\\ |"), "|", "\\|");
+  return fmt::format("`{}{}`", replace_all(bars, "`", "'"), lines.size() > 1 ? " ..." : "");
+}
+
+}  // namespace
+
+std::string render_annotations(const GateResult& result) {
+  std::string out;
+  for (const GateCheck& check : result.checks) {
+    if (!check.blocks() && check.kind != CheckKind::waiver) continue;
+    const std::string title =
+        fmt::format("clprobe {}: {} on {}", name_of(check.status), check.title(), check.place());
+    out += fmt::format(
+        "::{} title={}::{}%0A{}\n", check.status == CheckStatus::failed ? "error" : "warning",
+        command_property(title), command_data(check.message), command_data(check.advice));
+  }
+  return out;
+}
+
+std::string render_job_summary(const GateResult& result) {
+  std::vector<const GateCheck*> found;
+  for (const GateCheck& check : result.checks) {
+    if (!check.finding.empty()) found.push_back(&check);
+  }
+  std::stable_sort(found.begin(), found.end(),
+                   [](const GateCheck* a, const GateCheck* b) { return a->status > b->status; });
+
+  std::string out = fmt::format("\n## clprobe check\n\n**{}**\n\n", gate_headline(result));
+  if (found.empty()) return out;
+  out += "| Status | Device | Finding | What was seen |\n|---|---|---|---|\n";
+  for (const GateCheck* check : found) {
+    if (out.size() > kJobSummaryBytes) return out + "\nThe job's log has the rest.\n";
+    const std::string reason =
+        check->reason.empty() ? "" : "<br>Reason: " + summary_cell(check->reason);
+    out += fmt::format("| {} | {} | {} | {}{} |\n", name_of(check->status),
+                       summary_cell(check->place()), summary_cell(check->title()),
+                       summary_cell(check->message), reason);
+  }
+  const bool waivable = std::any_of(found.begin(), found.end(),
+                                    [](const GateCheck* check) { return !check->waiver.empty(); });
+  return waivable ? out + "\nThe job's log has the waiver that accepts each failure.\n" : out;
+}
+
+std::string without_workflow_commands(std::string_view text) {
+  std::string safe;
+  bool at_line_start = true;  // the runner skips leading white space, Unicode's included
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const std::string_view rest = text.substr(at);
+    safe += c;
+    if ((at_line_start && rest.starts_with("::")) || rest.starts_with("##[")) safe += ' ';
+    const bool may_be_space = c == ' ' || static_cast<unsigned char>(c) >= 0x80;
+    at_line_start = c == '\n' || (at_line_start && may_be_space);
+  }
+  return safe;
+}
+
+}  // namespace clprobe
