@@ -27,8 +27,8 @@ class FindingList {
 // A platform or a device under the rules.
 class Inspection {
  public:
-  // `device` is null for the platform itself, whose name then leads each subject and message.
-  Inspection(const Report& report, const Platform& platform, const Device* device,
+  // `of_device` is null for the platform itself, whose name then leads each subject and message.
+  Inspection(const Report& whole, const Platform& of_platform, const Device* of_device,
              FindingList& findings);
 
   const Report& report;
