@@ -63,12 +63,26 @@ Shape shape_of(const PropertyInfo& info) {
   return {1};
 }
 
-// Few vendors say how wide their numbers are, so either width will do for those.
-bool fits(const PropertyInfo& info, std::size_t size) {
+// A number of four bytes where eight belong, or the other way round, can still be read.
+bool is_readable(const PropertyInfo& info, std::size_t size) {
   const Shape shape = shape_of(info);
   if (shape.is_list) return size % shape.size == 0;
   const auto is_word = [](std::size_t bytes) { return bytes == 4 || bytes == 8; };
-  return size == shape.size || (info.is_vendor_query() && is_word(shape.size) && is_word(size));
+  return size == shape.size ||
+         (info.type != PropertyType::luid && is_word(shape.size) && is_word(size));
+}
+
+std::string flaw_of(const PropertyInfo& info, Bytes bytes) {
+  if (info.type == PropertyType::text) {
+    const bool ends = bytes.empty() || std::find(bytes.begin(), bytes.end(), 0) != bytes.end();
+    return ends ? "" : "the string does not end in a NUL";
+  }
+  const Shape shape = shape_of(info);
+  // Few vendors say how wide their numbers are, so either width is right for those.
+  const bool lenient = shape.is_list || info.is_vendor_query();
+  if (lenient ? is_readable(info, bytes.size()) : bytes.size() == shape.size) return "";
+  return fmt::format("the answer has {}, where its type has {}{}", quantity(bytes.size(), "bytes"),
+                     shape.is_list ? "a multiple of " : "", shape.size);
 }
 
 // `bytes` are four or eight.
@@ -157,15 +171,9 @@ Value value_of(const PropertyInfo& info, Bytes bytes) {
 }  // namespace
 
 Decoded decode_answer(const PropertyInfo& info, Bytes bytes) {
-  if (!fits(info, bytes.size())) {
-    const Shape shape = shape_of(info);
-    return {std::nullopt, fmt::format("the answer has {}, where its type has {}{}",
-                                      quantity(bytes.size(), "bytes"),
-                                      shape.is_list ? "a multiple of " : "", shape.size)};
-  }
-  const bool unterminated = info.type == PropertyType::text && !bytes.empty() &&
-                            std::find(bytes.begin(), bytes.end(), 0) == bytes.end();
-  return {value_of(info, bytes), unterminated ? "the string does not end in a NUL" : ""};
+  Decoded decoded{.flaw = flaw_of(info, bytes)};
+  if (is_readable(info, bytes.size())) decoded.value = value_of(info, bytes);
+  return decoded;
 }
 
 }  // namespace clprobe

@@ -11,7 +11,7 @@ namespace clprobe {
 
 struct Decoded {
   std::optional<Value> value;
-  std::string flaw;  // how the bytes break the type; a string without its NUL keeps its value
+  std::string flaw;  // how the bytes break the type; they may have a value all the same
 };
 
 // A driver's answer as the Value that the row's type names. Safe on any bytes.

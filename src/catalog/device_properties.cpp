@@ -204,7 +204,7 @@ std::vector<PropertyGroup> device_property_groups() {
       {"CL_DEVICE_COMMAND_BUFFER_CAPABILITIES_KHR", 0x12A9, bit_field, "Command buffers",
        "cl_khr_command_buffer", "", kExperimental, kCommandBuffer},
       {"CL_DEVICE_COMMAND_BUFFER_SUPPORTED_QUEUE_PROPERTIES_KHR", 0x129A, bit_field,
-       "Command buffers allow", "cl_khr_command_buffer", "", kExperimental, kQueueProperties},
+       "Command buffers allow", "cl_khr_command_buffer", "", kExperimental | kMayFail, kQueueProperties},
       {"CL_DEVICE_COMMAND_BUFFER_REQUIRED_QUEUE_PROPERTIES_KHR", 0x12AA, bit_field,
        "Command buffers need", "cl_khr_command_buffer", "", kExperimental, kQueueProperties},
       {"CL_DEVICE_COMMAND_BUFFER_NUM_SYNC_DEVICES_KHR", 0x12AB, uint32, "Command buffer peers",

@@ -20,7 +20,8 @@ constexpr FindingInfo kSpecificationFindings[] = {
      "Check the error code of this query in your own code, and have a default ready."},
     {"query-malformed",
      "The answer to a query does not have the size of its type, or is a string without its final "
-     "NUL. It is an error, or a note for a vendor's query and for a provisional extension.",
+     "NUL. It is an error; a warning for a number that is only of the wrong width, which clprobe "
+     "still reads; and a note for a vendor's query or a provisional extension.",
      "Ask for the size before the value, and clear the buffer first. Tell the driver's "
      "maintainers."},
     {"test-kernel-failed",

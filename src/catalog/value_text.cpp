@@ -78,8 +78,9 @@ Items list_items(const PropertyInfo& info, const std::vector<std::uint64_t>& num
   if (info.type == PropertyType::dot_product && !raw) return accelerated_items(numbers);
   Items items;
   for (const std::uint64_t number : numbers) {
-    const bool bare = !raw && info.unit == "work-items";
-    const Items one = bare ? Items{grouped(number)} : number_items(info, number, wording);
+    // Commas part the entries, so these take no unit and no commas of their own.
+    const bool bare = info.unit == "work-items" || info.type == PropertyType::uint32_list;
+    const Items one = number_items(info, number, bare ? Wording::raw : wording);
     items.insert(items.end(), one.begin(), one.end());
   }
   if (!raw && info.name == "CL_DEVICE_MAX_WORK_ITEM_SIZES") return {join(items, " x ")};

@@ -103,6 +103,13 @@ void add_under(Grouped<Item>& groups, const std::string& key, Item item) {
   group->second.push_back(std::move(item));
 }
 
+// The keys that have the same items, under those items joined by spaces.
+Grouped<std::string> keys_by_items(const Grouped<std::string>& groups) {
+  Grouped<std::string> inverse;
+  for (const auto& [key, items] : groups) add_under(inverse, join(items, " "), key);
+  return inverse;
+}
+
 // "CL_MEM_OBJECT_IMAGE1D_ARRAY" becomes "image1d_array".
 std::string without_cl_prefix(const std::string& name) {
   return lower_case(replace_all(replace_all(name, "CL_MEM_OBJECT_", ""), "CL_MEM_", ""));
@@ -126,14 +133,13 @@ std::string image_format_lines(const Device& device, const Style& style) {
       const std::size_t slash = format.find('/');
       add_under(types_by_order, format.substr(0, slash), format.substr(slash + 1));
     }
-    Grouped<std::string> orders_by_types;
-    for (const auto& [order, types] : types_by_order)
-      add_under(orders_by_types, join(types, " "), order);
 
     std::string rows;
-    for (const auto& [access, types] : types_by_access)
-      rows += info_row(4, "For " + access, types, style);
-    for (const auto& [types, orders] : orders_by_types) {
+    for (const auto& [types, accesses] : keys_by_items(types_by_access)) {
+      rows +=
+          info_row(4, "Image types", split(types), style) + info_row(4, "Access", accesses, style);
+    }
+    for (const auto& [types, orders] : keys_by_items(types_by_order)) {
       rows += info_row(6, join(orders, " "), split(types), style);
     }
     if (formats.empty()) rows += info_row(6, "Formats", {}, style);

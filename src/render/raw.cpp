@@ -1,5 +1,6 @@
 #include "render/raw.h"
 
+#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,6 +16,16 @@ constexpr std::size_t kRawNameWidth = 48;
 
 std::string raw_line(std::string_view prefix, std::string_view name, std::string_view value) {
   return fmt::format("{}{}  {}\n", prefix, pad_right(name, kRawNameWidth), printable(value));
+}
+
+// The bit is defined for single precision only, and clinfo leaves it out of the others.
+std::string raw_value(const PropertyInfo& info, Value value) {
+  auto* bits = std::get_if<std::uint64_t>(&value);
+  if (bits != nullptr && info.name.ends_with("_FP_CONFIG") &&
+      info.name != "CL_DEVICE_SINGLE_FP_CONFIG") {
+    *bits &= ~std::uint64_t{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
+  }
+  return raw_text(info, value);
 }
 
 std::string raw_failure(const FailedQuery& query) {
@@ -55,7 +66,7 @@ std::string raw_properties(std::string_view prefix, Scope scope, const Propertie
       return find_property(query.property) == &info;
     });
     if (const Value* value = properties.find(info.name)) {
-      out += raw_line(prefix, "  " + std::string(name), raw_text(info, *value));
+      out += raw_line(prefix, "  " + std::string(name), raw_value(info, *value));
     } else if (failure != failed.end()) {
       out += raw_line(prefix, "  " + std::string(name), raw_failure(*failure));
     }

@@ -61,7 +61,13 @@ std::optional<bool> indicates(const Inspection& at, std::string_view indicator,
   return at.flag(indicator);
 }
 
-std::string indication(const Inspection& at, std::string_view indicator) {
+std::string indication(const Inspection& at, std::string_view indicator,
+                       std::uint64_t bits = kAnyBit) {
+  if (bits != kAnyBit && at.number(indicator)) {
+    const std::string name = at.full_name(indicator);
+    return fmt::format("{} {} {}", name, at.has_bits(indicator, bits) == true ? "has" : "lacks",
+                       bit_names(find_property(name)->constants, bits));
+  }
   if (!indicator.starts_with("cl")) return at.stated(indicator);
   return fmt::format("{} is {}", indicator, at.lists(indicator) == true ? "listed" : "not listed");
 }
@@ -82,7 +88,7 @@ void check_optional(Inspection& at, const OptionalFeature& feature) {
   const auto present = indicates(at, feature.indicator, feature.bits);
   if (!present) return;
   const std::string macro = fmt::format("__opencl_c_{}", feature.name);
-  const std::string evidence = indication(at, feature.indicator);
+  const std::string evidence = indication(at, feature.indicator, feature.bits);
   compare_with_macro(at, macro, *present, evidence);
 
   std::vector<std::string> against;

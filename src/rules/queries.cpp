@@ -22,7 +22,9 @@ std::string_view excuse_for(const Inspection& at, const PropertyInfo& info) {
 
 void tell_failed_query(Inspection& at, const FailedQuery& query) {
   const Failure& failure = query.failure;
-  const std::string seen = fmt::format("Asked for {}, {}.", query.property, describe(failure));
+  const bool malformed = failure.kind == FailureKind::wrong_data;
+  const std::string seen = fmt::format("Asked for {}, {}.", query.property,
+                                       malformed ? failure.detail : describe(failure));
   if (failure.died()) {
     const std::string log =
         failure.log.empty() ? "" : " Its last output: " + tail(failure.log, 200);
@@ -42,13 +44,18 @@ void tell_failed_query(Inspection& at, const FailedQuery& query) {
   // Other programs ask more than they may, and a refusal is then the right answer.
   if (info != nullptr && (info->has(kMayFail) || !is_available(*info, at.properties))) return;
   const std::string_view excuse = info != nullptr ? excuse_for(at, *info) : "";
-  const bool refused = failure.kind == FailureKind::error;
-  const char* id = refused ? "query-failed" : "query-malformed";
+  const char* id = malformed ? "query-malformed" : "query-failed";
   if (!excuse.empty()) {
     at.add(id, query.property, Severity::note, fmt::format("{} {}", seen, excuse));
+  } else if (!malformed) {
+    at.cite(id, query.property, seen + " Its version or one of its extensions promises an answer",
+            Severity::warning);
   } else {
-    at.cite(id, query.property, seen + " Its version or extensions promise a proper answer",
-            refused ? Severity::warning : Severity::error);
+    // A number of the wrong width is harmless to a program that clears its variable first.
+    const bool legible =
+        at.properties.find(query.property) != nullptr && !at.properties.text(query.property);
+    at.cite(id, query.property, seen + " The type is fixed",
+            legible ? Severity::warning : Severity::error);
   }
 }
 

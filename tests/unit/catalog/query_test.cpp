@@ -88,7 +88,7 @@ TEST(ReadProperties, KeepsAValueUnderItsMainNameAndItsAvailableAliases) {
 
 TEST(ReadProperties, AFailureCostsOneValueAndCountsOnlyWhereAnAnswerIsOwed) {
   ScriptedDriver driver{{{"CL_DEVICE_EXTENSIONS", packed("cl_nv_device_attribute_query")},
-                         {"CL_DEVICE_LOCAL_MEM_SIZE", packed(cl_uint{1})},
+                         {"CL_DEVICE_LOCAL_MEM_SIZE", packed(cl_ushort{1})},
                          {"CL_DEVICE_MAX_CONSTANT_ARGS", packed(cl_uint{9})},
                          {"CL_DEVICE_PCI_SLOT_ID_NV", Failure{FailureKind::crash}}}};
   const Reading reading = driver.read();
@@ -133,7 +133,7 @@ TEST(DecodeAnswer, GivesClinfosTextAndOurOwn) {
       {"CL_DEVICE_LOCAL_MEM_TYPE", packed(cl_uint{7}), "0x7", "0x7"},
       {"CL_DEVICE_NUMERIC_VERSION", packed(cl_uint{0xC01002}), "0xc01002", "3.1.2"},
       {"CL_DEVICE_MAX_WORK_ITEM_SIZES", packed(std::size_t{1024}, std::size_t{64}), "1024 64",
-       "1,024 x 64"},
+       "1024 x 64"},
       {"CL_DEVICE_ILS_WITH_VERSION", packed(cl_name_version{0x402000, "SPIR-V"}), "SPIR-V:0x402000",
        "SPIR-V 1.2.0"},
       {"CL_DEVICE_SPIRV_EXTENSIONS", packed("one", "two"), "one two", "one;two"},
@@ -157,6 +157,13 @@ TEST(DecodeAnswer, KeepsAStringThatLacksItsNulAndSaysSo) {
   const Decoded decoded = decode_answer(*find_property("CL_DEVICE_NAME"), AnswerBytes{'a', 'b'});
   EXPECT_EQ(decoded.value, Value(std::string("ab")));
   EXPECT_EQ(decoded.flaw, "the string does not end in a NUL");
+}
+
+TEST(DecodeAnswer, ReadsANumberOfTheWrongWidthAndSaysSo) {
+  const Decoded decoded =
+      decode_answer(*find_property("CL_DEVICE_SVM_CAPABILITIES"), packed(cl_uint{3}));
+  EXPECT_EQ(decoded.value, Value(std::uint64_t{3}));
+  EXPECT_EQ(decoded.flaw, "the answer has 4 bytes, where its type has 8");
 }
 
 TEST(DecodeAnswer, AnyBytesGiveAValueOrAFlaw) {

@@ -382,6 +382,7 @@ TEST(ValueRules, FailedQueries) {
       {"", "CL_DEVICE_VENDOR", FailureKind::error, "query-failed VENDOR warning"},
       {"imported", "CL_DEVICE_VENDOR", FailureKind::error, "query-failed VENDOR note"},
       {"", "CL_DEVICE_VENDOR", FailureKind::wrong_data, "query-malformed VENDOR error"},
+      {"", "CL_DEVICE_TYPE", FailureKind::wrong_data, "query-malformed TYPE warning"},
       {"", "CL_DEVICE_VENDOR", FailureKind::crash, "query-crash VENDOR error"},
       {"", "CL_DEVICE_PCI_BUS_ID_NV", FailureKind::hang, "query-hang PCI_BUS_ID_NV error"},
       {"+cl_nv_device_attribute_query", "CL_DEVICE_PCI_BUS_ID_NV", FailureKind::error, ""},
