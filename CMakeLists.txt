@@ -21,7 +21,7 @@ include(cmake/Folders.cmake)
 
 add_library(clprobe_core STATIC)
 target_link_libraries(clprobe_core PUBLIC clprobe_settings)
-foreach(folder model catalog system worker drivers audit rules import gate render)
+foreach(folder model catalog system worker drivers audit rules import gate render repro kernel bench)
   clprobe_folder(src/${folder})
 endforeach()
 clprobe_folder(probes)

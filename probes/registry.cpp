@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "clprobe/errors.h"
+#include "compiler/compiler.h"
 #include "features/features.h"
 #include "limits/limits.h"
 #include "model/text.h"
@@ -44,9 +45,13 @@ const std::vector<LimitProbe>& limit_probes() {
 }
 
 const std::vector<FeatureProbe>& feature_probes() {
-  static const std::vector<FeatureProbe> probes{
-      smoke_probe(),
-  };
+  static const std::vector<FeatureProbe> probes = [] {
+    std::vector<FeatureProbe> all{
+        smoke_probe(),
+    };
+    for (FeatureProbe& probe : compiler_probes()) all.push_back(std::move(probe));
+    return all;
+  }();
   return probes;
 }
 

@@ -10,8 +10,8 @@ namespace clprobe {
 namespace {
 
 const std::string kReadPixel =
-    "#define READ(i, image, sampler, x) { \\\n"
-    "  uint4 p = read_imageui(image, sampler, (int2)(x, 0)); \\\n"
+    "#define READ(i, image, sampler, at) { \\\n"
+    "  uint4 p = read_imageui(image, sampler, (int2)(at, 0)); \\\n"
     "  out[i] = p.x | p.y << 8 | p.z << 16 | p.w << 24; }\n";
 
 // The figure is tried if that many pointers fit the parameter size. It is promised only as far as
