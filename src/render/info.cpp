@@ -119,8 +119,11 @@ std::string without_cl_prefix(const std::string& name) {
 // orders that have the same data types.
 std::string image_format_lines(const Device& device, const Style& style) {
   Grouped<const ImageFormats*> alike;
-  for (const ImageFormats& list : device.image_formats)
-    add_under(alike, join(list.formats, " "), &list);
+  for (const ImageFormats& list : device.image_formats) {
+    std::vector<std::string> formats = list.formats;
+    std::sort(formats.begin(), formats.end());
+    add_under(alike, join(formats, " "), &list);
+  }
   std::string out;
   for (const auto& [formats, lists] : alike) {
     Grouped<std::string> types_by_access;

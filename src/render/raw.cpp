@@ -18,12 +18,15 @@ std::string raw_line(std::string_view prefix, std::string_view name, std::string
   return fmt::format("{}{}  {}\n", prefix, pad_right(name, kRawNameWidth), printable(value));
 }
 
-// The bit is defined for single precision only, and clinfo leaves it out of the others.
-std::string raw_value(const PropertyInfo& info, Value value) {
-  auto* bits = std::get_if<std::uint64_t>(&value);
-  if (bits != nullptr && info.name.ends_with("_FP_CONFIG") &&
-      info.name != "CL_DEVICE_SINGLE_FP_CONFIG") {
-    *bits &= ~std::uint64_t{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
+// Where clinfo departs from the table: it gives Intel's and Arm's ids and masks in decimal, and
+// shows one floating-point bit only for single precision, where it is defined.
+std::string raw_value(const PropertyInfo& info, const Value& value) {
+  const auto* number = std::get_if<std::uint64_t>(&value);
+  if (number == nullptr) return raw_text(info, value);
+  if (info.has(kHex) && (info.name.ends_with("_INTEL") || info.name.ends_with("_ARM")))
+    return std::to_string(*number);
+  if (info.name == "CL_DEVICE_HALF_FP_CONFIG" || info.name == "CL_DEVICE_DOUBLE_FP_CONFIG") {
+    return raw_text(info, *number & ~std::uint64_t{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT});
   }
   return raw_text(info, value);
 }
