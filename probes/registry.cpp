@@ -48,6 +48,32 @@ const std::vector<FeatureProbe>& feature_probes() {
   static const std::vector<FeatureProbe> probes = [] {
     std::vector<FeatureProbe> all{
         smoke_probe(),
+        fp64_probe(),
+        fp16_probe(),
+        denormals_probe(),
+        fma_probe(),
+        rounding_probe(),
+        atomics32_probe(),
+        atomics64_probe(),
+        images_probe(),
+        image3d_writes_probe(),
+        image_queries_probe(),
+        image_transfers_probe(),
+        printf_probe(),
+        sub_groups_probe(),
+        svm_probe(),
+        generic_address_space_probe(),
+        integer_dot_product_probe(),
+        spirv_probe(),
+        sub_buffer_probe(),
+        profiling_timer_probe(),
+        long_loop_probe(),
+        large_global_id_probe(),
+        many_groups_probe(),
+        barrier_probe(),
+        feature_macros_probe(),
+        kernel_queries_probe(),
+        limit_errors_probe(),
     };
     for (FeatureProbe& probe : compiler_probes()) all.push_back(std::move(probe));
     return all;

@@ -32,6 +32,7 @@ struct Span {
   std::uint32_t seed = 0;
   std::uint64_t first = 0;
   std::vector<std::uint32_t> words;
+  std::string label;  // what expected words stand for, where their position would not say
 
   std::uint32_t word(std::uint64_t index) const {
     return words.empty() ? pattern(seed, first + index) : words[index];
@@ -43,6 +44,7 @@ struct Span {
     field("seed", self.seed);
     field("first", self.first);
     field("words", self.words);
+    field("label", self.label);
   }
 };
 
@@ -124,6 +126,19 @@ enum class GroupFit {
 };
 constexpr auto names_of(GroupFit /*tag*/) { return std::array{"exact", "halve", "one_group"}; }
 
+// What the driver must say of a kernel's memory once its arguments are set.
+struct UsageBound {
+  bool is_local = true;  // or private
+  std::uint64_t least = 0;
+  std::uint64_t most = 0;
+
+  static void fields(auto& self, auto& field) {
+    field("is_local", self.is_local);
+    field("least", self.least);
+    field("most", self.most);
+  }
+};
+
 struct Launch {
   std::string kernel;
   std::vector<Argument> arguments;
@@ -131,6 +146,7 @@ struct Launch {
   std::vector<std::uint64_t> local;
   GroupFit fit = GroupFit::exact;
   std::uint64_t offset = 0;  // of the global ids, in the first dimension
+  std::optional<UsageBound> usage;
 
   static void fields(auto& self, auto& field) {
     field("kernel", self.kernel);
@@ -138,6 +154,7 @@ struct Launch {
     field("global", self.global);
     field("local", self.local);
     field("fit", self.fit);
+    field("usage", self.usage);
     field("offset", self.offset);
   }
 };

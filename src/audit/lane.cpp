@@ -15,12 +15,6 @@ namespace {
 
 constexpr std::uint64_t kMuchMemory = 16 * kMiB;
 
-std::uint64_t buffer_bytes(const Trial& trial) {
-  std::uint64_t bytes = 0;
-  for (const Memory& memory : trial.memory) bytes += memory.bytes;
-  return bytes;
-}
-
 Outcome not_decided(std::string reason, Stop stop = Stop::none) {
   return {.undecided = Undecided{std::move(reason), stop}};
 }
@@ -42,6 +36,12 @@ std::string why_unfit(const Properties& device) {
 }
 
 }  // namespace
+
+std::uint64_t buffer_bytes(const Trial& trial) {
+  std::uint64_t bytes = 0;
+  for (const Memory& memory : trial.memory) bytes += memory.bytes;
+  return bytes;
+}
 
 Target make_target(const Device& device, const Reach& reach, Card& card,
                    const RunOptions& options) {

@@ -7,6 +7,7 @@
 #include "audit/search.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {
@@ -52,8 +53,10 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
 // A failure counts only if it comes again in a fresh worker, or if it stopped the card.
 Outcome run_case(const FeatureProbe& probe, const Case& trial_case, Lane& lane) {
   const std::string label = fmt::format("{} ({})", probe.info.id, trial_case.name);
-  const TrialTerms terms{.may_be_rejected = !trial_case.required};
+  const TrialTerms terms{.may_be_rejected = !trial_case.required,
+                         .past_limit = trial_case.trial.expected_refusal.has_value()};
   Outcome first = lane.run(trial_case.trial, label, terms);
+  if (probe.info.id == kSmokeProbe) first = as_control(std::move(first));
   if (!first.failure || first.stopped_card || (terms.may_be_rejected && first.build_refused()))
     return first;
   Outcome second = lane.run(trial_case.trial, label, terms);
@@ -67,6 +70,10 @@ void run_cases(const FeatureProbe& probe, const std::vector<Case>& cases, Lane& 
   std::vector<CaseOutcome> outcomes;
   std::vector<std::string> names;
   for (const Case& trial_case : cases) {
+    if (!trial_case.required && buffer_bytes(trial_case.trial) > lane.target().memory_budget) {
+      result.details[trial_case.name] = "not tried: over the memory budget";
+      continue;
+    }
     const Outcome outcome = run_case(probe, trial_case, lane);
     if (outcome.undecided) {
       result.reason = outcome.undecided->reason;
@@ -83,6 +90,11 @@ void run_cases(const FeatureProbe& probe, const std::vector<Case>& cases, Lane& 
     }
     outcomes.push_back({trial_case.name, outcome});
     names.push_back(trial_case.name);
+  }
+  if (outcomes.empty()) {
+    result.reason = "the memory budget allows none of its trials; --memory-budget raises it";
+    result.stopped_by = Stop::memory_budget;
+    return;
   }
   result.result = Support::works;
   result.reason = "checked: " + join(names, ", ");

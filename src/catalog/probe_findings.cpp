@@ -37,9 +37,18 @@ constexpr FindingInfo kProbeFindings[] = {
      "will tell them when they do not.",
      "Check sizes against the limit in your own code."},
     {"wrong-error-code",
-     "The driver rightly refused an object past a limit, with another error code than the one "
-     "that the specification names.",
-     "Treat any error as a refusal, and do not rely on the particular code."},
+     "Asked for an object just past a limit, the driver did not give the error code that the "
+     "specification names: it gave another, or created the object. No such object is ever used.",
+     "Check sizes against the limit in your own code, and treat any error as a refusal."},
+    {"feature-broken",
+     "The device advertises a feature, or its OpenCL version requires it, and a small kernel that "
+     "uses it fails to build, crashes, hangs or gives the wrong answer, twice in a row.",
+     "Do not rely on this feature on this device. `clprobe repro` turns the JSON report into a "
+     "program for the driver's maintainers."},
+    {"unreliable-kernel-query",
+     "For a kernel whose use of local or private memory is known, clGetKernelWorkGroupInfo gives "
+     "another figure. The kernels themselves are not affected.",
+     "Count a kernel's memory from its source, or ask a device whose driver reports it truly."},
     {"probe-inconclusive",
      "A probe could not run, or its results did not repeat. This says nothing against the driver: "
      "the usual causes are a busy machine, too little memory and a short timeout.",

@@ -8,6 +8,7 @@
 
 #include "model/text.h"
 #include "model/units.h"
+#include "render/portable.h"
 
 namespace clprobe {
 namespace {
@@ -79,7 +80,6 @@ std::string short_remark(const LimitResult& limit) {
 }
 
 std::string limit_rows(const Device& device, const Style& style) {
-  if (device.limits.empty()) return "";
   std::string out = style.paint(
       Ink::dim,
       "  " + std::string(trim(limit_row({"limit", "reported", "works", "verdict", "check"},
@@ -92,6 +92,30 @@ std::string limit_rows(const Device& device, const Style& style) {
                   worst_ink(device, limit.probe, verdict_ink(limit.verdict)), style);
   }
   return out;
+}
+
+// A row for each probe that needs a word of explanation, and one list for each other result.
+std::string feature_rows(const Device& device, const Style& style) {
+  std::string out;
+  const auto add_row = [&](Support result, Ink ink, std::string_view text) {
+    out += table_row("  " + style.paint(ink, pad_right(name_of(result), kVerdictColumn)) + " ",
+                     kVerdictColumn + 3, text);
+  };
+  for (const Support result : {Support::works, Support::unsupported, Support::ignored,
+                               Support::rejected, Support::inconclusive}) {
+    std::vector<std::string> probes;
+    for (const FeatureResult& feature : device.features) {
+      if (feature.result == result) probes.push_back(feature.probe);
+    }
+    if (!probes.empty())
+      add_row(result, result == Support::works ? Ink::green : Ink::dim, join(probes, ", "));
+  }
+  for (const FeatureResult& feature : device.features) {
+    if (feature.result != Support::broken) continue;
+    add_row(feature.result, worst_ink(device, feature.probe, Ink::cyan),
+            feature.probe + " - " + feature.reason);
+  }
+  return style.paint(Ink::dim, "  features and compiler") + "\n" + out;
 }
 
 std::string device_heading(const Platform& platform, const Device& device, const Style& style) {
@@ -116,10 +140,11 @@ std::string render_table(const Report& report, const Style& style) {
     for (const Device& device : platform.devices) {
       out += device_heading(platform, device, style) + "\n";
       if (!device.limits.empty()) out += limit_rows(device, style) + "\n";
+      if (!device.features.empty()) out += feature_rows(device, style) + "\n";
     }
   }
   if (out.empty()) out = "No OpenCL device to work on.\n\n";
-  return out + render_findings(report, style);
+  return out + render_portable_limits(report, style) + render_findings(report, style);
 }
 
 }  // namespace clprobe

@@ -19,12 +19,22 @@ std::string amount(const LimitResult& limit, const std::optional<std::uint64_t>&
   return quantity(size.value_or(0), limit.unit);
 }
 
+// The first error of a build log, or the last words of a driver that died.
+std::string drivers_words(const Failure& failure) {
+  if (failure.died() && !failure.log.empty()) return " Its last output: " + tail(failure.log, 200);
+  for (const std::string& line : split(failure.log, "\n")) {
+    if (failure.call == "clBuildProgram" && contains_ignoring_case(line, "error")) {
+      return " The build log: " + tail(line, 200);
+    }
+  }
+  return "";
+}
+
 // "At 48 KiB, clFinish returned ...", with what the driver said where it died.
 std::string failure_sentence(const LimitResult& limit) {
   const Failure& failure = *limit.failure;
-  std::string text = fmt::format("At {}, {}.", amount(limit, failure.size), describe(failure));
-  if (failure.died() && !failure.log.empty()) text += " Its last output: " + tail(failure.log, 200);
-  return text;
+  return fmt::format("At {}, {}.{}", amount(limit, failure.size), describe(failure),
+                     drivers_words(failure));
 }
 
 bool lacked_memory(const LimitResult& limit) {
@@ -96,6 +106,11 @@ bool told_elsewhere(Stop stop) {
   return stop == Stop::card_fault || stop == Stop::interrupt || stop == Stop::not_run;
 }
 
+Finding undecided_probe(const std::string& probe, const std::string& reason) {
+  return make_finding("probe-inconclusive", probe, Severity::note,
+                      fmt::format("{} could not be decided: {}.", probe, reason));
+}
+
 void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
   switch (limit.verdict) {
     case Verdict::below:
@@ -114,9 +129,7 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
       break;
     case Verdict::inconclusive:
       if (told_elsewhere(limit.stopped_by)) break;
-      findings.push_back(
-          make_finding("probe-inconclusive", limit.probe, Severity::note,
-                       fmt::format("{} could not be decided: {}.", limit.probe, limit.reason)));
+      findings.push_back(undecided_probe(limit.probe, limit.reason));
       break;
     case Verdict::partial:
     case Verdict::unsupported:
@@ -124,15 +137,57 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
   }
 }
 
+void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings) {
+  if (feature.result == Support::inconclusive && !told_elsewhere(feature.stopped_by)) {
+    findings.push_back(undecided_probe(feature.probe, feature.reason));
+  }
+  if (feature.result != Support::broken) return;
+  // These two ask for what no working program depends on.
+  if (feature.probe == "kernel-queries" || feature.probe == "limit-errors") {
+    const char* id =
+        feature.probe == "limit-errors" ? "wrong-error-code" : "unreliable-kernel-query";
+    findings.push_back(
+        make_finding(id, feature.probe, Severity::note, fmt::format("For {}.", feature.reason)));
+    return;
+  }
+  const bool is_smoke = feature.probe == "smoke";
+  const std::string lead = is_smoke ? "The plainest kernel fails, so no other probe was run"
+                                    : feature.probe + " is broken";
+  findings.push_back(
+      make_finding("feature-broken", feature.probe, Severity::error,
+                   fmt::format("{}: {}.{}", lead, feature.reason,
+                               feature.failure ? drivers_words(*feature.failure) : "")));
+}
+
+// The reasons of the device's probes that were cut short by `stop`.
+std::vector<std::string> reasons_for(const Device& device, Stop stop) {
+  std::vector<std::string> reasons;
+  const auto collect = [&](const auto& results) {
+    for (const auto& result : results) {
+      if (result.stopped_by == stop) reasons.push_back(result.reason);
+    }
+  };
+  collect(device.limits);
+  collect(device.features);
+  return reasons;
+}
+
 void judge_stopped_card(const Device& device, std::vector<Finding>& findings) {
-  const auto stopped = [](const auto& result) { return result.stopped_by == Stop::card_fault; };
-  const auto count = std::count_if(device.limits.begin(), device.limits.end(), stopped);
+  const std::size_t count = reasons_for(device, Stop::card_fault).size();
   if (count == 0) return;
   findings.push_back(make_finding(
       "trials-stopped", "device", Severity::note,
       fmt::format(
-          "Trials on this card were stopped after a fault, to protect it; {} left unfinished.",
-          quantity(count, "limit probes"))));
+          "Trials on this card were stopped after a fault, to protect it: {} left unfinished.",
+          quantity(count, "probes"))));
+}
+
+void judge_untried(const Device& device, std::vector<Finding>& findings) {
+  const std::vector<std::string> reasons = reasons_for(device, Stop::not_run);
+  const FeatureResult* smoke = device.feature("smoke");
+  if (reasons.empty() || (smoke != nullptr && smoke->result == Support::broken)) return;
+  findings.push_back(make_finding("probe-inconclusive", "device", Severity::note,
+                                  fmt::format("No probe was run: {}.", reasons.front())));
 }
 
 void judge_constant_buffer(const Device& device, std::vector<Finding>& findings) {
@@ -165,7 +220,9 @@ void judge_constant_buffer(const Device& device, std::vector<Finding>& findings)
 std::vector<Finding> judge_probes(const Device& device) {
   std::vector<Finding> findings;
   for (const LimitResult& limit : device.limits) judge_limit(limit, findings);
+  for (const FeatureResult& feature : device.features) judge_feature(feature, findings);
   judge_stopped_card(device, findings);
+  judge_untried(device, findings);
   judge_constant_buffer(device, findings);
   return findings;
 }

@@ -65,6 +65,13 @@ void check_timer(const Timed& first, const Timed& second) {
   }
 }
 
+void check_usage(const UsageBound& bound, const KernelFacts& facts) {
+  const std::uint64_t said = (bound.is_local ? facts.local_bytes : facts.private_bytes).value_or(0);
+  if (said >= bound.least && said <= bound.most) return;
+  wrong_result(fmt::format("CL_KERNEL_{}_MEM_SIZE is {} for a kernel that uses {} bytes",
+                           bound.is_local ? "LOCAL" : "PRIVATE", said, bound.least));
+}
+
 // The steps of one trial.
 class StepRunner {
  public:
@@ -154,6 +161,7 @@ class StepRunner {
 
   Timed run(const Launch& launch, bool profile) {
     const Kernel& kernel = prepared_kernel(launch);
+    if (launch.usage) check_usage(*launch.usage, *kernel.facts);
     const Shape shape = fitted_shape(launch, *kernel.facts);
     const std::array<std::size_t, 3> offset{launch.offset, 0, 0};
     cl_command_queue queue = queue_for(profile);

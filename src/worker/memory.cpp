@@ -223,9 +223,11 @@ void TrialMemory::verify(std::size_t index, const Span& span) const {
     if (expected == wanted.end()) continue;
     const std::uint64_t word =
         (span.words.empty() ? span.first : span.offset) + done + (expected - wanted.begin());
-    throw CallFailed{{.kind = FailureKind::wrong_data,
-                      .detail = fmt::format("word {}: expected {:#010x}, got {:#010x}",
-                                            grouped(word), *expected, *got)}};
+    throw CallFailed{
+        {.kind = FailureKind::wrong_data,
+         .detail = fmt::format("{}: expected {:#010x}, got {:#010x}",
+                               span.label.empty() ? "word " + grouped(word) : span.label, *expected,
+                               *got)}};
   }
 }
 
