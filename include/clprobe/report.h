@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clprobe/benchmark.h"
 #include "clprobe/failure.h"
 #include "clprobe/finding.h"
 #include "clprobe/host.h"
@@ -58,6 +59,7 @@ struct Device {
   std::vector<ImageFormats> image_formats;
   std::vector<LimitResult> limits;
   std::vector<FeatureResult> features;
+  std::vector<Benchmark> benchmarks;
   std::vector<Finding> findings;
   UnknownFields unknown;
 
@@ -73,6 +75,7 @@ struct Device {
     field("image_formats", self.image_formats);
     field("limits", self.limits);
     field("features", self.features);
+    field("benchmarks", self.benchmarks);
     field("findings", self.findings);
   }
 };
