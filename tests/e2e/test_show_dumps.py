@@ -1,0 +1,64 @@
+"""Dumps of other people's devices. They are not ours to distribute, so the tests skip without them."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+from machine import ROOT, devices_of
+
+DUMPS = Path(os.environ.get("CLPROBE_DUMPS", ROOT.parent / "shared" / "dumps"))
+pytestmark = pytest.mark.skipif(not DUMPS.is_dir(), reason="CLPROBE_DUMPS names no folder of clinfo dumps")
+
+CUT_OFF = {"amd-gfx1100-rocm-hang-amdclinfo", "mesa-navi22-rusticl23-human"}
+
+# Each device has these rows once, so a plain search finds what the importer must.
+FIGURES = {
+    "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": "Max constant buffer size|Constant buffer size:",
+    "CL_DEVICE_GLOBAL_MEM_SIZE": "Global memory size:?",
+    "CL_DEVICE_LOCAL_MEM_SIZE": "Local memory size:?",
+    "CL_DEVICE_MAX_MEM_ALLOC_SIZE": "Max memory allocation:?",
+    "CL_DEVICE_MAX_WORK_GROUP_SIZE": "Max work group size:?",
+    "CL_DEVICE_MAX_COMPUTE_UNITS": "Max compute units:?",
+    "CL_DEVICE_IMAGE2D_MAX_WIDTH": "Max 2D image size|Max image 2D width:",
+}
+
+
+@pytest.fixture
+def show(machine):
+    return lambda name: machine.report("show", DUMPS / f"{name}.txt", "--keep-identifiers",
+                                       status=3 if name.startswith("none") else 0)
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in DUMPS.glob("*.txt")))
+def test_every_dump_gives_its_figures(show, name):
+    report = show(name)
+    assert report["complete"] == (name not in CUT_OFF)
+    assert any("cut off" in remark for remark in report["remarks"]) == (name in CUT_OFF)
+    assert all(device["limits"] == [] for device in devices_of(report))
+    last_run = (DUMPS / f"{name}.txt").read_text().split("Number of platforms")[-1]
+    for query, labels in FIGURES.items():
+        printed = re.findall(rf'(?:{labels}|{query}"? ?:?)[ \t]+(\d+)', last_run)
+        imported = [d["properties"][query] for d in devices_of(report) if query in d["properties"]]
+        assert imported == [int(figure) for figure in printed], query
+
+
+@pytest.mark.parametrize("name, same", [
+    ("nvidia-h200-human", "nvidia-h200-raw"),
+    ("nvidia-h200-human", "nvidia-h200-json"),
+    ("amd-ellesmere-x3-amdclinfo", "amd-ellesmere-x3-quoted-amdclinfo"),
+])
+def test_one_machine_gives_one_report(show, name, same):
+    assert show(name) == show(same)
+
+
+@pytest.mark.parametrize("name, counts", [
+    ("amd-ellesmere-pal-human", [1, 0]),
+    ("amd-gfx906-pal-human", [0, 1]),
+    ("amd-gfx90c+rtx3050+cpu-windows-amdclinfo", [1, 1, 1]),
+    ("arm-mali-lodx+pocl-doubled-human", [1, 1]),
+    ("nvidia-rtx2080ti-x10-human", [10]),
+    ("none-zero-platforms-human", []),
+])
+def test_devices_belong_to_their_platforms(show, name, counts):
+    assert [len(platform["devices"]) for platform in show(name)["platforms"]] == counts
