@@ -27,6 +27,9 @@ constexpr std::string_view kOrdinaryWords =
 // How far back a rule looks for the start of a path or an identifier.
 constexpr std::size_t kLookBack = 64;
 
+// A name this long is no accident even inside a word, as where a driver's messages run together.
+constexpr std::size_t kUnmistakableLength = 8;
+
 bool is_letter_or_digit(char c) {
   return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
@@ -208,11 +211,11 @@ std::string TextRedactor::operator()(std::string_view text) const {
     return Replacement{word.size(), kRedacted};
   };
   const auto name_at = [&](std::string_view before, std::string_view rest) -> MaybeReplacement {
-    if (!starts_word(before)) return std::nullopt;
     for (const Name& name : names_) {
       if (!rest.starts_with(name.text)) continue;
       const std::string_view after = rest.substr(name.text.size());
-      if (!after.empty() && is_letter_or_digit(after.front())) continue;
+      const bool is_word = starts_word(before) && (after.empty() || !is_letter_or_digit(after[0]));
+      if (!is_word && (name.ordinary || name.text.size() < kUnmistakableLength)) continue;
       if (name.ordinary ? stands_as_name(before, after) : !inside_opencl_name(before)) {
         return Replacement{name.text.size(), name.placeholder};
       }

@@ -38,7 +38,7 @@ def test_a_live_report_hides_the_home_folder_in_variables(machine, tmp_path):
 
 def test_what_a_dying_driver_says_is_redacted_and_only_info_shows_its_uuid(machine):
     answers = {"CL_DEVICE_EXTENSIONS": "cl_khr_device_uuid", "CL_DEVICE_UUID_KHR": bytes.fromhex(UUID.replace("-", ""))}
-    machine.add_liar(device(info=answers, faults=[fault("crash", say=LEAKY)]))
+    machine.add_liar(device(info=answers, faults=[fault("crash", say=LEAKY + "\n")]))
     machine.env.update(SOMEONE)
     table = machine.run("audit", "--probe", "local-memory", "-o", "report.json").stdout
     saved = (machine.folder / "report.json").read_text()

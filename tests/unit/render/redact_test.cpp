@@ -19,6 +19,7 @@ TEST(RedactText, TakesOutNamesHomesAndSerialNumbers) {
       {R"(C:\Users\Dan Doe\AppData)", R"(~\AppData)"},
       {"alice@den.example.org, on den", "<user>@<host>, on <host>"},
       {"/tmp/cache_alice-1", "/tmp/cache_<user>-1"},
+      {"onden.example.orgs", "on<host>s"},
       {"malice in the garden", "malice in the garden"},
       {"GPU-00112233-4455-6677-8899-aabbccddeeff,1", "<redacted>,1"},
       {"id 00112233-4455-6677-8899-AABBCCDDEEFF", "id <redacted>"},
