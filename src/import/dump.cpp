@@ -15,12 +15,15 @@
 namespace clprobe {
 namespace {
 
-// `clinfo -A` also asks what the device never offered, and such an error is no fault.
+// `clinfo -A` also asks what the device never offered, and such an error is no fault. Nor is a
+// test kernel that does not build on a device without a compiler.
 std::vector<FailedQuery> owed_failures(Reading& reading) {
   std::vector<FailedQuery> owed;
   std::set<const PropertyInfo*> seen;
   for (FailedQuery& failed : reading.failed_queries) {
     const PropertyInfo* info = find_property(failed.property);
+    if (info->has(kOfKernel) && reading.properties.flag("CL_DEVICE_COMPILER_AVAILABLE") != true)
+      continue;
     if (seen.insert(info).second && !info->has(kMayFail) &&
         reading.properties.find(info->name) == nullptr && is_available(*info, reading.properties)) {
       owed.push_back(std::move(failed));
@@ -126,7 +129,8 @@ bool Dump::store(Reading& reading, std::string_view name, std::string_view text)
     const PropertyInfo* info =
         find_property(placeholder->query.empty() ? name : placeholder->query);
     if (info != nullptr && placeholder->code) {
-      const char* call = info->scope == Scope::platform ? "clGetPlatformInfo" : "clGetDeviceInfo";
+      const char* query = info->scope == Scope::platform ? "clGetPlatformInfo" : "clGetDeviceInfo";
+      const std::string call = placeholder->call.empty() ? query : placeholder->call;
       reading.failed_queries.push_back(
           {std::string(info->name), {.call = call, .code = placeholder->code}});
     }

@@ -74,6 +74,14 @@ constexpr Constant kOtherConstants[] = {
     {0, "CL_QUEUE_DEFAULT_CAPABILITIES_INTEL", "default"},
 };
 
+constexpr std::pair<std::string_view, std::string_view> kKernelSteps[] = {
+    {"create context", "clCreateContext"},
+    {"create program", "clCreateProgramWithSource"},
+    {"build program", "clBuildProgram"},
+    {"create kernel", "clCreateKernel"},
+    {"get kernel info", "clGetKernelWorkGroupInfo"},
+};
+
 constexpr std::size_t kMostWordsInConstant = 5;
 
 // Drops what clinfo adds in brackets to explain a figure: "65536 (64KiB)".
@@ -354,8 +362,10 @@ std::optional<Placeholder> parse_placeholder(std::string_view text) {
                                   [](const std::string& word) { return word.starts_with("CL_"); });
   if (query != words.end()) placeholder.query = *query;
   const auto code = parse_number(std::string_view(words.back()).substr(1));
-  const bool is_query = std::find(words.begin(), words.end(), "get") != words.end();
-  if (is_query && words.back().starts_with('-') && code && std::in_range<std::int32_t>(*code)) {
+  for (const auto& [step, call] : kKernelSteps) {
+    if (text.find(step) != text.npos) placeholder.call = call;
+  }
+  if (words.back().starts_with('-') && code && std::in_range<std::int32_t>(*code)) {
     placeholder.code = -static_cast<std::int32_t>(*code);
   }
   return placeholder;

@@ -28,8 +28,9 @@ std::vector<std::string> split_shared_row(std::string_view text);
 
 // What clinfo prints for a call that failed: "<printDeviceInfo:186: get CL_X size : error -30>".
 struct Placeholder {
-  std::string query;                 // the CL name in it, if any
-  std::optional<std::int32_t> code;  // set if the call was the row's own query
+  std::string query;  // the CL name in it, if any
+  std::string call;   // set if it was one of those that make clinfo's test kernel
+  std::optional<std::int32_t> code;
 };
 std::optional<Placeholder> parse_placeholder(std::string_view text);
 

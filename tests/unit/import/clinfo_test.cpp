@@ -97,6 +97,15 @@ TEST(Clinfo, OnlyAnErrorFromAQueryThatWasOwedIsAFailedQuery) {
   EXPECT_THAT(report.remarks, ElementsAre());
 }
 
+TEST(Clinfo, ATestKernelIsOwedOnlyByADeviceWithACompiler) {
+  const std::string row =
+      "  Preferred work group size multiple  <getWGsizes:9: create kernel : error -46>\n";
+  EXPECT_TRUE(
+      with_rows(row + "  Compiler Available  No\n").devices().at(0)->failed_queries.empty());
+  const Report report = with_rows(row + "  Compiler Available  Yes\n");
+  EXPECT_EQ(report.devices().at(0)->failed_queries.at(0).failure.call, "clCreateKernel");
+}
+
 TEST(Clinfo, ALabelFromALaterReleaseIsNamedAndNotMistakenForAnother) {
   const Report report = with_rows(pad_right("  Max work group size (XYZ)", 50) + "7\n");
   EXPECT_EQ(report.devices().at(0)->properties.find("CL_DEVICE_MAX_WORK_GROUP_SIZE"), nullptr);
