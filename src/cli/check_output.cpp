@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "catalog/properties.h"
+#include "model/text.h"
 #include "render/gate_json.h"
 #include "render/gate_table.h"
 #include "render/github.h"
@@ -50,6 +51,16 @@ void redact_result(GateResult& result, const Report& report) {
   }
 }
 
+// For Markdown and HTML, which show a report's remarks at the top.
+void remark_on_verdict(Report& report, const GateResult& result) {
+  report.remarks.push_back(gate_headline(result));
+  for (const GateCheck& check : result.checks) {
+    if (!check.blocks()) continue;
+    report.remarks.push_back(fmt::format("{}: {} on {}. {}", name_of(check.status), check.title(),
+                                         check.place(), check.message));
+  }
+}
+
 }  // namespace
 
 void CheckOutput::check() const {
@@ -68,7 +79,11 @@ void CheckOutput::write(Report judged, GateResult result) const {
     const std::string text = render_gate(result, style);
     return on_github() ? without_workflow_commands(text) : text;
   };
-  judged.unknown["gate"] = gate_json(result);
+  if (report.format ? report.format == Format::json : lower_case(report.file).ends_with(".json")) {
+    judged.unknown["gate"] = gate_json(result);
+  } else {
+    remark_on_verdict(judged, result);
+  }
   if (report.file.empty() && report.format.value_or(Format::table) != Format::table) {
     // Standard output holds a document, and the log must still say why the job failed.
     report.write(judged, table);

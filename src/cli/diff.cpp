@@ -35,7 +35,7 @@ struct DiffRequest {
 Report comparable_report(const std::string& path, const DiffRequest& request) {
   Report report = load_report(path);
   select_devices(report, request.run.devices);
-  if (!request.output.keep_identifiers) report = redacted(std::move(report), request.identity);
+  report = redacted(std::move(report), request.identity);
   apply_rules(report);
   return report;
 }
@@ -44,7 +44,8 @@ bool wants_json(const Output& output) {
   const std::string file = lower_case(output.file);
   const bool page = output.format
                         ? *output.format == Format::markdown || *output.format == Format::html
-                        : file.ends_with(".md") || file.ends_with(".html");
+                        : file.ends_with(".md") || file.ends_with(".markdown") ||
+                              file.ends_with(".html") || file.ends_with(".htm");
   if (page) throw UserError("diff writes a table or JSON");
   return output.format ? output.format == Format::json : file.ends_with(".json");
 }
@@ -162,6 +163,7 @@ Command diff_command() {
                   request->paths);
   files.required = true;
   std::vector<Option> output = request->output.options();
+  std::erase_if(output, [](const Option& option) { return option.names == "--keep-identifiers"; });
   for (Option& option : output) {
     if (option.names == "--format") option.help = "table or json";
   }

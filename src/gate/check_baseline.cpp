@@ -111,10 +111,11 @@ class BaselineCheck {
     }
     if (!recorded) return false;
     if (pair.after != nullptr) {
-      // A position means the device that holds it now; a name may have changed since.
-      if (!is_asked_for(*pair.after, terms_.asked)) return false;
+      // A device must not slip out of the check by changing its type, name or position.
+      if (!is_asked_for(*pair.before, terms_.asked) && !is_asked_for(*pair.after, terms_.asked))
+        return false;
       ledger_.doubt(*pair.after, CheckKind::baseline, "baseline-not-compared", "device",
-                    "The baseline has this device, but the audit left it out.");
+                    "The baseline has this device, but -d left it out of the audit.");
       return true;
     }
     if (!is_asked_for(*pair.before, terms_.asked)) return false;

@@ -198,9 +198,16 @@ std::string syntax_complaint(const toml::parse_error& error, std::string_view te
       error.description(), line);
 }
 
+// Copying from a web page brings no-break spaces and code fences. Lines keep their numbers.
+std::string unpasted(std::string_view text) {
+  const std::string spaced = replace_all(text, "\u00a0", " ");
+  return replace_all("\n" + spaced, "\n```", "\n#``").substr(1);
+}
+
 }  // namespace
 
-Policy parse_policy(std::string_view text, const std::string& file) {
+Policy parse_policy(std::string_view pasted, const std::string& file) {
+  const std::string text = unpasted(pasted);
   // What a failed download or a redirection onto itself leaves behind must not pass as "no needs".
   if (trim(text).empty()) throw UserError(fmt::format("{}: the policy is empty", file));
   PolicyMistake mistake;

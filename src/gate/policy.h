@@ -39,6 +39,6 @@ struct Policy {
 };
 
 // Throws UserError, naming `file`, the line and the nearest valid name, at the first mistake.
-Policy parse_policy(std::string_view text, const std::string& file);
+Policy parse_policy(std::string_view pasted, const std::string& file);
 
 }  // namespace clprobe

@@ -6,13 +6,14 @@
 
 #include "model/text.h"
 #include "model/units.h"
+#include "render/escape.h"
 #include "render/gate_table.h"
 
 namespace clprobe {
 namespace {
 
 constexpr std::size_t kJobSummaryBytes = 256 * kKiB;
-constexpr std::size_t kSummaryCellColumns = 1000;
+constexpr std::size_t kSummaryCellBytes = 1000;
 
 std::string command_data(std::string_view text) {
   return replace_all(without_workflow_commands(printable(text)), "%", "%25");
@@ -22,13 +23,8 @@ std::string command_property(std::string_view text) {
   return replace_all(replace_all(command_data(text), ":", "%3A"), ",", "%2C");
 }
 
-// A code span shows everything as it is: no markup, link, mention or emoji.
 std::string summary_cell(std::string_view text) {
-  const std::vector<std::string> lines = wrap(printable(text), kSummaryCellColumns);
-  if (lines.empty()) return "";
-  // A backslash before the bar would cancel the bar's escape.
-  const std::string bars = replace_all(replace_all(lines.front(), "\\|", "\\ |"), "|", "\\|");
-  return fmt::format("`{}{}`", replace_all(bars, "`", "'"), lines.size() > 1 ? " ..." : "");
+  return markdown_text(shortened(text, kSummaryCellBytes));
 }
 
 }  // namespace

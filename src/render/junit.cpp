@@ -6,16 +6,10 @@
 #include <map>
 
 #include "model/text.h"
+#include "render/escape.h"
 
 namespace clprobe {
 namespace {
-
-// printable() leaves nothing that XML 1.0 forbids.
-std::string junit_text(std::string_view text) {
-  std::string escaped = replace_all(printable(text), "&", "&amp;");
-  escaped = replace_all(replace_all(escaped, "<", "&lt;"), ">", "&gt;");
-  return replace_all(escaped, "\"", "&quot;");
-}
 
 std::string_view junit_element(CheckStatus status) {
   if (status == CheckStatus::failed) return "failure";
@@ -37,17 +31,17 @@ std::string junit_body(const GateCheck& check) {
   std::string message = check.message;
   if (!check.finding.empty()) message = fmt::format("{}: {}", check.finding, message);
   const std::string_view element = junit_element(check.status);
-  if (element.empty()) return fmt::format("<system-out>{}</system-out>", junit_text(message));
+  if (element.empty()) return fmt::format("<system-out>{}</system-out>", html_text(message));
   if (!check.blocks()) {
     const std::string reason = check.reason.empty() ? "" : fmt::format(" ({})", check.reason);
     return fmt::format(R"(<skipped message="{}"/>)",
-                       junit_text(fmt::format("{}{}: {}", name_of(check.status), reason, message)));
+                       html_text(fmt::format("{}{}: {}", name_of(check.status), reason, message)));
   }
-  std::string details = fmt::format("{}\n{}", junit_text(check.message), junit_text(check.advice));
+  std::string details = fmt::format("{}\n{}", html_text(check.message), html_text(check.advice));
   if (!check.waiver.empty()) details += "\nTo accept it, add to the policy:";
-  for (const std::string& line : split(check.waiver, "\n")) details += "\n" + junit_text(line);
+  for (const std::string& line : split(check.waiver, "\n")) details += "\n" + html_text(line);
   return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", element,
-                     junit_text(check.finding), junit_text(message), details);
+                     html_text(check.finding), html_text(message), details);
 }
 
 // A probe or a requirement keeps its name whether it passes or fails, so that CI tracks it as one.
@@ -62,7 +56,7 @@ std::string render_junit(const GateResult& result) {
   std::string suites;
   std::vector<const GateCheck*> all;
   for (const std::vector<const GateCheck*>& checks : result.by_place()) {
-    const std::string place = junit_text(checks.front()->place());
+    const std::string place = html_text(checks.front()->place());
     suites += fmt::format("  <testsuite name=\"{}\" {}>\n", place, junit_counts(checks));
     std::map<std::string, unsigned> uses;  // GitLab drops cases whose names repeat
     for (const GateCheck* check : checks) {
@@ -70,7 +64,7 @@ std::string render_junit(const GateResult& result) {
       if (const unsigned use = ++uses[name]; use > 1) name += fmt::format(" #{}", use);
       suites +=
           fmt::format("    <testcase classname=\"{}\" name=\"{}\">\n      {}\n    </testcase>\n",
-                      place, junit_text(name), junit_body(*check));
+                      place, html_text(name), junit_body(*check));
     }
     suites += "  </testsuite>\n";
     all.insert(all.end(), checks.begin(), checks.end());

@@ -34,6 +34,12 @@ TEST(ParsePolicy, ReadsVersionsWithOrWithoutQuotes) {
   }
 }
 
+TEST(ParsePolicy, ReadsWhatWasCopiedFromAWebPage) {
+  const Policy policy =
+      parse_policy("```toml\n[[require]]\nlimits.allocation\u00a0= '1\u00a0KiB'\n```", "p.toml");
+  EXPECT_EQ(policy.requirements.at(0).limits.at("allocation"), 1024U);
+}
+
 TEST(ParsePolicy, NamesTheLineAndTheFixOfEachMistake) {
   const std::pair<const char*, const char*> cases[] = {
       {" \n", "p.toml: the policy is empty"},
