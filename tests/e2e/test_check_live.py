@@ -1,0 +1,74 @@
+"""`check` on live devices, through the lying driver, and on real dumps."""
+
+import os
+from pathlib import Path
+
+import pytest
+from machine import GIB, GPU, MIB, ROOT, cue, device, fault
+from saved_reports import outcome
+
+DUMPS = Path(os.environ.get("CLPROBE_DUMPS", ROOT.parent / "shared" / "dumps"))
+REGARDLESS = 'severity.huge-constant-buffer = "error"\n'
+CONSTANT = ("--probe", "constant-buffer", "--memory-budget", "64MiB")
+
+
+def gate(machine, *arguments, **more):
+    return outcome(machine.run("check", "--json", *arguments, status=None, **more))
+
+
+def huge(*faults):
+    return device({"CL_DEVICE_TYPE": GPU, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 2 * GIB}, faults)
+
+
+def test_a_2_gib_constant_buffer_fails_until_it_holds(machine):
+    machine.add_liar(huge())
+    assert "huge-constant-buffer" in gate(machine, "--probe", "work-group")[1]
+    assert "huge-constant-buffer" not in gate(machine, *CONSTANT)[1]
+    code, findings = gate(machine, *CONSTANT, "--policy", "-", input=REGARDLESS)
+    assert code == 1 and "huge-constant-buffer" in findings
+
+
+def test_a_baseline_holds_until_the_driver_gets_worse(machine):
+    machine.add_liar(huge())
+    machine.run("audit", *CONSTANT, "-o", "baseline.json")
+    options = (*CONSTANT, "--baseline", "baseline.json")
+    assert gate(machine, *options) == (0, [])
+    need = '[[require]]\nlimits.constant-buffer = "1 GiB"'
+    assert gate(machine, *options, "--policy", "-", input=need) == (4, ["requirement-untested"])
+
+    machine.add_liar(huge(fault("wrong-data", "constant-buffer", 1 * MIB)))
+    code, findings = gate(machine, *options)
+    assert code == 1 and "limit-fails" in findings
+
+
+def test_two_runs_on_one_machine_do_not_differ(machine):
+    machine.add("pocl")
+    for name, options in (("a.json", ()), ("b.json", ("--keep-identifiers", "--seed", "2"))):
+        machine.run("audit", "--probe", "local-memory,work-group", "-o", name, *options)
+    assert machine.run("diff", "a.json", "b.json").stdout == "No differences.\n"
+
+
+def test_a_driver_that_vanishes_or_crashes_fails_the_gate(machine):
+    machine.add("pocl").add_liar(device({"CL_DEVICE_TYPE": GPU}))
+    machine.run("audit", "--probe", "work-group", "-o", "baseline.json")
+    options = ("--probe", "work-group", "--baseline", "baseline.json")
+
+    machine.add_liar(on_list=cue("crash"))
+    assert gate(machine, *options) == (1, ["device-lost", "driver-crash"])
+    (machine.vendors / "liar.icd").unlink()
+    assert gate(machine, *options) == (1, ["device-lost"])
+    assert gate(machine, *options, "-d", "gpu")[0] == 3
+
+
+def test_no_driver_exits_3(machine):
+    assert gate(machine)[0] == 3
+    assert machine.run("check", "--init", status=3).stdout == ""
+
+
+@pytest.mark.skipif(not DUMPS.is_dir(), reason="the folder of real clinfo dumps is absent")
+def test_a_dump_can_fail_a_requirement_but_not_meet_it(machine):
+    dump = DUMPS / "nvidia-h200-human.txt"
+    for size, finding in (("64k", "requirement-untested"), ("65k", "requirement-not-met")):
+        policy = f'[[require]]\nlimits.constant-buffer = "{size}"'
+        assert finding in gate(machine, dump, "--policy", "-", input=policy)[1]
+    assert machine.run("diff", dump, DUMPS / "nvidia-h200-json.txt").stdout == "No differences.\n"
