@@ -8,7 +8,15 @@ __kernel void long_loop(uint seed, uint rounds, __global uint *out) {
 
 #elif defined(GLOBAL_ID)
 __kernel void global_id(uint seed, __global uint *out) {
-  out[get_group_id(0) * get_local_size(0) + get_local_id(0)] = pattern(seed, get_global_id(0));
+  size_t id = get_global_id(0);
+  out[0] = seed;
+  out[1] = (uint)id;
+  out[2] = (uint)(id >> 16 >> 16);
+}
+
+#elif defined(GROUPS)
+__kernel void many_groups(uint seed, __global uint *out) {
+  out[get_group_id(0)] = pattern(seed, get_group_id(0));
 }
 
 #elif defined(BARRIER)

@@ -32,10 +32,9 @@ std::vector<Case> long_loop_cases(const Properties& /*device*/, std::uint32_t se
   std::uint32_t state = seed;
   for (std::uint32_t i = 0; i < kRounds; ++i) state = (state ^ state >> 7U) * 33U + i;
   Trial trial{execution_program("-DLONG_LOOP")};
-  const Memory out{
-      .bytes = 2 * kWordBytes,
-      .expected = {{.offset = 0, .count = 1, .words = {kRounds}, .label = "iterations run"},
-                   {.offset = 1, .count = 1, .words = {state}, .label = "the loop's result"}}};
+  const Memory out{.bytes = 2 * kWordBytes,
+                   .expected = {labelled_word(0, kRounds, "iterations run"),
+                                labelled_word(1, state, "the loop's result")}};
   trial.steps = {
       one_item("long_loop", {word_argument(seed), word_argument(kRounds), add_memory(trial, out)})};
   return {{"100,000 iterations", trial}};
@@ -46,9 +45,17 @@ std::vector<Case> global_id_cases(const Properties& device, std::uint32_t seed) 
   std::vector<Case> cases;
   for (const unsigned power : {31U, 32U}) {
     if (power == 32 && pointer_bytes(device) == 4) continue;
-    Trial trial = pattern_trial(device, execution_program("-DGLOBAL_ID"), "global_id", seed);
-    trial.memory.front().expected.front().first = std::get<Launch>(trial.steps.front()).offset =
-        std::uint64_t{1} << power;
+    const std::uint64_t id = std::uint64_t{1} << power;
+    const Memory out{
+        .bytes = 3 * kWordBytes,
+        .expected = {
+            literal_words({seed}),
+            labelled_word(1, static_cast<std::uint32_t>(id), "the id's low half"),
+            labelled_word(2, static_cast<std::uint32_t>(id >> 32U), "the id's high half")}};
+    Trial trial{execution_program("-DGLOBAL_ID")};
+    Launch launch = one_item("global_id", {word_argument(seed), add_memory(trial, out)});
+    launch.offset = id;
+    trial.steps = {launch};
     cases.push_back({"a global offset of 2^" + std::to_string(power), trial});
   }
   return cases;
@@ -56,8 +63,8 @@ std::vector<Case> global_id_cases(const Properties& device, std::uint32_t seed) 
 
 std::vector<Case> many_group_cases(const Properties& /*device*/, std::uint32_t seed) {
   constexpr std::uint64_t kGroups = 70'000;
-  Trial trial{execution_program("-DGLOBAL_ID")};
-  trial.steps = {Launch{"global_id",
+  Trial trial{execution_program("-DGROUPS")};
+  trial.steps = {Launch{"many_groups",
                         {word_argument(seed), add_output(trial, pattern_words(seed, kGroups))},
                         {kGroups},
                         {1}}};

@@ -41,6 +41,10 @@ inline FeatureProbe feature_probe(std::string_view id, std::string_view about,
 void broken_by_each_failure(const Properties& device, const std::vector<CaseOutcome>& outcomes,
                             FeatureResult& result);
 
+inline Span labelled_word(std::uint64_t offset, std::uint32_t word, std::string label) {
+  return {.offset = offset, .count = 1, .words = {word}, .label = std::move(label)};
+}
+
 // The smoke kernel, copying the 64 words of `from` to `to`.
 inline constexpr std::uint64_t kCopiedWords = 64;
 Launch add_copy_program(const Properties& device, Trial& trial, const Argument& from,

@@ -1,9 +1,9 @@
 // Every value travels as two words, so that no compiler can fold the arithmetic away.
 #if BITS == 64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-#define IN(i) as_double(vload2(i, in))
-#define OUT(i, value) vstore2(as_uint2(value), i, out)
-#define INTEGER as_long(vload2(0, in))
+#define IN(i) ((__global const double *)in)[i]
+#define OUT(i, value) ((__global double *)out)[i] = (value)
+#define INTEGER ((__global const long *)in)[0]
 #define CONVERT(mode, n) convert_double_##mode(n)
 #elif BITS == 32
 #define IN(i) as_float(in[2 * i])

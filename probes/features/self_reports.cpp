@@ -35,10 +35,8 @@ std::vector<Case> macro_cases(const Properties& device, std::uint32_t seed) {
   std::string body = "  out[0] = seed;\n";
   for (const auto& [name, expected] : expected_macros(device)) {
     body += fmt::format("#ifdef {}\n  out[{}] = 1;\n#endif\n", name, out.words());
-    out.expected.push_back({.offset = out.words(),
-                            .count = 1,
-                            .words = {expected ? 1U : 0U},
-                            .label = "whether " + name + " is defined"});
+    out.expected.push_back(
+        labelled_word(out.words(), expected ? 1 : 0, "whether " + name + " is defined"));
     out.bytes += kWordBytes;
   }
   Trial trial{

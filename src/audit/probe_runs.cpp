@@ -97,7 +97,7 @@ void run_cases(const FeatureProbe& probe, const std::vector<Case>& cases, Lane& 
     return;
   }
   result.result = Support::works;
-  result.reason = "checked: " + join(names, ", ");
+  result.reason = "checked: " + join(names, "; ");
   if (probe.conclude) probe.conclude(lane.target().device.properties, outcomes, result);
 }
 

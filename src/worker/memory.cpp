@@ -35,6 +35,11 @@ Triple pixel_at(const Memory& image, std::uint64_t offset) {
           offset / image.width / image.height};
 }
 
+// A small word is a count; any other is a pattern of bits.
+std::string word_text(std::uint32_t word) {
+  return word < kMiB ? grouped(word) : fmt::format("{:#010x}", word);
+}
+
 cl_mem_object_type image_type_of(MemoryKind kind) {
   if (kind == MemoryKind::image_buffer) return CL_MEM_OBJECT_IMAGE1D_BUFFER;
   if (kind == MemoryKind::image_array) return CL_MEM_OBJECT_IMAGE2D_ARRAY;
@@ -225,9 +230,9 @@ void TrialMemory::verify(std::size_t index, const Span& span) const {
         (span.words.empty() ? span.first : span.offset) + done + (expected - wanted.begin());
     throw CallFailed{
         {.kind = FailureKind::wrong_data,
-         .detail = fmt::format("{}: expected {:#010x}, got {:#010x}",
-                               span.label.empty() ? "word " + grouped(word) : span.label, *expected,
-                               *got)}};
+         .detail = fmt::format("{}: expected {}, got {}",
+                               span.label.empty() ? "word " + grouped(word) : span.label,
+                               word_text(*expected), word_text(*got))}};
   }
 }
 
