@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# What scripts/run, scripts/test and .ci/run share. All of it reports on stderr, so that standard
+# output is clprobe's alone.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+is_installed() {
+  dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'install ok installed'
+}
+
+# Installs those of the named Debian packages that are missing, and says which.
+install_missing() {
+  local package missing=() as_root=()
+  if ! command -v dpkg-query >/dev/null; then
+    echo "Not Debian or Ubuntu: assuming that you have the equivalents of: $*" >&2
+    return
+  fi
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "That needs root, and there is no sudo. As root: apt-get install ${missing[*]}" >&2
+      exit 2
+    fi
+    as_root=(sudo)
+  fi
+  # One unreachable source fails the update, and need not fail the installation.
+  "${as_root[@]}" apt-get update -qq >&2 </dev/null || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null || exit 2
+}
+
+install_build_packages() {
+  local packages=(g++ make cmake opencl-c-headers libcli11-dev nlohmann-json3-dev libspdlog-dev
+    libfmt-dev libtomlplusplus-dev)
+  # A vendor's own loader serves as well, and the distribution's would replace it.
+  PATH=$PATH:/sbin ldconfig -p | grep 'libOpenCL\.so\.1 ' >/dev/null || packages+=(ocl-icd-libopencl1)
+  install_missing "${packages[@]}" "$@"
+}
+
+# A compiler takes up to 1.5 GiB here.
+build_jobs() {
+  awk -v cores="$(nproc)" '/^MemAvailable:/ {
+    room = int($2 / 1500000); print (room < 1 ? 1 : room < cores ? room : cores) }' /proc/meminfo
+}
+
+# build TARGET [CMAKE OPTION...]. The log is shown only if the build fails.
+build() {
+  local target=$1 log=$root/build/build.log
+  shift
+  mkdir -p "$root/build"
+  [[ -x $root/build/clprobe ]] || echo "Building clprobe; the first time takes a few minutes." >&2
+  if ! {
+    if (($# > 0)) || [[ ! -e $root/build/Makefile && ! -e $root/build/build.ninja ]]; then
+      cmake -S "$root" -B "$root/build" "$@"
+    fi && cmake --build "$root/build" --target "$target" --parallel "$(build_jobs)"
+  } >"$log" 2>&1 </dev/null; then
+    tail -n 80 "$log" >&2
+    echo "The build failed; its log is $log" >&2
+    exit 70
+  fi
+}
