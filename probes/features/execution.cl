@@ -8,10 +8,10 @@ __kernel void long_loop(uint seed, uint rounds, __global uint *out) {
 
 #elif defined(GLOBAL_ID)
 __kernel void global_id(uint seed, __global uint *out) {
-  size_t id = get_global_id(0);
-  out[0] = seed;
-  out[1] = (uint)id;
-  out[2] = (uint)(id >> 16 >> 16);
+  size_t id = get_global_id(0), i = get_group_id(0) * get_local_size(0) + get_local_id(0);
+  out[i] = (uint)id;
+  out[64 + i] = (uint)(id >> 16 >> 16);
+  out[128 + i] = seed;
 }
 
 #elif defined(GROUPS)

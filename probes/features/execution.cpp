@@ -43,17 +43,23 @@ std::vector<Case> long_loop_cases(const Properties& /*device*/, std::uint32_t se
 std::vector<Case> global_id_cases(const Properties& device, std::uint32_t seed) {
   if (!is_at_least(device, {1, 1})) return {};
   std::vector<Case> cases;
+  constexpr std::uint64_t kItems = 64;
   for (const unsigned power : {31U, 32U}) {
     if (power == 32 && pointer_bytes(device) == 4) continue;
     const std::uint64_t id = std::uint64_t{1} << power;
-    const Memory out{
-        .bytes = 3 * kWordBytes,
-        .expected = {
-            literal_words({seed}),
-            labelled_word(1, static_cast<std::uint32_t>(id), "the id's low half"),
-            labelled_word(2, static_cast<std::uint32_t>(id >> 32U), "the id's high half")}};
+    // A whole group, since compilers that vectorise across work-items go wrong only there.
+    Span low{.count = kItems, .label = "the id's low half"};
+    for (std::uint64_t i = 0; i < kItems; ++i)
+      low.words.push_back(static_cast<std::uint32_t>(id + i));
+    const Span high{.offset = kItems,
+                    .count = kItems,
+                    .words = std::vector(kItems, static_cast<std::uint32_t>(id >> 32U)),
+                    .label = "the id's high half"};
+    const Memory out{.bytes = 3 * kItems * kWordBytes,
+                     .expected = {labelled_word(2 * kItems, seed, "the seed"), low, high}};
     Trial trial{execution_program("-DGLOBAL_ID")};
-    Launch launch = one_item("global_id", {word_argument(seed), add_memory(trial, out)});
+    Launch launch =
+        spread(device, "global_id", {word_argument(seed), add_memory(trial, out)}, kItems);
     launch.offset = id;
     trial.steps = {launch};
     cases.push_back({"a global offset of 2^" + std::to_string(power), trial});

@@ -17,6 +17,8 @@ namespace clprobe {
 namespace {
 
 constexpr std::uint64_t kMostLanes = 6;
+// A GPU driver makes its contexts one at a time, and more slowly the more it is asked for at once.
+constexpr std::uint64_t kMostGpuLanes = 3;
 // What a lane's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerLane = kGiB;
 
@@ -54,13 +56,15 @@ std::vector<Job> selected_jobs(const RunOptions& options) {
 }
 
 std::size_t lane_count(const Target& target, unsigned cores, std::size_t jobs) {
-  if (target.options.fresh_workers) return 1;
+  // Past the limits, one probe can take all of the memory that another is measuring.
+  if (target.options.fresh_workers || target.options.beyond) return 1;
+  const std::uint64_t most = needs_caution(target.device.properties) ? kMostGpuLanes : kMostLanes;
   const std::uint64_t device_memory =
       target.device.properties.number("CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0);
   std::uint64_t room = available_host_memory() / 2;
   if (!uses_host_memory(target.device.properties)) room = std::min(room, device_memory / 4);
   return std::max<std::uint64_t>(
-      1, std::min<std::uint64_t>({kMostLanes, cores, jobs, room / kMemoryPerLane}));
+      1, std::min<std::uint64_t>({most, cores, jobs, room / kMemoryPerLane}));
 }
 
 class DeviceAudit {
@@ -75,11 +79,15 @@ class DeviceAudit {
     const std::size_t count =
         target_.skip_reason.empty() ? lane_count(target_, cores, jobs_.size()) : 1;
     std::once_flag begun;
-    in_parallel(count, count, [&](std::size_t index) {
+    in_parallel(count, count, [&](std::size_t /*index*/) {
       Lane lane(target_);
+      bool has_begun = false;
+      std::call_once(begun, [&] {
+        begin(lane);
+        has_begun = true;
+      });
       // Some devices take one context at a time.
-      if (index > 0 && (target_.card.stopped || !lane.session().open().passed())) return;
-      std::call_once(begun, [&] { begin(lane); });
+      if (!has_begun && !may_add_lane(lane)) return;
       for (std::size_t next = next_++; next < jobs_.size(); next = next_++)
         run_job(jobs_[next], lane);
     });
@@ -96,6 +104,10 @@ class DeviceAudit {
   }
 
  private:
+  bool may_add_lane(Lane& lane) const {
+    return target_.skip_reason.empty() && !target_.card.stopped && lane.session().open().passed();
+  }
+
   void run_job(Job& job, Lane& lane) {
     if (interrupted() || job.info().id == kSmokeProbe) return;
     progress_.show(fmt::format("{} on {} {}", job.info().id, device_.id, device_.name));

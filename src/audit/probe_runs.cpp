@@ -45,6 +45,8 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
   search_limit({plan, result.reported, target.memory_budget, options.beyond,
                 needs_caution(target.device.properties)},
                attempt, result);
+  // A driver may keep what it set aside for the largest trial.
+  if (probe.info.beyond_only) lane.session().close();
   const bool whole = result.works && (options.thorough || result.works <= plan.checked_whole);
   result.coverage = whole ? Coverage::full : Coverage::sampled;
   result.seconds = seconds_since(start);

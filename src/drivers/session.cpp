@@ -9,7 +9,7 @@ namespace {
 constexpr int kLossAllowance = 16;
 constexpr int kCostOfHang = 4;
 
-const Calling kStarting{"starting the worker", Phase::set_up};
+const Calling kStarting{"starting the worker"};
 
 // A device that is busy or out of memory refuses a context, which says nothing against its driver.
 bool is_occupied(const Failure& failure) {
