@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "catalog/findings.h"
+#include "rules/compiler.h"
 #include "rules/inspection.h"
 
 namespace clprobe {
@@ -22,9 +23,10 @@ void replace_findings(std::vector<Finding>& stored, std::vector<Finding> today) 
   stored = std::move(today);
 }
 
-std::vector<Finding> followed_by(std::vector<Finding> first, const std::vector<Finding>& rest) {
-  first.insert(first.end(), rest.begin(), rest.end());
-  return first;
+std::vector<Finding> joined_findings(const std::vector<std::vector<Finding>>& groups) {
+  std::vector<Finding> all;
+  for (const auto& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
 }
 
 std::vector<Finding> judge_host_and_platforms(const Report& report) {
@@ -56,11 +58,13 @@ std::vector<Finding> judge_properties(const Report& report, const Platform& plat
 
 void apply_rules(Report& report) {
   replace_findings(report.findings,
-                   followed_by(judge_drivers(report), judge_host_and_platforms(report)));
+                   joined_findings({judge_drivers(report), judge_host_and_platforms(report),
+                                    judge_compilers(report)}));
   for (Platform& platform : report.platforms) {
     for (Device& device : platform.devices) {
-      replace_findings(device.findings, followed_by(judge_probes(device),
-                                                    judge_properties(report, platform, device)));
+      replace_findings(device.findings, joined_findings({judge_probes(device),
+                                                         judge_properties(report, platform, device),
+                                                         judge_compiler(device)}));
     }
   }
 }
