@@ -12,6 +12,7 @@ std::vector<FindingGroup> finding_groups() {
           {"Findings on suspicious figures", suspicious_finding_infos()},
           {"Findings on drivers' habits", habit_finding_infos()},
           {"Findings of probes", probe_finding_infos()},
+          {"Findings on compilers", compiler_finding_infos()},
           {"Findings of the gate", gate_finding_infos()}};
 }
 
