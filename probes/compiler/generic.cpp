@@ -96,7 +96,7 @@ std::vector<Case> define_cases(const Properties& /*device*/, std::uint32_t seed)
   return cases;
 }
 
-std::vector<Case> macro_cases(const Properties& /*device*/, std::uint32_t seed) {
+std::vector<Case> generic_macro_cases(const Properties& /*device*/, std::uint32_t seed) {
   const std::string definitions = std::string(kMacroBlend) + for_each_type("DEFINE_BLEND({0})\n");
   return {{"every width", trial_at_every_width(definitions, "blend_{0}", seed)}};
 }
@@ -139,7 +139,7 @@ std::vector<FeatureProbe> generic_probes() {
       probe("generic-macro",
             "Has a macro define one function for each of float, float2, 3, 4, 8 and 16, with the "
             "type in its name, and checks each against the host. This is standard OpenCL C.",
-            macro_cases),
+            generic_macro_cases),
       probe("generic-define",
             "Builds one source with its types given by -D, and checks it against the host for "
             "float, float2, 3, 4, 8 and 16. This is standard OpenCL C.",
