@@ -25,7 +25,6 @@ struct Change {
 
   bool matters() const { return kind == ChangeKind::loss || kind == ChangeKind::gain; }
 
-  auto operator<=>(const Change&) const = default;
   static void fields(auto& self, auto& field) {
     field("kind", self.kind);
     field("aspect", self.aspect);

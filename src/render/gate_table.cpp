@@ -17,6 +17,7 @@ std::string status_tally(const std::vector<const GateCheck*>& checks) {
   std::map<CheckStatus, std::size_t, std::greater<>> counts;
   for (const GateCheck* check : checks) ++counts[check->status];
   std::vector<std::string> parts;
+  parts.reserve(counts.size());
   for (const auto& [status, count] : counts) {
     parts.push_back(fmt::format("{} {}", count,
                                 status == CheckStatus::in_baseline ? "in the baseline"

@@ -4,7 +4,7 @@ import json
 import tomllib
 
 import pytest
-from machine import GIB, KIB, MIB
+from machine import GIB, KIB, MIB, ROOT
 from saved_reports import Saved, check, clprobe, outcome, words  # noqa: F401
 
 
@@ -196,3 +196,12 @@ def test_the_json_is_the_report_and_serves_as_a_baseline(check, tmp_path):
     assert "limit-fails (local-memory)" in words(result.stderr)
     (tmp_path / "b.json").write_text(result.stdout)
     assert outcome(check(report, "--baseline", tmp_path / "b.json")) == (0, [])
+
+
+def test_the_manuals_policy_is_valid_and_can_be_met(check):
+    policy = (ROOT / "docs/gate.md").read_text().split("```toml")[1].split("```")[0]
+    report = Saved().plus_gpu().holding("constant-buffer", MIB)
+    assert outcome(check(report, policy=policy)) == (1, ["requirement-not-met"])
+    report.json["platforms"][0]["properties"]["CL_PLATFORM_EXTENSIONS"] += " cl_khr_fp16"
+    assert "requirement-not-met" not in outcome(check(report, policy=policy))[1]
+    assert "requirement-untested" in outcome(check(report.without_probes("fp64"), policy=policy))[1]
