@@ -237,6 +237,12 @@ struct Trial {
   bool describe_kernels = false;  // report every kernel of the program, launched or not
   bool profile = false;           // time each launch by its event as well
 
+  std::uint64_t buffer_bytes() const {
+    std::uint64_t bytes = 0;
+    for (const Memory& object : memory) bytes += object.bytes;
+    return bytes;
+  }
+
   static void fields(auto& self, auto& field) {
     field("program", self.program);
     field("memory", self.memory);

@@ -37,19 +37,15 @@ std::string why_unfit(const Properties& device) {
 
 }  // namespace
 
-std::uint64_t buffer_bytes(const Trial& trial) {
-  std::uint64_t bytes = 0;
-  for (const Memory& memory : trial.memory) bytes += memory.bytes;
-  return bytes;
-}
-
 Target make_target(const Device& device, const Reach& reach, Card& card,
                    const RunOptions& options) {
   const std::uint64_t available = available_host_memory();
   // Whatever the driver claims or the budget allows, a worker is ended before the host runs out.
   const Patience patience{options.timeout, !needs_caution(device.properties), available / 8 * 7};
+  Reach with_memory = reach;
+  with_memory.device.uses_host_memory = uses_host_memory(device.properties);
   return {device,
-          reach,
+          with_memory,
           card,
           options,
           memory_budget(device.properties, options, available),
@@ -73,7 +69,7 @@ Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms
 }
 
 Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms) {
-  const bool is_large = buffer_bytes(trial) > kMuchMemory;
+  const bool is_large = trial.buffer_bytes() > kMuchMemory;
   const bool takes_turn =
       is_large || (needs_caution(target_.device.properties) && !trial.steps.empty());
   std::unique_lock turn(target_.card.turn, std::defer_lock);

@@ -25,9 +25,6 @@ struct Target {
 // Sizes up the device and the host as they are now.
 Target make_target(const Device& device, const Reach& reach, Card& card, const RunOptions& options);
 
-// What the trial asks for in buffers.
-std::uint64_t buffer_bytes(const Trial& trial);
-
 struct TrialTerms {
   // The same program has already run on this device, so a stall cannot be its compilation.
   bool program_known = false;

@@ -72,7 +72,7 @@ void run_cases(const FeatureProbe& probe, const std::vector<Case>& cases, Lane& 
   std::vector<CaseOutcome> outcomes;
   std::vector<std::string> names;
   for (const Case& trial_case : cases) {
-    if (!trial_case.required && buffer_bytes(trial_case.trial) > lane.target().memory_budget) {
+    if (!trial_case.required && trial_case.trial.buffer_bytes() > lane.target().memory_budget) {
       result.details[trial_case.name] = "not tried: over the memory budget";
       continue;
     }

@@ -22,8 +22,13 @@ bool is_occupied(const Failure& failure) {
 std::variant<Listing, Loss> DriverSession::list() {
   worker_.emplace(route_.environment);
   auto listing = worker_->ask<Listing>(route_.request, kStarting, patience_);
-  if (std::holds_alternative<Loss>(listing)) worker_.reset();
-  return listing;
+  const Loss* loss = std::get_if<Loss>(&listing);
+  if (loss == nullptr) return listing;
+  worker_.reset();
+  const std::optional<Failure>& failure = loss->outcome.failure;
+  if (route_.request.terse || !failure || failure->call != "clGetPlatformInfo") return listing;
+  route_.request.terse = true;
+  return list();
 }
 
 Answer DriverSession::ask(const Address& address, const Question& question) {

@@ -34,12 +34,13 @@ std::size_t Survey::device_count() const {
 }
 
 bool same_platform(const ListedPlatform& a, const ListedPlatform& b) {
-  return a.name == b.name && a.code_file == b.code_file;
+  // A terse listing has no names.
+  return (a.name == b.name || a.name.empty() || b.name.empty()) && a.code_file == b.code_file;
 }
 
 Platform read_platform(DriverSession& session, std::size_t index, const ListedPlatform& listed) {
   Reading own = read_at(session, {index}, {});
-  Platform platform{.name = listed.name,
+  Platform platform{.name = own.properties.text("CL_PLATFORM_NAME").value_or("unnamed platform"),
                     .properties = std::move(own.properties),
                     .failed_queries = std::move(own.failed_queries)};
   if (listed.failure) platform.failed_queries.push_back({"clGetDeviceIDs", *listed.failure});
@@ -67,6 +68,7 @@ Survey survey_driver(const Icd& icd, const Patience& patience) {
     return survey;
   }
   survey.listing = std::get<Listing>(listed);
+  survey.route = session.route();
   if (!survey.listing.load_error.empty()) {
     survey.driver.status = DriverStatus::load_failed;
     survey.driver.detail = survey.listing.load_error;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <map>
 #include <thread>
 
 #include "model/text.h"
+#include "model/units.h"
 #include "system/process.h"
 #include "worker/memory.h"
 
@@ -236,6 +238,15 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
   }
 }
 
+// A driver on the host reports the process's own limits as a lack of device memory. The block is
+// never touched, so it costs nothing.
+bool host_could_hold(const Trial& trial) {
+  void* volatile block = std::malloc(trial.buffer_bytes() + 64 * kMiB);
+  const bool granted = block != nullptr;
+  std::free(block);
+  return granted;
+}
+
 bool context_answers(const OpenDevice& open) {
   const std::vector<Memory> tiny{{.bytes = kWordBytes}};
   const Span word{.count = 1};
@@ -256,6 +267,10 @@ Outcome execute(const OpenDevice& open, Programs& programs, const Trial& trial) 
   try {
     run_trial(open, programs, trial, outcome);
   } catch (const CallFailed& failed) {
+    if (open.uses_host_memory && failed.failure.code && !host_could_hold(trial)) {
+      return {.undecided = Undecided{"the host's limits allow the process no more memory",
+                                     Stop::memory_budget}};
+    }
     outcome.failure = failed.failure;
     if (outcome.build_refused()) outcome.build_log = failed.failure.log;
     // A launch that faults on a GPU shows as an error from the wait, or from what follows it.

@@ -5,7 +5,7 @@
 namespace clprobe {
 namespace {
 
-std::function<void*(const char*)> call_resolver;
+std::optional<Library> icd_loader;
 
 }  // namespace
 
@@ -22,12 +22,10 @@ void tell_supervisor(const Message& message) {
   send_to_parent(last_line);
 }
 
-void resolve_calls_with(std::function<void*(const char*)> resolver) {
-  call_resolver = std::move(resolver);
-}
+void resolve_calls_in(const Library& loader) { icd_loader = loader; }
 
 void* resolve_call(const char* name) {
-  void* function = call_resolver ? call_resolver(name) : nullptr;
+  void* function = icd_loader ? icd_loader->symbol(name) : nullptr;
   if (function == nullptr) throw MissingCall{name};
   return function;
 }

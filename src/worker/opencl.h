@@ -7,11 +7,11 @@
 #include <CL/cl_ext.h>
 
 #include <exception>
-#include <functional>
 #include <string>
 #include <utility>
 
 #include "clprobe/failure.h"
+#include "system/library.h"
 #include "worker/protocol.h"
 
 namespace clprobe {
@@ -29,7 +29,7 @@ struct MissingCall {
 void tell_supervisor(const Message& message);
 
 // Sets where the calls below are looked up by name.
-void resolve_calls_with(std::function<void*(const char*)> resolver);
+void resolve_calls_in(const Library& loader);
 void* resolve_call(const char* name);
 
 void check_status(const char* call, cl_int status);
@@ -98,6 +98,7 @@ struct OpenDevice {
   cl_platform_id platform = nullptr;
   cl_device_id device = nullptr;
   Version version;
+  bool uses_host_memory = false;
   cl_context context = nullptr;
   cl_command_queue queue = nullptr;
 };

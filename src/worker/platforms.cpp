@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
-#include <map>
 
 #include "catalog/image_formats.h"
 #include "model/units.h"
@@ -20,7 +19,6 @@ constexpr cl_uint kMostHandles = 4096;
 constexpr std::size_t kLongestAnswer = kMiB;
 
 using AddressFunction = decltype(clGetExtensionFunctionAddress);
-using ListFunction = decltype(clGetPlatformIDs);
 
 Library open_library(const std::string& name) {
   tell_supervisor(Calling{"loading " + name, Phase::query});
@@ -32,71 +30,15 @@ void* extension_function(const Library& library, const char* name) {
   return lookup == nullptr ? nullptr : reinterpret_cast<AddressFunction*>(lookup)(name);
 }
 
-ListFunction* icd_entry(const Library& library) {
-  void* entry = extension_function(library, "clIcdGetPlatformIDsKHR");
-  if (entry == nullptr) entry = library.symbol("clIcdGetPlatformIDsKHR");
-  return reinterpret_cast<ListFunction*>(entry);
+bool is_icd(const Library& library) {
+  const char* entry = "clIcdGetPlatformIDsKHR";
+  return extension_function(library, entry) != nullptr || library.symbol(entry) != nullptr;
 }
 
-const cl_icd_dispatch& dispatch_of(cl_platform_id platform) {
-  return **reinterpret_cast<const cl_icd_dispatch* const*>(platform);
-}
-
-// A call from the driver's own table, as a loader would reach it.
-void* dispatched(cl_platform_id platform, std::string_view name) {
-#define CLPROBE_SLOT(call) \
-  { #call, offsetof(cl_icd_dispatch, call) }
-  static const std::map<std::string_view, std::size_t> slots{
-      CLPROBE_SLOT(clGetPlatformInfo),
-      CLPROBE_SLOT(clGetDeviceIDs),
-      CLPROBE_SLOT(clGetDeviceInfo),
-      CLPROBE_SLOT(clCreateContext),
-      CLPROBE_SLOT(clCreateCommandQueue),
-      CLPROBE_SLOT(clCreateBuffer),
-      CLPROBE_SLOT(clCreateSubBuffer),
-      CLPROBE_SLOT(clCreateImage),
-      CLPROBE_SLOT(clCreateImage2D),
-      CLPROBE_SLOT(clCreateImage3D),
-      CLPROBE_SLOT(clCreateSampler),
-      CLPROBE_SLOT(clSVMAlloc),
-      CLPROBE_SLOT(clSVMFree),
-      CLPROBE_SLOT(clEnqueueSVMMap),
-      CLPROBE_SLOT(clEnqueueSVMUnmap),
-      CLPROBE_SLOT(clSetKernelArgSVMPointer),
-      CLPROBE_SLOT(clGetSupportedImageFormats),
-      CLPROBE_SLOT(clCreateProgramWithSource),
-      CLPROBE_SLOT(clCreateProgramWithIL),
-      CLPROBE_SLOT(clBuildProgram),
-      CLPROBE_SLOT(clGetProgramBuildInfo),
-      CLPROBE_SLOT(clCreateKernel),
-      CLPROBE_SLOT(clCreateKernelsInProgram),
-      CLPROBE_SLOT(clGetKernelInfo),
-      CLPROBE_SLOT(clGetKernelArgInfo),
-      CLPROBE_SLOT(clGetKernelWorkGroupInfo),
-      CLPROBE_SLOT(clSetKernelArg),
-      CLPROBE_SLOT(clEnqueueNDRangeKernel),
-      CLPROBE_SLOT(clFinish),
-      CLPROBE_SLOT(clGetEventInfo),
-      CLPROBE_SLOT(clGetEventProfilingInfo),
-      CLPROBE_SLOT(clEnqueueReadBuffer),
-      CLPROBE_SLOT(clEnqueueWriteBuffer),
-      CLPROBE_SLOT(clEnqueueReadImage),
-      CLPROBE_SLOT(clEnqueueWriteImage),
-      CLPROBE_SLOT(clEnqueueFillImage),
-      CLPROBE_SLOT(clEnqueueCopyImage),
-      CLPROBE_SLOT(clReleaseMemObject),
-      CLPROBE_SLOT(clReleaseKernel),
-      CLPROBE_SLOT(clReleaseSampler),
-      CLPROBE_SLOT(clReleaseEvent),
-      CLPROBE_SLOT(clGetExtensionFunctionAddressForPlatform)};
-#undef CLPROBE_SLOT
-  const auto slot = slots.find(name);
-  void* function = nullptr;
-  if (slot != slots.end()) {
-    const auto* table = reinterpret_cast<const char*>(&dispatch_of(platform));
-    std::memcpy(&function, table + slot->second, sizeof function);
-  }
-  return function;
+// Every ICD object starts with a pointer to its driver's table of calls.
+std::string code_file_of(cl_platform_id platform) {
+  const cl_icd_dispatch* table = *reinterpret_cast<const cl_icd_dispatch* const*>(platform);
+  return library_holding(reinterpret_cast<const void*>(table->clGetDeviceIDs));
 }
 
 std::string loader_description(const Library& loader) {
@@ -126,12 +68,13 @@ Library open_loader() {
   return first;
 }
 
-std::vector<cl_platform_id> platforms_from(ListFunction* list) {
-  tell_supervisor(Calling{"clGetPlatformIDs", Phase::query});
+std::vector<cl_platform_id> all_platforms() {
+  const auto list = CLPROBE_CALL(clGetPlatformIDs, Phase::query);
   cl_uint count = 0;
-  if (list(0, nullptr, &count) != CL_SUCCESS || count == 0) return {};
-  std::vector<cl_platform_id> platforms(std::min(count, kMostHandles));
-  if (list(platforms.size(), platforms.data(), nullptr) != CL_SUCCESS) return {};
+  if (list.attempt(0U, nullptr, &count) != CL_SUCCESS || count == 0) return {};
+  count = std::min(count, kMostHandles);
+  std::vector<cl_platform_id> platforms(count);
+  if (list.attempt(count, platforms.data(), nullptr) != CL_SUCCESS) return {};
   std::erase(platforms, nullptr);
   return platforms;
 }
@@ -157,13 +100,11 @@ std::string platform_text(cl_platform_id platform, cl_platform_info code) {
 }
 
 // Until OpenCL 3.0.17, "all" left out the custom devices that came with 1.2.
-std::vector<cl_device_id> devices_of(cl_platform_id platform) {
-  std::vector<cl_device_id> devices = devices_of_type(platform, CL_DEVICE_TYPE_ALL);
-  if (parse_version(platform_text(platform, CL_PLATFORM_VERSION)) < Version{1, 2}) return devices;
+void add_custom_devices(cl_platform_id platform, std::vector<cl_device_id>& devices) {
+  if (parse_version(platform_text(platform, CL_PLATFORM_VERSION)) < Version{1, 2}) return;
   for (cl_device_id custom : devices_of_type(platform, CL_DEVICE_TYPE_CUSTOM)) {
     if (std::count(devices.begin(), devices.end(), custom) == 0) devices.push_back(custom);
   }
-  return devices;
 }
 
 std::vector<std::uint8_t> follow_strings(const std::vector<std::uint8_t>& pointers) {
@@ -181,37 +122,30 @@ std::vector<std::uint8_t> follow_strings(const std::vector<std::uint8_t>& pointe
 std::string icd_load_error(const std::string& library) {
   const Library icd = open_library(library);
   if (icd.handle == nullptr) return icd.error;
-  return icd_entry(icd) != nullptr ? ""
-                                   : "it is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR";
+  return is_icd(icd) ? "" : "it is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR";
 }
 
 Listing Platforms::list(const ListRequest& request) {
   Listing listing;
-  const Library loader = request.directly ? Library() : open_loader();
+  const Library loader = open_loader();
   listing.loader_error = loader.error;
   if (!request.library.empty()) listing.load_error = icd_load_error(request.library);
   if (!listing.loader_error.empty() || !listing.load_error.empty()) return listing;
 
-  if (request.directly) {
-    platforms_ = platforms_from(icd_entry(load_library(request.library)));
-  } else {
-    resolve_calls_with([loader](const char* name) { return loader.symbol(name); });
-    platforms_ = platforms_from(CLPROBE_CALL(clGetPlatformIDs).pointer());
-    listing.loader = loader_description(loader);
-  }
+  resolve_calls_in(loader);
+  platforms_ = all_platforms();
+  listing.loader = loader_description(loader);
   for (cl_platform_id platform : platforms_) {
-    if (request.directly) {
-      resolve_calls_with([platform](const char* name) { return dispatched(platform, name); });
-    }
     ListedPlatform& listed = listing.platforms.emplace_back();
-    listed.name = platform_text(platform, CL_PLATFORM_NAME);
+    if (!request.terse) listed.name = platform_text(platform, CL_PLATFORM_NAME);
     // A driver that stands in for the loader need not have a dispatch table.
     if (platform_text(platform, CL_PLATFORM_EXTENSIONS).find("cl_khr_icd") != std::string::npos) {
-      listed.code_file = library_holding(dispatched(platform, "clGetDeviceIDs"));
+      listed.code_file = code_file_of(platform);
     }
     devices_.emplace_back();
     try {
-      devices_.back() = devices_of(platform);
+      devices_.back() = devices_of_type(platform, CL_DEVICE_TYPE_ALL);
+      if (!request.terse) add_custom_devices(platform, devices_.back());
     } catch (const CallFailed& failed) {
       listed.failure = failed.failure;
     }
@@ -251,7 +185,7 @@ InfoReply Platforms::ask(const InfoRequest& request) const {
 OpenDevice Platforms::open(const OpenRequest& request) const {
   OpenDevice open{platforms_.at(request.address.platform),
                   devices_.at(request.address.platform).at(request.address.device.value()),
-                  request.version};
+                  request.version, request.uses_host_memory};
   const std::array<cl_context_properties, 3> properties{
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(open.platform), 0};
   open.context =

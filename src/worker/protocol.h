@@ -23,11 +23,11 @@ namespace clprobe {
 // the loader finds.
 struct ListRequest {
   std::string library;
-  bool directly = false;  // use the library itself, where the loader cannot be narrowed to it
+  bool terse = false;  // ask the platforms only what a loader must: another question has killed one
 
   static void fields(auto& self, auto& field) {
     field("library", self.library);
-    field("directly", self.directly);
+    field("terse", self.terse);
   }
 };
 
@@ -56,11 +56,13 @@ struct InfoRequest {
 struct OpenRequest {
   Address address;
   Version version;  // the device's: calls that it does not have may be null pointers
+  bool uses_host_memory = false;
 
   static void fields(auto& self, auto& field) {
     field("address", self.address);
     field("major", self.version.major_number);
     field("minor", self.version.minor_number);
+    field("uses_host_memory", self.uses_host_memory);
   }
 };
 

@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import resource
 import signal
 import subprocess
 import time
@@ -61,6 +62,24 @@ def test_a_driver_that_does_not_load_is_a_warning_with_its_cause(machine, librar
     assert [driver["status"] for driver in report["drivers"]] == ["load-failed"]
     [finding] = findings_of(report, "driver-load-failed")
     assert finding["severity"] == "warning" and cause in finding["message"]
+
+
+@pytest.mark.parametrize("query", ["CL_PLATFORM_NAME", "CL_PLATFORM_VERSION"])
+def test_a_platform_query_that_crashes_costs_only_its_value(machine, query):
+    machine.add("pocl").add_liar(info={query: cue("crash")})
+    report = machine.report(*QUICK)
+    assert [each["features"][0]["result"] for each in devices_of(report)] == ["works"] * 2
+    assert [failed["property"] for platform in report["platforms"] for failed in platform["failed_queries"]] == [query]
+
+
+def test_a_tight_address_space_is_never_held_against_the_driver(machine):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+
+    done = machine.add("pocl").run("--probe", "allocation", "--memory-budget", "100G", "--json", preexec_fn=limit)
+    [only] = devices_of(json.loads(done.stdout))
+    assert only["limits"][0]["verdict"] in ("partial", "inconclusive", "verified")
+    assert only["limits"][0]["failure"] is None
 
 
 def test_a_drivers_chatter_never_reaches_our_streams(machine):
