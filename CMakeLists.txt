@@ -36,6 +36,8 @@ target_link_libraries(clprobe PRIVATE clprobe_core)
 target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a)
 
+include(cmake/Install.cmake)
+
 if(CLPROBE_TESTS)
   enable_testing()
   add_subdirectory(tests)

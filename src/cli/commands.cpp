@@ -12,6 +12,7 @@ Command repro_command();
 Command kernel_command();
 Command bench_command();
 Command explain_command();
+Command generate_command();
 
 std::vector<Command> all_commands() {
   return {
@@ -40,6 +41,7 @@ std::vector<Command> all_commands() {
 #if __has_include("cli/explain.cpp")
         explain_command(),
 #endif
+        generate_command(),
   };
 }
 

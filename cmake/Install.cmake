@@ -1,0 +1,26 @@
+# cmake --install, and the packages that cpack makes from the same files.
+include(GNUInstallDirs)
+
+install(TARGETS clprobe)
+install(FILES docs/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/clprobe)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(NOT CMAKE_CROSSCOMPILING)
+  add_custom_command(TARGET clprobe POST_BUILD
+    COMMAND clprobe generate man > clprobe.1
+    COMMAND clprobe generate bash > clprobe.bash
+    BYPRODUCTS clprobe.1 clprobe.bash)
+  install(FILES ${PROJECT_BINARY_DIR}/clprobe.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${PROJECT_BINARY_DIR}/clprobe.bash RENAME clprobe
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The clprobe authors")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# The commands that read files work without a loader.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ocl-icd-libopencl1 | libopencl1")
+include(CPack)
