@@ -122,7 +122,7 @@ WordCheck::WordCheck(const Aim& aim, std::uint64_t words, std::uint64_t whole, s
       run_(words > whole ? kSampleRun : static_cast<std::uint32_t>(words)) {
   if (words <= whole) return;
   const std::uint64_t last = words - run_;
-  for (std::uint64_t power = 8; power < words; power *= 2)
+  for (std::uint64_t power = run_; power < words; power *= 2)
     starts_.push_back(std::min(power - run_ / 2, last));
   for (std::uint32_t i = 0; i < kSeededPlaces; ++i) {
     const std::uint64_t random =
