@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+
+#include "kit.h"
+#include "timing/spaces.h"
+#include "timing/stage.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::uint64_t kReadTableBytes = 4 * kKiB;
+constexpr std::uint32_t kReadsPerStep = 16;
+constexpr std::uint32_t kReadSteps = 128;
+constexpr std::uint32_t kReadStride = 5;
+
+struct TableRead {
+  std::string space;  // as in the kernels' names
+  std::string access;
+  std::uint32_t step_sum;
+
+  Timing operator()(Stage& stage, std::uint32_t effort) const {
+    const Load load(stage.device(), effort, kReadSteps);
+    std::vector<Argument> arguments;
+    if (space != "table") {
+      arguments.push_back(stage.buffer(kReadTableBytes, [&](const Argument& words) {
+        stage.add_tiles("fill_table", {words}, kReadTableBytes / kWordBytes / kTile);
+      }));
+    }
+    if (space == "local") arguments.push_back(local_argument(kReadTableBytes));
+    arguments.push_back(word_argument(load.steps));
+    arguments.push_back(word_argument(kReadStride));
+    return {stage.add_checked(fmt::format("read_{}_{}", space, access), arguments, load.tiles,
+                              step_sum * load.steps),
+            {},
+            load.item_steps() * kReadsPerStep * kWordBytes};
+  }
+};
+
+}  // namespace
+
+Design table_reads_design(const Rig& rig) {
+  Design design{"table-reads", "Reading a 4 KiB table from every work-item", "GB/s"};
+  if (constant_room(rig.device) < 2 * kReadTableBytes || local_room(rig.device) < kReadTableBytes) {
+    return design;
+  }
+  std::string period;
+  std::uint32_t step_sum = 0;
+  for (std::uint32_t i = 0; i < kReadsPerStep; ++i) {
+    period += fmt::format("{}U,", pattern(rig.seed, i));
+    step_sum += pattern(rig.seed, i);
+  }
+  constexpr std::uint64_t kWords = kReadTableBytes / kWordBytes;
+  const std::string head =
+      fmt::format("#define TABLE_WORDS {}U\nconstant uint read_table[] = {{{}}};\n", kWords,
+                  repeated(kWords / kReadsPerStep, period));
+  design.program = timing_program("table_reads.cl", head, "");
+
+  for (const auto& [access, suffix] :
+       {std::pair{"uniform", kUniformReads}, {"scattered", kScatteredReads}}) {
+    const std::size_t global = design.contenders.size();
+    for (const auto& [space, name] : {std::pair{"global", kGlobalSpace},
+                                      {"argument", kArgumentSpace},
+                                      {"table", kTableSpace},
+                                      {"local", kLocalSpace}}) {
+      const bool is_global = design.contenders.size() == global;
+      design.contenders.push_back({std::string(name) + suffix,
+                                   {},
+                                   is_global ? std::nullopt : std::optional(global),
+                                   Load::most_effort(rig.device, kReadSteps),
+                                   TableRead{space, access, step_sum}});
+    }
+  }
+  return design;
+}
+
+}  // namespace clprobe
