@@ -59,6 +59,7 @@ std::vector<ResultRow> unprobed_limits(const Device& device) {
   for (const ProbeInfo& probe : probes) {
     const auto figure = claimed_figure(device, probe);
     if (probe.group != ProbeGroup::limits || probe.beyond_only || !figure) continue;
+    if (device.limit(probe.id) != nullptr) continue;
     rows.push_back({.name = std::string(probe.id),
                     .result = "not probed",
                     .unit = std::string(probe.unit),
@@ -81,7 +82,6 @@ PropertyRow row_for(std::string_view name) {
 }  // namespace
 
 std::vector<ResultRow> limit_results(const Device& device) {
-  if (device.limits.empty()) return unprobed_limits(device);
   const Tones tones(device);
   std::vector<ResultRow> rows;
   for (const LimitResult& limit : device.limits) {
@@ -93,6 +93,7 @@ std::vector<ResultRow> limit_results(const Device& device) {
                     tones.of(limit.probe, tone_of(limit.verdict)), limit.unit, limit.reported,
                     limit.works});
   }
+  for (ResultRow& row : unprobed_limits(device)) rows.push_back(std::move(row));
   return rows;
 }
 

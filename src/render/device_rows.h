@@ -29,7 +29,7 @@ struct ResultRow {
   std::optional<std::uint64_t> works;
 };
 
-// For a device whose limits were not probed, the figures that it reports.
+// The limits that were probed, and then the reported figures of those that were not.
 std::vector<ResultRow> limit_results(const Device& device);
 std::vector<ResultRow> feature_results(const Device& device);
 

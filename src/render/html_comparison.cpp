@@ -42,8 +42,9 @@ std::string comparison_table(DeviceColumns devices, const std::vector<Comparison
       "<div class=\"scroll\" tabindex=\"0\"><table style=\"--columns:{}\">\n<thead><tr><td></td>",
       devices.size());
   for (const PlacedDevice& placed : devices) {
-    markup +=
-        fmt::format("<th scope=\"col\">{}{}</th>", html_text(device_title(*placed.device)), scale);
+    markup += fmt::format("<th scope=\"col\">{}<small>{}</small>{}</th>",
+                          html_text(device_title(*placed.device)),
+                          html_text(shortened(placed.platform->name, 100)), scale);
   }
   markup += "</tr></thead>\n<tbody>\n";
   for (const ComparisonRow& row : rows) markup += comparison_row(row, devices);

@@ -59,18 +59,19 @@ std::string limit_cell(const ResultRow& row, const LogScale& scale) {
   if (row.reported) {
     bars += fmt::format("<div class=\"reported\" style=\"width:{:.1f}%\"></div>",
                         scale.percent(*row.reported));
-    figures = figure_text(row, *row.reported);
+    figures = figure_text(row, *row.reported) + (row.works == row.reported ? "" : " reported");
   }
   if (row.works) {
     bars += fmt::format("<div class=\"works {}\" style=\"width:{:.1f}%\"></div>", name_of(row.tone),
                         scale.percent(*row.works));
     if (row.works != row.reported) {
-      figures += fmt::format("{}<b>{}</b> works", row.reported ? " reported, " : "",
-                             figure_text(row, *row.works));
+      figures +=
+          fmt::format("{}<b>{}</b> works", row.reported ? ", " : "", figure_text(row, *row.works));
     }
   }
   if (!bars.empty()) bars = "<div class=\"bars\" aria-hidden=\"true\">" + bars + "</div>";
-  return fmt::format("{}{} {}{}", bars, result_badge(row), figures, result_remark(row));
+  return fmt::format("{}{}{}{}{}", bars, result_badge(row), figures.empty() ? "" : ": ", figures,
+                     result_remark(row));
 }
 
 // A row for each probe that any of the devices has, in the order in which they first come.

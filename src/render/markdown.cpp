@@ -192,10 +192,10 @@ std::string render_markdown(const Report& report) {
     return markdown_limits(*devices[i].device) + markdown_features(*devices[i].device);
   });
   out += markdown_logs(report, room);
-  std::map<std::string_view, const Device*> first_of_name;
+  std::map<std::pair<const Platform*, std::string_view>, const Device*> first_of_name;
   out += room.fill("devices' properties", devices.size(), kMarkdownLimit, [&](std::size_t i) {
-    const Device* device = devices[i].device;
-    const Device* twin = first_of_name.try_emplace(device->name, device).first->second;
+    const auto [platform, device] = devices[i];
+    const Device* twin = first_of_name.try_emplace({platform, device->name}, device).first->second;
     return markdown_properties(*device, *twin);
   });
   return out + machine + room.what_is_left_out();

@@ -57,7 +57,7 @@ bool has_probe_results(const Report& report) {
 }
 
 std::string provenance(const Report& report) {
-  const std::string origin = fmt::format(
+  std::string origin = fmt::format(
       "{} {} {}.",
       report.source == Source::imported ? "Imported from clinfo's output by" : "Made by",
       report.tool.name, report.tool.version);
@@ -86,7 +86,8 @@ Facts machine_facts(const Report& report) {
   for (std::size_t i = 0; i < report.platforms.size(); ++i) {
     const Platform& platform = report.platforms[i];
     add_known(facts, fmt::format("Platform {}", i),
-              fmt::format("{} ({})", platform.name, quantity(platform.devices.size(), "devices")));
+              platform.name +
+                  (platform.devices.empty() && report.unselected.empty() ? " (no devices)" : ""));
   }
   for (const auto& [name, value] : report.host.variables) {
     add_known(facts, "Variable", fmt::format("{}={}", name, value));

@@ -50,7 +50,7 @@ def test_devices_stand_side_by_side_with_bars_on_a_log_scale(open_page):
     page = open_page()
     first, second = find(page, "#limits thead th")
     assert first.rect["y"] == second.rect["y"] and first.rect["x"] < second.rect["x"]
-    mebi, mebi_works, gibi, kibi_works = (bar.rect["width"] for bar in find(page, "#limits .bars div"))
+    mebi, mebi_works, gibi, kibi_works = (bar.rect["width"] for bar in find(page, "#limits tr:first-child .bars div"))
     assert [mebi, mebi_works, gibi] == pytest.approx([2 * kibi_works, 2 * kibi_works, 3 * kibi_works], abs=3)
     assert "broken" in find(page, "#features")[0].text
 

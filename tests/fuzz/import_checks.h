@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -14,15 +15,20 @@
 
 namespace clprobe {
 
+inline std::optional<Report> import_or_refuse(const std::string& bytes) {
+  try {
+    return import_report(decode_text(bytes));
+  } catch (const UserError&) {
+    return std::nullopt;
+  }
+}
+
 // What must hold for any bytes at all: they are refused, which gives false, or they make a report
 // that can be judged, written in every format and read back. Anything else throws.
 inline bool check_import(const std::string& bytes) {
-  Report report;
-  try {
-    report = import_report(decode_text(bytes));
-  } catch (const UserError&) {
-    return false;
-  }
+  std::optional<Report> imported = import_or_refuse(bytes);
+  if (!imported) return false;
+  Report& report = *imported;
   const auto require = [](bool holds, const char* what) {
     if (!holds) throw std::logic_error(what);
   };
