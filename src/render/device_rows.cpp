@@ -14,7 +14,7 @@
 namespace clprobe {
 namespace {
 
-// A probe's row takes the tone of the worst finding about it, if that is more than a note.
+// A probe's row takes the tone of the worst finding about it. A mere note never makes it worse.
 class Tones {
  public:
   explicit Tones(const Device& device) {
@@ -25,10 +25,9 @@ class Tones {
 
   Tone of(std::string_view probe, Tone otherwise) const {
     const auto found = worst_.find(probe);
-    if (found != worst_.end() && found->second != Severity::note) {
-      return found->second == Severity::error ? Tone::error : Tone::warning;
-    }
-    return otherwise;
+    if (found == worst_.end()) return otherwise;
+    if (found->second == Severity::note) return std::min(otherwise, Tone::note);
+    return found->second == Severity::error ? Tone::error : Tone::warning;
   }
 
  private:
@@ -47,17 +46,11 @@ Tone tone_of(Support support) {
   return support == Support::unsupported ? Tone::plain : Tone::note;
 }
 
-std::optional<std::uint64_t> claimed_figure(const Device& device, const ProbeInfo& probe) {
-  const auto list = device.properties.numbers(probe.query);
-  if (list && probe.element < list->size()) return (*list)[probe.element];
-  return device.properties.number(probe.query);
-}
-
 std::vector<ResultRow> unprobed_limits(const Device& device) {
   static const std::vector<ProbeInfo> probes = all_probe_infos();
   std::vector<ResultRow> rows;
   for (const ProbeInfo& probe : probes) {
-    const auto figure = claimed_figure(device, probe);
+    const auto figure = reported_figure(probe, device.properties);
     if (probe.group != ProbeGroup::limits || probe.beyond_only || !figure) continue;
     if (device.limit(probe.id) != nullptr) continue;
     rows.push_back({.name = std::string(probe.id),

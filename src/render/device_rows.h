@@ -1,6 +1,6 @@
 #pragma once
 
-// A device's results and properties as rows for the Markdown and the HTML report, in plain text.
+// A device's results and properties as rows for every format, in plain text.
 
 #include <cstddef>
 #include <cstdint>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "catalog/value_text.h"
@@ -91,16 +92,17 @@ std::string info_group(std::string_view title, const std::string& rows, const St
   return rows.empty() ? "" : "  " + style.paint(Ink::cyan, title) + "\n" + rows;
 }
 
-template <class Item>
-using Grouped = std::vector<std::pair<std::string, std::vector<Item>>>;
-
 // Keys keep the order in which they first came.
 template <class Item>
+struct Grouped : std::vector<std::pair<std::string, std::vector<Item>>> {
+  std::map<std::string, std::size_t> index_of;
+};
+
+template <class Item>
 void add_under(Grouped<Item>& groups, const std::string& key, Item item) {
-  auto group = std::find_if(groups.begin(), groups.end(),
-                            [&](const auto& each) { return each.first == key; });
-  if (group == groups.end()) group = groups.insert(group, {key, {}});
-  group->second.push_back(std::move(item));
+  const auto [entry, is_new] = groups.index_of.try_emplace(key, groups.size());
+  if (is_new) groups.push_back({key, {}});
+  groups[entry->second].second.push_back(std::move(item));
 }
 
 // The keys that have the same items, under those items joined by spaces.

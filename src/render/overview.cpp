@@ -61,8 +61,10 @@ std::string provenance(const Report& report) {
       "{} {} {}.",
       report.source == Source::imported ? "Imported from clinfo's output by" : "Made by",
       report.tool.name, report.tool.version);
-  if (has_probe_results(report) || report.devices().empty()) return origin;
-  return origin + " Nothing was probed: every figure is what the driver claims.";
+  if (!has_probe_results(report) && !report.devices().empty()) {
+    origin += " Nothing was probed: every figure is what the driver claims.";
+  }
+  return origin;
 }
 
 Facts device_facts(const PlacedDevice& placed) {

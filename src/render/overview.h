@@ -1,6 +1,6 @@
 #pragma once
 
-// What the Markdown and the HTML report both say, as plain text that is not yet escaped.
+// What several formats say, as plain text that is not yet escaped.
 
 #include <string>
 #include <vector>

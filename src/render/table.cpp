@@ -8,6 +8,7 @@
 
 #include "model/text.h"
 #include "model/units.h"
+#include "render/device_rows.h"
 #include "render/portable.h"
 
 namespace clprobe {
@@ -24,30 +25,16 @@ std::string table_row(const std::string& cells, std::size_t cells_width, std::st
   return cells + lines.substr(cells_width);
 }
 
-// Byte counts are rounded only where the row has no difference that rounding would hide.
 std::string figure_cell(const LimitResult& limit, const std::optional<std::uint64_t>& figure) {
-  if (!figure) return "-";
-  if (limit.unit != "bytes") return grouped(*figure);
-  if (limit.reported && limit.works && limit.reported != limit.works &&
-      std::min(*limit.reported, *limit.works) >
-          std::max(*limit.reported, *limit.works) / 100 * 98) {
-    return grouped(*figure) + " B";
-  }
-  return *figure < kMiB ? exact_bytes(*figure) : scaled_bytes(*figure);
+  return figure
+             ? figure_text({.unit = limit.unit, .reported = limit.reported, .works = limit.works},
+                           *figure)
+             : "-";
 }
 
-Ink worst_ink(const Device& device, std::string_view probe, Ink otherwise) {
-  std::optional<Severity> worst;
-  for (const Finding& finding : device.findings) {
-    if (finding.subject == probe)
-      worst = std::max(worst.value_or(Severity::note), finding.severity);
-  }
-  return worst > Severity::note ? ink_of(*worst) : otherwise;
-}
-
-Ink verdict_ink(Verdict verdict) {
-  if (verdict == Verdict::verified || verdict == Verdict::above) return Ink::green;
-  return verdict == Verdict::unsupported ? Ink::dim : Ink::cyan;
+Ink ink_of_row(const ResultRow& row) {
+  return std::array{Ink::dim, Ink::green, Ink::cyan, Ink::yellow, Ink::red}.at(
+      static_cast<std::size_t>(row.tone));
 }
 
 std::string limit_row(const std::array<std::string, 5>& cells, Ink ink, const Style& style) {
@@ -85,11 +72,13 @@ std::string limit_rows(const Device& device, const Style& style) {
       "  " + std::string(trim(limit_row({"limit", "reported", "works", "verdict", "check"},
                                         Ink::plain, Style{}))));
   out += "\n";
-  for (const LimitResult& limit : device.limits) {
+  const std::vector<ResultRow> rows = limit_results(device);
+  for (std::size_t i = 0; i < device.limits.size(); ++i) {
+    const LimitResult& limit = device.limits[i];
     out +=
         limit_row({limit.probe, figure_cell(limit, limit.reported), figure_cell(limit, limit.works),
                    std::string(name_of(limit.verdict)), short_remark(limit)},
-                  worst_ink(device, limit.probe, verdict_ink(limit.verdict)), style);
+                  ink_of_row(rows[i]), style);
   }
   return out;
 }
@@ -110,10 +99,11 @@ std::string feature_rows(const Device& device, const Style& style) {
     if (!probes.empty())
       add_row(result, result == Support::works ? Ink::green : Ink::dim, join(probes, ", "));
   }
-  for (const FeatureResult& feature : device.features) {
+  const std::vector<ResultRow> rows = feature_results(device);
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const FeatureResult& feature = device.features[i];
     if (feature.result != Support::broken) continue;
-    add_row(feature.result, worst_ink(device, feature.probe, Ink::cyan),
-            feature.probe + " - " + feature.reason);
+    add_row(feature.result, ink_of_row(rows[i]), feature.probe + " - " + feature.reason);
   }
   return style.paint(Ink::dim, "  features and compiler") + "\n" + out;
 }

@@ -3,59 +3,14 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <map>
-#include <vector>
 
 #include "model/text.h"
-#include "model/units.h"
+#include "render/overview.h"
 
 namespace clprobe {
 namespace {
 
 constexpr std::size_t kFindingIndent = 9;
-
-std::string tally(const std::vector<PlacedFinding>& findings) {
-  std::array<std::uint64_t, 3> counts{};
-  for (const PlacedFinding& placed : findings) {
-    ++counts.at(static_cast<std::size_t>(placed.finding->severity));
-  }
-  std::vector<std::string> parts;
-  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
-    const std::uint64_t count = counts.at(static_cast<std::size_t>(severity));
-    if (count > 0) parts.push_back(quantity(count, std::string(name_of(severity)) + "s"));
-  }
-  return parts.empty() ? "none" : join(parts, ", ");
-}
-
-// The same finding on several devices, as on a machine with ten identical cards, is told once.
-struct SharedFinding {
-  const Finding* finding;
-  std::vector<const Device*> devices;
-};
-
-std::vector<SharedFinding> merge_alike(const std::vector<PlacedFinding>& findings) {
-  std::vector<SharedFinding> merged;
-  std::map<std::string, std::size_t> index_of;
-  for (const auto& [device, finding] : findings) {
-    const std::string key = join({finding->id, finding->subject, finding->message}, "\n");
-    const auto [entry, is_new] = index_of.try_emplace(key, merged.size());
-    if (is_new) merged.push_back({finding, {}});
-    if (device != nullptr) merged[entry->second].devices.push_back(device);
-  }
-  return merged;
-}
-
-std::string heading(const SharedFinding& shared) {
-  if (shared.devices.empty()) return shared.finding->id;
-  if (shared.devices.size() == 1) {
-    const Device& device = *shared.devices.front();
-    return fmt::format("{} on {} {}", shared.finding->id, device.id, device.name);
-  }
-  std::vector<std::string> ids;
-  ids.reserve(shared.devices.size());
-  for (const Device* device : shared.devices) ids.push_back(device->id);
-  return fmt::format("{} on {}", shared.finding->id, join(ids, ", "));
-}
 
 }  // namespace
 
@@ -83,12 +38,12 @@ std::string render_findings(const Report& report, const Style& style) {
   for (const std::string& remark : report.remarks) out += paragraph(remark, 0);
   if (!out.empty()) out += "\n";
 
-  const std::vector<PlacedFinding> findings = findings_worst_first(report);
-  out += style.paint(Ink::bold, "Findings: " + tally(findings)) + "\n";
+  out += style.paint(Ink::bold, "Findings: " + finding_counts(report)) + "\n";
   std::string_view last_advice;
-  for (const SharedFinding& shared : merge_alike(findings)) {
+  for (const MergedFinding& shared : merged_findings(report)) {
     const Finding& finding = *shared.finding;
-    const std::string title = paragraph(heading(shared), kFindingIndent);
+    const std::string title = paragraph(
+        shared.place.empty() ? finding.id : finding.id + " on " + shared.place, kFindingIndent);
     out += "\n" + style.paint(ink_of(finding.severity),
                               pad_right(name_of(finding.severity), kFindingIndent));
     out += style.paint(Ink::bold, trim(title)) + "\n";

@@ -65,7 +65,7 @@ void note_work_groups(Inspection& at) {
 }
 
 void note_local_memory(Inspection& at) {
-  if (at.number("LOCAL_MEM_TYPE") != CL_GLOBAL) return;
+  if (at.number("LOCAL_MEM_TYPE") != CL_GLOBAL || !at.number("TYPE")) return;
   if (at.is_on("rusticl") && at.is_gpu()) {
     note_habit(at, "unreported-local-memory", "LOCAL_MEM_TYPE",
                ". Rusticl says so of every device, also of GPUs that have dedicated local memory.");

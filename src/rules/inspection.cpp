@@ -22,35 +22,51 @@ std::optional<Version> judged_version(const Properties& properties) {
   return judged ? version : std::nullopt;
 }
 
-bool ends_cut_text(const Report& report, const Device* device) {
-  if (report.complete || report.source == Source::live) return false;
-  const auto last = std::find_if(report.platforms.rbegin(), report.platforms.rend(),
-                                 [](const Platform& each) { return !each.devices.empty(); });
-  return last == report.platforms.rend() || &last->devices.back() == device;
-}
-
 }  // namespace
 
 void FindingList::add(std::string_view id, std::string_view subject, Severity severity,
                       std::string message, std::string advice) {
-  for (Finding& earlier : findings_) {
-    if (earlier.id != id || earlier.subject != subject) continue;
-    if (earlier.message.find(message) == std::string::npos) earlier.message += " " + message;
-    earlier.severity = std::max(earlier.severity, severity);
+  const std::size_t index =
+      index_of_.try_emplace({std::string(id), std::string(subject)}, findings_.size())
+          .first->second;
+  const bool is_news = said_.emplace(index, message).second;
+  if (index == findings_.size()) {
+    findings_.push_back(make_finding(id, subject, severity, std::move(message), std::move(advice)));
     return;
   }
-  findings_.push_back(make_finding(id, subject, severity, std::move(message), std::move(advice)));
+  Finding& earlier = findings_[index];
+  if (is_news) earlier.message += " " + message;
+  earlier.severity = std::max(earlier.severity, severity);
 }
 
-Inspection::Inspection(const Report& whole, const Platform& of_platform, const Device* of_device,
+Census::Census(const Report& whole) : report(whole) {
+  for (const Platform& platform : report.platforms) {
+    if (!platform.devices.empty()) last_device_ = &platform.devices.back();
+  }
+  for (const UnselectedDevice& left : report.unselected) {
+    narrowed_platforms_.insert(left.id.substr(0, left.id.find(':')));
+  }
+}
+
+bool Census::has_unselected_devices(const Platform& platform) const {
+  return narrowed_platforms_.contains(std::to_string(&platform - report.platforms.data()));
+}
+
+bool Census::ends_cut_text(const Device* device) const {
+  return !report.complete && report.source != Source::live &&
+         (last_device_ == nullptr || last_device_ == device);
+}
+
+Inspection::Inspection(const Census& whole, const Platform& of_platform, const Device* of_device,
                        FindingList& findings)
-    : report(whole),
+    : census(whole),
+      report(whole.report),
       platform(of_platform),
       device(of_device),
       properties(device != nullptr ? device->properties : platform.properties),
       findings_(findings),
       version_(judged_version(properties)),
-      whole_lists_(!ends_cut_text(report, device)) {}
+      whole_lists_(!whole.ends_cut_text(device)) {}
 
 std::string Inspection::full_name(std::string_view name) const {
   return (device != nullptr ? "CL_DEVICE_" : "CL_PLATFORM_") + std::string(name);
@@ -152,12 +168,6 @@ void Inspection::cite(std::string_view id, std::string_view subject, std::string
 bool is_known_version(Version version) {
   return std::find(std::begin(kKnownVersions), std::end(kKnownVersions), version) !=
          std::end(kKnownVersions);
-}
-
-bool has_unselected_devices(const Report& report, const Platform& platform) {
-  const std::string prefix = fmt::format("{}:", &platform - report.platforms.data());
-  return std::any_of(report.unselected.begin(), report.unselected.end(),
-                     [&](const UnselectedDevice& left) { return left.id.starts_with(prefix); });
 }
 
 }  // namespace clprobe

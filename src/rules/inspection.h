@@ -4,7 +4,9 @@
 // accessors give nothing for it, and a rule must then stay silent.
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,15 +24,36 @@ class FindingList {
 
  private:
   std::vector<Finding> findings_;
+  std::map<std::pair<std::string, std::string>, std::size_t> index_of_;  // by id and subject
+  std::set<std::pair<std::size_t, std::string>> said_;                   // by index
+};
+
+// What rules need to know of the whole report, found once so that their time stays linear in it.
+class Census {
+ public:
+  explicit Census(const Report& whole);
+
+  const Report& report;
+
+  bool found_nothing() const { return last_device_ == nullptr && report.unselected.empty(); }
+  // Whether -d left out any of the platform's devices.
+  bool has_unselected_devices(const Platform& platform) const;
+  // Whether pasted text was cut off at this device, or at its platforms if `device` is null.
+  bool ends_cut_text(const Device* device) const;
+
+ private:
+  const Device* last_device_ = nullptr;
+  std::set<std::string> narrowed_platforms_;  // their numbers
 };
 
 // A platform or a device under the rules.
 class Inspection {
  public:
   // `of_device` is null for the platform itself, whose name then leads each subject and message.
-  Inspection(const Report& whole, const Platform& of_platform, const Device* of_device,
+  Inspection(const Census& whole, const Platform& of_platform, const Device* of_device,
              FindingList& findings);
 
+  const Census& census;
   const Report& report;
   const Platform& platform;
   const Device* const device;
@@ -82,9 +105,6 @@ inline constexpr std::string_view kEmbeddedSection = "API specification, Embedde
 
 bool is_known_version(Version version);
 
-// Whether -d left out any of the platform's devices.
-bool has_unselected_devices(const Report& report, const Platform& platform);
-
 // The groups of rules, one file each. These three take a platform or a device,
 void inspect_queries(Inspection& at);
 void inspect_strings(Inspection& at);
@@ -101,6 +121,6 @@ void inspect_suspicious(Inspection& at);
 void inspect_habits(Inspection& at);
 
 // Why there are no devices, or fewer than there could be, and what the environment changes.
-void inspect_host(const Report& report, FindingList& findings);
+void inspect_host(const Census& census, FindingList& findings);
 
 }  // namespace clprobe

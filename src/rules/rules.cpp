@@ -1,6 +1,6 @@
 #include "rules/rules.h"
 
-#include <algorithm>
+#include <map>
 
 #include "catalog/findings.h"
 #include "rules/compiler.h"
@@ -10,15 +10,17 @@ namespace clprobe {
 namespace {
 
 void replace_findings(std::vector<Finding>& stored, std::vector<Finding> today) {
+  std::map<std::pair<std::string, std::string>, UnknownFields> kept;
   for (Finding& old : stored) {
     if (find_finding_info(old.id) == nullptr) {
       today.push_back(std::move(old));
     } else if (!old.unknown.empty()) {
-      const auto again = std::find_if(today.begin(), today.end(), [&](const Finding& finding) {
-        return finding.id == old.id && finding.subject == old.subject;
-      });
-      if (again != today.end()) again->unknown = std::move(old.unknown);
+      kept[{old.id, old.subject}] = std::move(old.unknown);
     }
+  }
+  for (Finding& finding : today) {
+    if (auto again = kept.extract({finding.id, finding.subject}))
+      finding.unknown = std::move(again.mapped());
   }
   stored = std::move(today);
 }
@@ -29,12 +31,12 @@ std::vector<Finding> joined_findings(const std::vector<std::vector<Finding>>& gr
   return all;
 }
 
-std::vector<Finding> judge_host_and_platforms(const Report& report) {
+std::vector<Finding> judge_host_and_platforms(const Census& census) {
   FindingList findings;
-  inspect_host(report, findings);
-  for (const Platform& platform : report.platforms) {
-    if (platform.devices.empty() && has_unselected_devices(report, platform)) continue;
-    Inspection at(report, platform, nullptr, findings);
+  inspect_host(census, findings);
+  for (const Platform& platform : census.report.platforms) {
+    if (platform.devices.empty() && census.has_unselected_devices(platform)) continue;
+    Inspection at(census, platform, nullptr, findings);
     for (const auto inspect : {inspect_queries, inspect_strings, inspect_lists, inspect_platform}) {
       inspect(at);
     }
@@ -42,10 +44,10 @@ std::vector<Finding> judge_host_and_platforms(const Report& report) {
   return findings.take();
 }
 
-std::vector<Finding> judge_properties(const Report& report, const Platform& platform,
+std::vector<Finding> judge_properties(const Census& census, const Platform& platform,
                                       const Device& device) {
   FindingList findings;
-  Inspection at(report, platform, &device, findings);
+  Inspection at(census, platform, &device, findings);
   for (const auto inspect : {inspect_queries, inspect_minimums, inspect_required, inspect_strings,
                              inspect_lists, inspect_languages, inspect_consistency,
                              inspect_optional_features, inspect_suspicious, inspect_habits}) {
@@ -57,13 +59,14 @@ std::vector<Finding> judge_properties(const Report& report, const Platform& plat
 }  // namespace
 
 void apply_rules(Report& report) {
+  const Census census(report);
   replace_findings(report.findings,
-                   joined_findings({judge_drivers(report), judge_host_and_platforms(report),
+                   joined_findings({judge_drivers(report), judge_host_and_platforms(census),
                                     judge_compilers(report)}));
   for (Platform& platform : report.platforms) {
     for (Device& device : platform.devices) {
       replace_findings(device.findings, joined_findings({judge_probes(device),
-                                                         judge_properties(report, platform, device),
+                                                         judge_properties(census, platform, device),
                                                          judge_compiler(device)}));
     }
   }
