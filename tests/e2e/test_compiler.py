@@ -133,3 +133,20 @@ def test_an_attribute_works_where_its_effect_shows(machine):
     machine.add_liar(device(kernel_info={"CL_KERNEL_WORK_GROUP_SIZE": 192}))
     result, _ = machine.probe("amdgpu-group-size")
     assert (result["result"], result["details"]["effect"]) == ("works", "seen")
+
+
+def test_the_note_on_max_constant_size_has_a_guard_that_builds(machine):
+    _, only = machine.add("rusticl").probe("max-constant-size")
+    [note] = findings_of(only, "max-constant-size-unknown")
+    assert note["severity"] == "note" and "-Werror" in note["message"]
+    guard = "\n".join(note["advice"].split("`")[1::2])
+    source = guard + "\n__kernel void k(__constant int *c MAX_CONSTANT_SIZE(64), __global int *o) { *o = *c; }"
+    machine.run("kernel", "-", "--options", "-Werror", input=source)
+    machine.run("kernel", "-", "--options", "-Werror -DLEGACY_AMD", input=source, status=1)
+
+
+def test_one_note_says_which_generic_ways_work_on_all_devices(machine):
+    machine.add_liar(device(), refusing("overloadable"))
+    report = machine.report("audit", "--probe", "generic-macro,overloadable")
+    [note] = findings_of(report, "generic-functions")
+    assert note["message"].endswith("all 2 devices: generic-macro. overloadable does not work on 0:1.")

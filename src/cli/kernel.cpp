@@ -1,0 +1,73 @@
+#include "render/kernel.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/paths.h"
+#include "cli/run_options.h"
+#include "import/load.h"
+#include "kernel/check.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+struct KernelRequest {
+  std::string file;
+  std::string options;
+  std::string report;
+  RunOptions run;
+  Output output;
+};
+
+// Markdown and HTML show a report's devices, and would leave out the answer.
+void require_table_or_json(const Output& output) {
+  const std::string extension = lower_case(std::filesystem::path(output.file).extension().string());
+  const bool is_page = output.format ? output.format > Format::json
+                                     : extension == ".md" || extension == ".markdown" ||
+                                           extension == ".html" || extension == ".htm";
+  if (is_page) throw UserError("kernel writes a table or JSON, not Markdown or HTML");
+}
+
+ExitCode run_kernel(const KernelRequest& request) {
+  require_separate({request.file, request.report}, {request.output.file});
+  require_table_or_json(request.output);
+  request.output.check();
+  const KernelSource source = load_kernel_source(request.file, request.options);
+  std::optional<Report> audit;
+  if (!request.report.empty()) audit = load_report(request.report);
+
+  KernelRun run = check_kernels(source, audit, request.run);
+  run.report.unknown["kernel"] = kernel_json(run.check);
+  request.output.write(run.report, [&](const Report& report, const Style& style) {
+    return render_kernels(report, run.check, style);
+  });
+  const ExitCode code = exit_code_of(run.report);
+  return code == ExitCode::ok && run.check.failed ? ExitCode::failed : code;
+}
+
+}  // namespace
+
+Command kernel_command() {
+  const auto request = std::make_shared<KernelRequest>();
+  std::vector<Option> own{
+      path_option("file", "The OpenCL C source, or - for standard input", request->file),
+      text_option("--options", "TEXT", "Build options, such as \"-DN=4 -Werror\"",
+                  request->options),
+      path_option("--report", "Use the limits that this saved audit found to work",
+                  request->report),
+  };
+  own.front().required = true;
+  std::vector<Option> output = request->output.options();
+  for (Option& option : output) {
+    if (option.names == "--format") option.help = "table or json";
+  }
+  return {"kernel", "Build your own kernels on each device, and see whether they fit",
+          joined({own, device_options(request->run), driver_options(request->run), output}),
+          [request] { return run_kernel(*request); }};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "kernel/result.h"
+#include "kernel/source.h"
+
+namespace clprobe {
+
+// The errors and warnings of a build log that name a place, in the user's own file names and lines.
+std::vector<Diagnostic> read_build_log(const std::string& log, const KernelSource& source);
+
+// Those of every device, each once, errors first.
+std::vector<Diagnostic> shared_diagnostics(const std::vector<DeviceKernels>& devices,
+                                           const KernelSource& source);
+
+// Whether the device gave an error that names a place.
+bool has_placed_error(const KernelCheck& check, const DeviceKernels& device);
+
+}  // namespace clprobe
