@@ -16,32 +16,8 @@ Command generate_command();
 
 std::vector<Command> all_commands() {
   return {
-    audit_command(),
-#if __has_include("cli/info.cpp")
-        info_command(),
-#endif
-#if __has_include("cli/show.cpp")
-        show_command(),
-#endif
-#if __has_include("cli/check.cpp")
-        check_command(),
-#endif
-#if __has_include("cli/diff.cpp")
-        diff_command(),
-#endif
-#if __has_include("cli/repro.cpp")
-        repro_command(),
-#endif
-#if __has_include("cli/kernel.cpp")
-        kernel_command(),
-#endif
-#if __has_include("cli/bench.cpp")
-        bench_command(),
-#endif
-#if __has_include("cli/explain.cpp")
-        explain_command(),
-#endif
-        generate_command(),
+      audit_command(), info_command(),   show_command(),  check_command(),   diff_command(),
+      repro_command(), kernel_command(), bench_command(), explain_command(), generate_command(),
   };
 }
 

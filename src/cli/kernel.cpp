@@ -1,7 +1,6 @@
 #include "render/kernel.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
 
 #include "cli/command.h"
@@ -25,11 +24,8 @@ struct KernelRequest {
 
 // Markdown and HTML show a report's devices, and would leave out the answer.
 void require_table_or_json(const Output& output) {
-  const std::string extension = lower_case(std::filesystem::path(output.file).extension().string());
-  const bool is_page = output.format ? output.format > Format::json
-                                     : extension == ".md" || extension == ".markdown" ||
-                                           extension == ".html" || extension == ".htm";
-  if (is_page) throw UserError("kernel writes a table or JSON, not Markdown or HTML");
+  if (output.chosen_format() > Format::json)
+    throw UserError("kernel writes a table or JSON, not Markdown or HTML");
 }
 
 ExitCode run_kernel(const KernelRequest& request) {

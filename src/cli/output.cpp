@@ -63,6 +63,8 @@ std::vector<Option> Output::options() {
   };
 }
 
+Format Output::chosen_format() const { return format.value_or(format_of_file(file)); }
+
 void Output::check() const {
   if (!file.empty()) check_writable(file);
 }
@@ -76,8 +78,7 @@ void Output::write(const Report& report, const TableRenderer& table) const {
   const bool is_inventory = report.source == Source::live && !has_probe_results(report);
   const std::string on_terminal = table(is_inventory ? report : shareable, stdout_style());
   try {
-    if (!file.empty())
-      write_file(file, rendered(shareable, format.value_or(format_of_file(file)), table));
+    if (!file.empty()) write_file(file, rendered(shareable, chosen_format(), table));
   } catch (const UserError&) {
     write_stdout(on_terminal);  // the work is done, and a disk that filled up must not lose it
     throw;

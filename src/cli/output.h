@@ -27,6 +27,9 @@ struct Output {
   // --format, --json, -o and --keep-identifiers.
   std::vector<Option> options();
 
+  // As given, or else as the extension of the file says.
+  Format chosen_format() const;
+
   // Call before the work starts: throws UserError if the result could not be written.
   void check() const;
 

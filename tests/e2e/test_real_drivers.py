@@ -62,6 +62,13 @@ def test_a_whole_audit(machine, driver):
     assert (short, broken) == KNOWN[driver]
 
 
+def test_what_other_commands_add_fits_the_schema(machine):
+    (machine.add("pocl").folder / "k.cl").write_text("__kernel void k(__global int *out) { *out = 1; }")
+    check_schema(machine.report("check", "--probe", "smoke", status=None))
+    check_schema(machine.report("kernel", "k.cl"))
+    check_schema(machine.report("bench", "--probe", "function-calls"))
+
+
 def test_reports_of_failing_drivers_fit_the_schema(machine):
     machine.add_icd("gone", "libgone.so")
     check_schema(machine.report(status=3))
