@@ -211,6 +211,16 @@ void expect_refusal(const OpenDevice& open, const Trial& trial) {
   wrong_result("the object was created");
 }
 
+// Under a resource limit or strict overcommit, a driver on the host reports the process's own limit
+// as a lack of device memory, or aborts. The block is never touched, so asking costs nothing.
+bool host_could_hold(std::uint64_t bytes) {
+  constexpr std::uint64_t kRoomToCompile = 128 * kMiB;
+  void* volatile block = std::malloc(bytes + kRoomToCompile);
+  const bool granted = block != nullptr;
+  std::free(block);
+  return granted;
+}
+
 void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, Outcome& outcome) {
   if (trial.expected_refusal) return expect_refusal(open, trial);
   const BuiltProgram built =
@@ -218,6 +228,10 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
   outcome.build_log = built.log;
   if (trial.describe_kernels) outcome.kernels = describe_kernels(open, built.handle);
 
+  if (open.uses_host_memory && !host_could_hold(trial.buffer_bytes())) {
+    outcome.undecided = {"the host's limits allow the process no more memory", Stop::memory_budget};
+    return;
+  }
   const TrialMemory memory(open, trial.memory);
   StepRunner runner(open, built.handle, trial, memory, outcome);
   const auto run_steps = [&] {
@@ -236,15 +250,6 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
     const std::vector<std::uint32_t> words = memory.read(i, 0, trial.memory[i].words());
     outcome.observed.insert(outcome.observed.end(), words.begin(), words.end());
   }
-}
-
-// A driver on the host reports the process's own limits as a lack of device memory. The block is
-// never touched, so it costs nothing.
-bool host_could_hold(const Trial& trial) {
-  void* volatile block = std::malloc(trial.buffer_bytes() + 64 * kMiB);
-  const bool granted = block != nullptr;
-  std::free(block);
-  return granted;
 }
 
 bool context_answers(const OpenDevice& open) {
@@ -267,10 +272,6 @@ Outcome execute(const OpenDevice& open, Programs& programs, const Trial& trial) 
   try {
     run_trial(open, programs, trial, outcome);
   } catch (const CallFailed& failed) {
-    if (open.uses_host_memory && failed.failure.code && !host_could_hold(trial)) {
-      return {.undecided = Undecided{"the host's limits allow the process no more memory",
-                                     Stop::memory_budget}};
-    }
     outcome.failure = failed.failure;
     if (outcome.build_refused()) outcome.build_log = failed.failure.log;
     // A launch that faults on a GPU shows as an error from the wait, or from what follows it.
