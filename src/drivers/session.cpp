@@ -13,8 +13,9 @@ const Calling kStarting{"starting the worker"};
 
 // A device that is busy or out of memory refuses a context, which says nothing against its driver.
 bool is_occupied(const Failure& failure) {
-  return failure.code == CL_DEVICE_NOT_AVAILABLE || failure.code == CL_OUT_OF_RESOURCES ||
-         failure.code == CL_OUT_OF_HOST_MEMORY;
+  const std::int32_t code = failure.code.value_or(CL_SUCCESS);
+  return code == CL_DEVICE_NOT_AVAILABLE || code == CL_OUT_OF_RESOURCES ||
+         code == CL_OUT_OF_HOST_MEMORY;
 }
 
 }  // namespace
