@@ -32,7 +32,8 @@ Span pattern_words(std::uint32_t seed, std::uint64_t count, std::uint64_t first)
 }
 
 Span literal_words(std::vector<std::uint32_t> words) {
-  return {.count = words.size(), .words = std::move(words)};
+  const std::uint64_t count = words.size();
+  return {.count = count, .words = std::move(words)};
 }
 
 Argument word_argument(std::uint32_t word) { return {.value = literal_words({word})}; }
