@@ -54,7 +54,11 @@ struct Design {
   bool one_item = false;              // its launches need no time to spread over the device
 };
 
+// A program-scope table is timed in programs of its own: a driver may move it out of constant
+// hardware once any kernel of the program takes a constant argument.
 Design latency_design(const Rig& rig);
+Design table_latency_design(const Rig& rig);
+Design shared_reads_design(const Rig& rig);
 Design table_reads_design(const Rig& rig);
 Design streaming_design(const Rig& rig);
 Design private_array_design(const Rig& rig);

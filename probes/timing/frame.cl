@@ -18,7 +18,6 @@
 #define TIMES64(F, i) TIMES32(F, i) TIMES32(F, i + 32)
 #define TIMES128(F, i) TIMES64(F, i) TIMES64(F, i + 64)
 #define TIMES256(F, i) TIMES128(F, i) TIMES128(F, i + 128)
-#define TIMES512(F, i) TIMES256(F, i) TIMES256(F, i + 256)
 
 // The sum of a vector's elements.
 #define TOTAL1(v) (v)

@@ -37,12 +37,13 @@ kernel void link_chain(global uint* chain, uint first, uint nodes) {
 
 kernel void chase_global(global const uint* words, WALK) { WARM ALONE CHASE }
 
-kernel void chase_argument(constant uint* words, WALK) { WARM ALONE CHASE }
-
+#ifdef WITH_TABLE
 kernel void chase_table(WALK) {
   constant uint* words = chain_table;
   WARM ALONE CHASE
 }
+#else
+kernel void chase_argument(constant uint* words, WALK) { WARM ALONE CHASE }
 
 kernel void chase_local(global const uint* chain, local uint* words, WALK) {
   COPY(get_local_id(0), get_local_size(0)) ALONE CHASE
@@ -52,3 +53,4 @@ kernel void chase_private(global const uint* chain, WALK) {
   uint words[PRIVATE_WORDS];
   ALONE COPY(0, 1) CHASE
 }
+#endif

@@ -103,38 +103,55 @@ struct Chase {
   }
 };
 
+struct Rival {
+  const char* name;
+  Space space;
+  std::uint64_t longest;
+};
+
+// Global memory up to `longest`, and at each size the rivals that reach it.
+Design chase_design(const Rig& rig, std::string id, std::string title, const std::string& head,
+                    std::uint64_t longest, const std::vector<Rival>& rivals) {
+  const std::string constants = fmt::format(
+      "#define NODE {}U\n#define MULTIPLIER {}U\n#define INCREMENT {}U\n#define PRIVATE_WORDS {}\n",
+      kNodeWords, kChainMultiplier, kChainIncrement, kShortestChain / kWordBytes);
+  Design design{.id = std::move(id),
+                .title = std::move(title),
+                .unit = "ns",
+                .program = timing_program("latency.cl", constants + head, ""),
+                .one_item = true};
+  const std::uint32_t most_turns = rig.long_loops ? 1U << 20U : 50'000;
+  for (std::uint64_t bytes = kShortestChain; bytes <= longest; bytes *= 2) {
+    const std::size_t global = design.contenders.size();
+    design.contenders.push_back(
+        {kGlobalSpace, bytes, {}, most_turns, Chase{rig, Space::global, bytes}});
+    for (const Rival& rival : rivals) {
+      if (bytes > rival.longest) continue;
+      design.contenders.push_back(
+          {rival.name, bytes, global, most_turns, Chase{rig, rival.space, bytes}});
+    }
+  }
+  return design;
+}
+
 }  // namespace
 
 Design latency_design(const Rig& rig) {
   // Each chain has its own buffer, and together they take twice as much as the longest.
-  const std::uint64_t longest = std::min(kLongestChain, rig.largest_buffer / 2);
-  const std::uint64_t constant = std::bit_floor(std::min(longest, constant_room(rig.device)));
-  const std::uint64_t table = std::min(kLongestOnChip, constant / 2);
-  const std::string head = fmt::format(
-      "#define NODE {}U\n#define MULTIPLIER {}U\n#define INCREMENT {}U\n"
-      "#define PRIVATE_WORDS {}\n{}",
-      kNodeWords, kChainMultiplier, kChainIncrement, kShortestChain / kWordBytes,
-      chain_table(table));
-  Design design{"latency", "Latency of a load, by the size of the data", "ns",
-                timing_program("latency.cl", head, "")};
+  return chase_design(
+      rig, "latency", "Latency of a load, by the size of the data", "",
+      std::min(kLongestChain, rig.largest_buffer / 2),
+      {{kArgumentSpace, Space::argument, constant_room(rig.device)},
+       {kLocalSpace, Space::local, std::min(kLongestOnChip, local_room(rig.device))},
+       {kPrivateSpace, Space::own, kShortestChain}});
+}
 
-  design.one_item = true;
-  const std::uint32_t most_turns = rig.long_loops ? 1U << 20U : 50'000;
-  for (std::uint64_t bytes = kShortestChain; bytes <= longest; bytes *= 2) {
-    const std::size_t global = design.contenders.size();
-    const auto add = [&](const char* name, Space space, std::uint64_t most) {
-      if (bytes > most) return;
-      design.contenders.push_back({name, bytes,
-                                   space == Space::global ? std::nullopt : std::optional(global),
-                                   most_turns, Chase{rig, space, bytes}});
-    };
-    add(kGlobalSpace, Space::global, longest);
-    add(kArgumentSpace, Space::argument, constant);
-    add(kTableSpace, Space::table, table);
-    add(kLocalSpace, Space::local, std::min(kLongestOnChip, local_room(rig.device)));
-    add(kPrivateSpace, Space::own, kShortestChain);
-  }
-  return design;
+Design table_latency_design(const Rig& rig) {
+  const std::uint64_t table =
+      std::min(kLongestOnChip, std::bit_floor(constant_room(rig.device) / 2));
+  return chase_design(rig, "table-latency", "Latency of a load from a program-scope constant table",
+                      "#define WITH_TABLE\n" + chain_table(table), table,
+                      {{kTableSpace, Space::table, table}});
 }
 
 }  // namespace clprobe

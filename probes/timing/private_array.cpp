@@ -8,7 +8,7 @@ namespace clprobe {
 namespace {
 
 constexpr std::uint32_t kFewestElements = 16;
-constexpr std::uint32_t kMostElements = 512;
+constexpr std::uint32_t kMostElements = 256;
 constexpr std::uint32_t kUpdatesPerItem = 16384;
 
 }  // namespace

@@ -17,22 +17,22 @@ kernel void fill_table(global uint* words) {
   }                                                  \
   REPORT(sum);
 
-#define READERS(access, start)                                                                   \
-  kernel void read_global_##access(global const uint* words, uint steps, uint stride, RESULTS) { \
-    READ(start)                                                                                  \
-  }                                                                                              \
-  kernel void read_argument_##access(constant uint* words, uint steps, uint stride, RESULTS) {   \
-    READ(start)                                                                                  \
-  }                                                                                              \
-  kernel void read_table_##access(uint steps, uint stride, RESULTS) {                            \
-    constant uint* words = read_table;                                                           \
-    READ(start)                                                                                  \
-  }                                                                                              \
-  kernel void read_local_##access(global const uint* from, local uint* words, uint steps,        \
-                                  uint stride, RESULTS) {                                        \
-    for (uint i = get_local_id(0); i < TABLE_WORDS; i += get_local_size(0)) words[i] = from[i];  \
-    READ(start)                                                                                  \
+#define LOOP uint steps, uint stride, RESULTS
+
+#define READER_global(name, start) \
+  kernel void name(global const uint* words, LOOP) { READ(start) }
+#define READER_argument(name, start) \
+  kernel void name(constant uint* words, LOOP) { READ(start) }
+#define READER_table(name, start)      \
+  kernel void name(LOOP) {             \
+    constant uint* words = read_table; \
+    READ(start)                        \
+  }
+#define READER_local(name, start)                                                               \
+  kernel void name(global const uint* from, local uint* words, LOOP) {                          \
+    for (uint i = get_local_id(0); i < TABLE_WORDS; i += get_local_size(0)) words[i] = from[i]; \
+    READ(start)                                                                                 \
   }
 
-READERS(uniform, 0)
-READERS(scattered, LANE * 37)
+#define START_uniform 0
+#define START_scattered (LANE * 37)

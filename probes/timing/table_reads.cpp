@@ -35,10 +35,11 @@ struct TableRead {
   }
 };
 
-}  // namespace
+// Each space as the kernels spell it and as the report does; the first is the baseline.
+using ReadSpaces = std::vector<std::pair<const char*, const char*>>;
 
-Design table_reads_design(const Rig& rig) {
-  Design design{"table-reads", "Reading a 4 KiB table from every work-item", "GB/s"};
+Design reads_design(const Rig& rig, std::string id, std::string title, const ReadSpaces& spaces) {
+  Design design{std::move(id), std::move(title), "GB/s"};
   if (constant_room(rig.device) < 2 * kReadTableBytes || local_room(rig.device) < kReadTableBytes) {
     return design;
   }
@@ -52,15 +53,13 @@ Design table_reads_design(const Rig& rig) {
   const std::string head =
       fmt::format("#define TABLE_WORDS {}U\nconstant uint read_table[] = {{{}}};\n", kWords,
                   repeated(kWords / kReadsPerStep, period));
-  design.program = timing_program("table_reads.cl", head, "");
+  std::string kernels;
 
   for (const auto& [access, suffix] :
        {std::pair{"uniform", kUniformReads}, {"scattered", kScatteredReads}}) {
     const std::size_t global = design.contenders.size();
-    for (const auto& [space, name] : {std::pair{"global", kGlobalSpace},
-                                      {"argument", kArgumentSpace},
-                                      {"table", kTableSpace},
-                                      {"local", kLocalSpace}}) {
+    for (const auto& [space, name] : spaces) {
+      kernels += fmt::format("READER_{0}(read_{0}_{1}, START_{1})\n", space, access);
       const bool is_global = design.contenders.size() == global;
       design.contenders.push_back({std::string(name) + suffix,
                                    {},
@@ -69,7 +68,22 @@ Design table_reads_design(const Rig& rig) {
                                    TableRead{space, access, step_sum}});
     }
   }
+  design.program = timing_program("table_reads.cl", head, kernels);
   return design;
+}
+
+}  // namespace
+
+Design shared_reads_design(const Rig& rig) {
+  return reads_design(
+      rig, "shared-reads", "Reading the same 4 KiB from every work-item",
+      {{"global", kGlobalSpace}, {"argument", kArgumentSpace}, {"local", kLocalSpace}});
+}
+
+Design table_reads_design(const Rig& rig) {
+  return reads_design(rig, "table-reads",
+                      "Reading a program-scope table of 4 KiB from every work-item",
+                      {{"global", kGlobalSpace}, {"table", kTableSpace}});
 }
 
 }  // namespace clprobe

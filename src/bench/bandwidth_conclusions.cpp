@@ -8,7 +8,7 @@
 namespace clprobe {
 namespace {
 
-constexpr double kHalfSpeed = 0.5;
+constexpr double kMuchSlower = 1 / 1.5;
 
 Conclusion conclude_private_size(const Experiment& experiment) {
   const auto curve = curve_of(experiment, kFixedIndex);
@@ -31,7 +31,7 @@ Conclusion conclude_private_size(const Experiment& experiment) {
 }
 
 Conclusion conclude_private_index(const Measurement& computed) {
-  const Holds slow = differs_by(computed, kHalfSpeed);
+  const Holds slow = differs_by(computed, kMuchSlower);
   if (slow == Holds::unknown) return too_noisy("private-index", "what a computed index costs");
   const std::string message =
       fmt::format("A small private array with a computed index, against fixed ones: {}.",
@@ -41,26 +41,32 @@ Conclusion conclude_private_index(const Measurement& computed) {
           "Unroll loops over private arrays, so that every index is known when compiling."};
 }
 
+Conclusion conclude_scatter(const Experiment& experiment, std::string id,
+                            const std::string& space) {
+  const Measurement& scattered = measurement_of(experiment, space + kScatteredReads);
+  const Holds slow = differs_by(scattered, kMuchSlower);
+  if (slow == Holds::unknown) {
+    return too_noisy(std::move(id), fmt::format("what scattered reads of a {} cost", space));
+  }
+  const std::string message = fmt::format(
+      "A {} against global memory, where all work-items read one address: {}; where each reads its "
+      "own: {}.",
+      space, difference_text(measurement_of(experiment, space + kUniformReads)),
+      difference_text(scattered));
+  if (slow == Holds::no)
+    return {std::move(id), "cheap", message, "It can hold a lookup table at no loss."};
+  return {std::move(id), "costly", message,
+          "Put lookup tables that work-items index differently in local or global memory."};
+}
+
 }  // namespace
 
+Conclusions conclude_shared_reads(const Experiment& experiment, const Properties& /*device*/) {
+  return {conclude_scatter(experiment, "argument-scatter", kArgumentSpace)};
+}
+
 Conclusions conclude_table_reads(const Experiment& experiment, const Properties& /*device*/) {
-  const auto scattered = [&](const char* space) -> const Measurement& {
-    return measurement_of(experiment, std::string(space) + kScatteredReads);
-  };
-  const Holds argument = differs_by(scattered(kArgumentSpace), kHalfSpeed);
-  const Holds table = differs_by(scattered(kTableSpace), kHalfSpeed);
-  const std::string message = fmt::format(
-      "Where each work-item reads another address, against global memory: a constant argument, "
-      "{}; a program-scope table, {}.",
-      difference_text(scattered(kArgumentSpace)), difference_text(scattered(kTableSpace)));
-  if (argument == Holds::yes || table == Holds::yes) {
-    return {{"constant-scatter", "costly", message,
-             "Put lookup tables that work-items index differently in local or global memory."}};
-  }
-  if (argument == Holds::unknown || table == Holds::unknown) {
-    return {too_noisy("constant-scatter", "what scattered constant reads cost")};
-  }
-  return {{"constant-scatter", "cheap", message, "Lookup tables can stay in constant memory."}};
+  return {conclude_scatter(experiment, "table-scatter", kTableSpace)};
 }
 
 Conclusions conclude_streaming(const Experiment& experiment, const Properties& /*device*/) {

@@ -32,6 +32,8 @@ std::vector<BenchProbe> bench_probes() {
   return {
       {"memory-spaces",
        {{latency_design, conclude_latency},
+        {table_latency_design, conclude_table_latency},
+        {shared_reads_design, conclude_shared_reads},
         {table_reads_design, conclude_table_reads},
         {streaming_design, conclude_streaming},
         {private_array_design, conclude_private_array}}},
@@ -63,8 +65,8 @@ bool feature_works(std::string_view id, Device& device, Lane& lane) {
 // A CPU's threads take a while to wake and share the work, and other programs disturb them more.
 Sampling sampling_for(const Properties& device, std::optional<double> sample_time) {
   const bool on_cpu = device_type(device) == DeviceType::cpu;
-  return {.launch_seconds = on_cpu ? 0.008 : 0.0015,
-          .seconds = sample_time.value_or(on_cpu ? 3 : 0.5)};
+  return {.launch_seconds = on_cpu ? 0.008 : 0.001,
+          .seconds = sample_time.value_or(on_cpu ? 2 : 0.25)};
 }
 
 Benchmark run_bench_probe(const BenchProbe& probe, const Rig& rig, Sampling sampling, Lane& lane,

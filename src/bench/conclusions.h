@@ -12,6 +12,8 @@ namespace clprobe {
 using Conclusions = std::vector<Conclusion>;
 
 Conclusions conclude_latency(const Experiment& experiment, const Properties& device);
+Conclusions conclude_table_latency(const Experiment& experiment, const Properties& device);
+Conclusions conclude_shared_reads(const Experiment& experiment, const Properties& device);
 Conclusions conclude_table_reads(const Experiment& experiment, const Properties& device);
 Conclusions conclude_streaming(const Experiment& experiment, const Properties& device);
 Conclusions conclude_private_array(const Experiment& experiment, const Properties& device);

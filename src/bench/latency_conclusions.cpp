@@ -126,12 +126,13 @@ Conclusions conclude_latency(const Experiment& experiment, const Properties& dev
     all.push_back(
         conclude_constant(experiment, lead_of(curve), "constant-argument", "constant argument"));
   }
-  if (const auto curve = curve_of(experiment, kTableSpace); !curve.empty()) {
-    all.push_back(conclude_constant(experiment, lead_of(curve), "constant-table",
-                                    "program-scope constant table"));
-  }
   all.push_back(conclude_caches(experiment, device));
   return all;
+}
+
+Conclusions conclude_table_latency(const Experiment& experiment, const Properties& /*device*/) {
+  return {conclude_constant(experiment, lead_of(curve_of(experiment, kTableSpace)),
+                            "constant-table", "program-scope constant table")};
 }
 
 }  // namespace clprobe

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <span>
 
 #include "bench/figures.h"
 #include "bench/statistics.h"
@@ -15,9 +16,9 @@ namespace clprobe {
 namespace {
 
 constexpr double kLongestAim = 0.02;
-constexpr double kLongestLaunch = 0.04;
+constexpr double kLongestLaunch = 0.06;
 constexpr double kOverheadsPerLaunch = 40;
-constexpr double kOneItemSeconds = 0.001;
+constexpr double kOneItemShare = 0.25;
 constexpr double kMostGrowth = 1024;
 constexpr int kMostSizingTrials = 10;
 constexpr std::size_t kSizingRounds = 2;
@@ -126,8 +127,21 @@ class Sampler {
     for (const auto& rounds : readings) {
       overhead = std::min(overhead, quickest(rounds).launch_seconds);
     }
-    const double least = design_.one_item ? kOneItemSeconds : sampling_.launch_seconds;
+    const double least = sampling_.launch_seconds * (design_.one_item ? kOneItemShare : 1);
     return std::min(std::max(least, overhead * kOverheadsPerLaunch), kLongestAim);
+  }
+
+  // Ends the curves before the sizes whose set-up alone leaves a launch no time for the work.
+  void drop_unwieldy_sizes(const Readings& readings) {
+    std::size_t kept = efforts_.size();
+    const auto size_of = [&](std::size_t index) { return design_.contenders[index].size; };
+    while (design_.one_item && size_of(kept - 1) > size_of(0) &&
+           quickest(readings[kept - 1]).launch_seconds > kLongestLaunch / 3) {
+      const auto dropped = size_of(kept - 1);
+      while (size_of(kept - 1) == dropped) --kept;
+    }
+    efforts_.resize(kept);
+    entrants_.resize(kept);
   }
 
   // Grows each effort from 1, never by more than the last launch showed to be safe.
@@ -137,7 +151,10 @@ class Sampler {
     for (int trial = 0; trial < kMostSizingTrials && !settled; ++trial) {
       const std::optional<Readings> readings = run_rounds(kSizingRounds);
       if (!readings) return false;
-      if (trial == 0) aim = aim_from(*readings);
+      if (trial == 0) {
+        aim = aim_from(*readings);
+        drop_unwieldy_sizes(*readings);
+      }
       settled = true;
       for (std::size_t i = 0; i < efforts_.size(); ++i) {
         const Reading reading = quickest((*readings)[i]);
@@ -156,7 +173,7 @@ class Sampler {
 
   // Each baseline runs twice a round, and the second run is the control.
   void enter_controls() {
-    for (const Contender& contender : design_.contenders) {
+    for (const Contender& contender : std::span(design_.contenders).first(efforts_.size())) {
       if (contender.baseline && controls_.emplace(*contender.baseline, entrants_.size()).second) {
         entrants_.push_back(*contender.baseline);
       }
@@ -199,7 +216,7 @@ class Sampler {
 
   void summarise() {
     result_.measurements.clear();
-    for (std::size_t i = 0; i < design_.contenders.size(); ++i) {
+    for (std::size_t i = 0; i < efforts_.size(); ++i) {
       const Contender& contender = design_.contenders[i];
       Measurement measurement{contender.name, contender.size};
       for (const double cost : costs_[i]) {
@@ -221,7 +238,7 @@ class Sampler {
   const Rig& rig_;
   const Sampling& sampling_;
   Experiment result_;
-  std::vector<std::uint32_t> efforts_;           // by contender
+  std::vector<std::uint32_t> efforts_;           // by contender, for those that take part
   std::vector<std::size_t> entrants_;            // the contenders of a round, then the controls
   std::map<std::size_t, std::size_t> controls_;  // each baseline's second entrant
   std::vector<std::vector<double>> costs_;       // ns for a unit of work, by entrant and round

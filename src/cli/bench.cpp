@@ -33,7 +33,7 @@ Option benchmark_option(std::string names, std::string help, std::vector<std::st
 
 Option sample_time_option(std::optional<double>& target) {
   return {"--sample-time", "SECONDS",
-          "How long one experiment samples while its intervals are wide (0.5; 3 on a CPU)",
+          "How long one experiment samples while its intervals are wide (0.25; 2 on a CPU)",
           [&target](const std::string& text) {
             char* end = nullptr;
             target = std::strtod(text.c_str(), &end);

@@ -5,6 +5,8 @@
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "model/selection.h"
+#include "render/bench_rows.h"
+#include "render/bench_table.h"
 #include "render/info.h"
 #include "render/overview.h"
 #include "render/table.h"
@@ -16,6 +18,7 @@ namespace {
 // Without probe results the figures are all there is. They fill screens, so that they were not
 // probed is said both above and below them.
 std::string render_loaded(const Report& report, const Style& style) {
+  if (has_benchmarks(report)) return render_bench_table(report, style);
   if (has_probe_results(report)) return render_table(report, style);
   const std::string notice = style.paint(Ink::yellow, paragraph(provenance(report), 0));
   if (report.devices().empty()) return notice + "\n" + render_info(report, style);

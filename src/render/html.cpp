@@ -4,6 +4,7 @@
 
 #include "clprobe/embedded.h"
 #include "model/text.h"
+#include "render/bench_html.h"
 #include "render/escape.h"
 #include "render/html_sections.h"
 #include "render/overview.h"
@@ -55,8 +56,13 @@ struct PageSection {
 };
 
 constexpr PageSection kPageSections[] = {
-    {"Findings", html_findings}, {"Devices", html_devices},       {"Limits", html_limits},
-    {"Features", html_features}, {"Properties", html_properties}, {"Logs", html_logs},
+    {"Benchmarks", html_benchmarks},
+    {"Findings", html_findings},
+    {"Devices", html_devices},
+    {"Limits", html_limits},
+    {"Features", html_features},
+    {"Properties", html_properties},
+    {"Logs", html_logs},
     {"Host", html_host},
 };
 
@@ -110,7 +116,8 @@ std::string render_html(const Report& report) {
     links += fmt::format("<a href=\"#{}\">{}</a>", id, title);
     sections += fmt::format("<section id=\"{}\">\n<h2>{}</h2>\n{}</section>\n", id, title, content);
   }
-  return fmt::format(kPage, page_title(report), embedded_file("src/render/page.css"),
+  return fmt::format(kPage, page_title(report),
+                     embedded_file("src/render/page.css") + embedded_file("src/render/bench.css"),
                      html_text(provenance(report)), html_notices(report), links, sections,
                      embedded_file("src/render/page.js"));
 }

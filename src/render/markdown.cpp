@@ -9,6 +9,7 @@
 
 #include "model/text.h"
 #include "model/units.h"
+#include "render/bench_markdown.h"
 #include "render/device_rows.h"
 #include "render/escape.h"
 #include "render/overview.h"
@@ -189,7 +190,8 @@ std::string render_markdown(const Report& report) {
   const std::string machine = room.fill("host and drivers", 1, 10'000,
                                         [&](std::size_t) { return markdown_machine(report); });
   out += room.fill("devices' results", devices.size(), kMarkdownLimit, [&](std::size_t i) {
-    return markdown_limits(*devices[i].device) + markdown_features(*devices[i].device);
+    return markdown_limits(*devices[i].device) + markdown_features(*devices[i].device) +
+           markdown_benchmarks(*devices[i].device);
   });
   out += markdown_logs(report, room);
   std::map<std::pair<const Platform*, std::string_view>, const Device*> first_of_name;
