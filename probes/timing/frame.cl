@@ -1,5 +1,5 @@
 // What timed kernels share. A timed kernel ends with one plain store, as an application's would, so
-// that no check stands in the way of a vectorising compiler; count_right looks at it afterwards.
+// that no check stands in the way of a vectorising compiler; check_results looks at it afterwards.
 #define VERDICT global uint* verdicts, uint slot
 #define RESULTS global uint* results
 
@@ -27,14 +27,16 @@
 #define TOTAL8(v) TOTAL4((v).lo + (v).hi)
 #define TOTAL16(v) TOTAL8((v).lo + (v).hi)
 
-// Counts the right results, and spoils them so that the next launch cannot pass on them.
-kernel void count_right(RESULTS, uint words, uint expected, VERDICT) {
+// Leaves two verdicts: how many results it looked at, and whether any was wrong. It spoils them, so
+// that the next launch cannot pass on them. It has no atomics, on which some compilers crash.
+kernel void check_results(RESULTS, uint words, uint expected, VERDICT) {
   const uint stride = words / TILE;
   if (get_global_id(0) >= stride) return;
-  uint right = 0;
+  uint wrong = 0;
   for (uint i = get_global_id(0); i < words; i += stride) {
-    right += results[i] == expected + i ? 1 : 0;
+    wrong |= results[i] ^ (expected + i);
     results[i] = ~i;
   }
-  atomic_add(verdicts + slot, right);
+  if (get_global_id(0) == 0) verdicts[slot] = words;
+  if (wrong != 0) verdicts[slot + 1] = 1;
 }

@@ -69,7 +69,8 @@ std::size_t Stage::add_checked(std::string kernel, const std::vector<Argument>& 
   const auto words = static_cast<std::uint32_t>(std::min(tiles * kTile, kResultWords));
   const std::vector checked{*results_, word_argument(words), word_argument(expected)};
   trial_.steps.emplace_back(
-      spread(device_, "count_right", checked + next_verdict(words), words / kTile));
+      spread(device_, "check_results", checked + next_verdict(words), words / kTile));
+  expected_.push_back(0);  // no result was wrong
   return timed;
 }
 

@@ -6,11 +6,12 @@ kernel void fill_stream(global uint4* words, uint first) {
 
 // A tile of work-items reads one block: 16 rows, in each of which neighbours read neighbours.
 #define ROW(i) sum += row[(i) * TILE];
-#define PACKED_ROW(i) sum += vload3((i) * TILE, row);
+#define PACKED_ROW(i) \
+  sum += (uint3)(row[(i) * TILE * 3], row[(i) * TILE * 3 + 1], row[(i) * TILE * 3 + 2]);
 #define ROWS(type)                                              \
   global const type* row = (global const type*)(words + first); \
   TIMES16(ROW, 0)
-// A uint3 in memory takes the room of four, so three-element data is read with vload3.
+// A uint3 in memory takes the room of four, so packed triples are read a word at a time.
 #define PACKED_ROWS(type)                 \
   global const uint* row = words + first; \
   TIMES16(PACKED_ROW, 0)

@@ -82,7 +82,7 @@ def test_text_and_numbers_from_a_file_stay_harmless(benched):
 @pytest.mark.parametrize("probe", TIMED)
 def test_kernels_that_do_not_do_their_work_give_no_conclusion(machine, probe, action):
     # Wrong data shows in what is read after the last launch, which is often the check's own.
-    kernels = TIMED[probe] + (["count_right"] if action == "wrong-data" else [])
+    kernels = TIMED[probe] + (["check_results"] if action == "wrong-data" else [])
     machine.add_liar(device(faults=[fault(action, matching=name) for name in kernels]))
     benchmark, only = bench(machine, probe)
     assert benchmark["conclusions"] == []
@@ -119,7 +119,7 @@ def test_too_small_a_budget_launches_no_benchmark(machine):
     table = machine.run("bench", "--memory-budget", "1MiB").stdout
     assert "the memory budget or the allocation limit is too small" in table
     assert "Conclusions for 0:0: none" in table
-    assert "count_right" not in {each["kernel"] for each in machine.launches()}
+    assert "check_results" not in {each["kernel"] for each in machine.launches()}
 
 
 @pytest.mark.parametrize(
