@@ -13,12 +13,14 @@ namespace clprobe {
 namespace {
 
 constexpr double kFasterMemory = 1.15;
+constexpr double kSlowerMemory = 1 / 1.5;
 
 // How a space's curve compares with that of global memory.
 struct Lead {
   Holds faster = Holds::no;
   const Measurement* shown = nullptr;  // the largest size at which it leads, or else the smallest
   std::uint64_t largest = 0;           // of those tried
+  bool lags = false;                   // it is much slower at every size
 };
 
 // One size alone is no lead: at the edge of a cache, the placing of the data decides.
@@ -33,6 +35,9 @@ Lead lead_of(const std::vector<const Measurement*>& curve) {
     led = leads == Holds::yes;
   }
   if (lead.faster == Holds::no && 2 * unknown > curve.size()) lead.faster = Holds::unknown;
+  lead.lags = std::all_of(curve.begin(), curve.end(), [](const Measurement* point) {
+    return differs_by(*point, kSlowerMemory) == Holds::yes;
+  });
   return lead;
 }
 
@@ -74,11 +79,17 @@ Conclusion conclude_constant(const Experiment& experiment, const Lead& lead, std
     return too_noisy(std::move(id), fmt::format("if a {} is faster", subject));
   }
   const std::string figures = side_by_side(experiment, *lead.shown);
+  if (lead.lags) {
+    return {std::move(id), "slower",
+            fmt::format("A {} is slower than global memory up to the {} tried: {}.", subject,
+                        scaled_bytes(lead.largest), figures),
+            "Where one load leads to the next, pass the data as a global const pointer."};
+  }
   if (lead.faster == Holds::no) {
     return {std::move(id), "ordinary",
             fmt::format("A {} is ordinary memory, no faster than global up to the {} tried: {}.",
                         subject, scaled_bytes(lead.largest), figures),
-            "A `global const` pointer loses no latency, and has no small limit on its size."};
+            "A global const pointer loses no latency, and has no small limit on its size."};
   }
   const std::string limit = scaled_bytes(lead.shown->size.value_or(0));
   return {std::move(id), "faster",

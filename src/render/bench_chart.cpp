@@ -39,7 +39,7 @@ std::string svg_of(const Experiment& experiment, double height, const std::strin
 }
 
 std::string bar_chart(const Experiment& experiment) {
-  constexpr double kLeft = 180;
+  constexpr double kLeft = 210;
   constexpr double kLength = 210;
   constexpr double kRow = 24;
   const double scale = bar_scale(experiment);

@@ -56,6 +56,11 @@ TEST(BenchConclusions, AHugeConstantBufferIsFasterUpToASize) {
   EXPECT_THAT(constant.message, HasSubstr("up to 4 KiB, of the 32 KiB tried"));
 }
 
+TEST(BenchConclusions, SlowerMemoryIsNotCalledOrdinary) {
+  EXPECT_EQ(conclude_table_latency(latencies(kTableSpace, {37, 37}), {}).at(0).answer, "slower");
+  EXPECT_EQ(conclude_table_latency(latencies(kTableSpace, {20, 37}), {}).at(0).answer, "ordinary");
+}
+
 TEST(BenchConclusions, NoiseGivesNoAnswer) {
   const Conclusions all = conclude_latency(latencies(kLocalSpace, {20, 20, 20}, 2), {});
   ASSERT_EQ(all.size(), 2U);
