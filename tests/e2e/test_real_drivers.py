@@ -13,7 +13,7 @@ IMAGE_LIMITS = {"image2d-width", "image2d-height", "image3d-width", "image3d-hei
 KNOWN = {
     "pocl": (set(), {"image-queries", "image-transfers", "kernel-queries", "limit-errors"}),
     "rusticl": (set(), {"image-transfers", "profiling-timer", "long-loop", "kernel-queries"}),
-    "clover": (IMAGE_LIMITS, {"fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
+    "clover": (IMAGE_LIMITS, {"atomics-32", "fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
     "oclgrind": (set(), {"feature-macros", "kernel-queries", "limit-errors"}),
 }
 VERSIONS = {"pocl": "3.1", "rusticl": "22.3", "clover": "22.3", "oclgrind": "21.10"}
