@@ -2,6 +2,10 @@
 include(GNUInstallDirs)
 
 install(TARGETS clprobe)
+# Some toolchains build their own library folder in, where the loader and drivers would be sought.
+cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_BINDIR BASE_DIRECTORY "\${CMAKE_INSTALL_PREFIX}"
+           OUTPUT_VARIABLE installed_bin)
+install(CODE "file(RPATH_REMOVE FILE \"\$ENV{DESTDIR}${installed_bin}/clprobe\")")
 install(FILES docs/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/clprobe)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
