@@ -25,20 +25,29 @@ struct Inquiry {
 
 struct BenchProbe {
   std::string id;
+  std::string about;
   std::vector<Inquiry> inquiries;
 };
 
 std::vector<BenchProbe> bench_probes() {
   return {
       {"memory-spaces",
+       "Times latency and bandwidth in global, constant, local and private memory, to tell "
+       "whether each is faster than global memory or the same under another name.",
        {{latency_design, conclude_latency},
         {table_latency_design, conclude_table_latency},
         {shared_reads_design, conclude_shared_reads},
         {table_reads_design, conclude_table_reads},
         {streaming_design, conclude_streaming},
         {private_array_design, conclude_private_array}}},
-      {"function-calls", {{calls_design, conclude_calls}}},
-      {"vector-widths", {{arithmetic_design, conclude_arithmetic}, {loads_design, conclude_loads}}},
+      {"function-calls",
+       "Times the same work in place and through plain, always_inline and noinline "
+       "functions, with and without const restrict.",
+       {{calls_design, conclude_calls}}},
+      {"vector-widths",
+       "Times arithmetic and loads at vector widths 1 to 16, against the width that "
+       "the driver says it prefers.",
+       {{arithmetic_design, conclude_arithmetic}, {loads_design, conclude_loads}}},
   };
 }
 
@@ -114,6 +123,12 @@ void bench_device(Device& device, Target target, std::optional<double> sample_ti
 }
 
 }  // namespace
+
+std::vector<BenchmarkInfo> benchmark_infos() {
+  std::vector<BenchmarkInfo> infos;
+  for (const BenchProbe& probe : bench_probes()) infos.push_back({probe.id, probe.about});
+  return infos;
+}
 
 std::vector<std::string> benchmark_ids() {
   std::vector<std::string> ids;

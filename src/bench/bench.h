@@ -9,6 +9,12 @@
 
 namespace clprobe {
 
+struct BenchmarkInfo {
+  std::string id;
+  std::string about;  // for `explain` and the reference page
+};
+std::vector<BenchmarkInfo> benchmark_infos();
+
 // The ids that --probe and --skip take.
 std::vector<std::string> benchmark_ids();
 

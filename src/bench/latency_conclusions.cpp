@@ -12,7 +12,8 @@
 namespace clprobe {
 namespace {
 
-constexpr double kFasterMemory = 1.15;
+// Shorter address arithmetic alone gives local memory up to a fifth on a CPU.
+constexpr double kFasterMemory = 1.25;
 constexpr double kSlowerMemory = 1 / 1.5;
 
 // How a space's curve compares with that of global memory.

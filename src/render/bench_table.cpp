@@ -35,7 +35,8 @@ std::string bench_line(const std::string& cells) {
 }
 
 std::string text_bar(double share, std::size_t width, const Style& style) {
-  const auto length = 1 + static_cast<std::size_t>(share * static_cast<double>(width - 1) + 0.5);
+  const auto length =
+      1 + static_cast<std::size_t>(std::lround(share * static_cast<double>(width - 1)));
   return style.paint(Ink::cyan, std::string(length, '#')) + std::string(width - length, ' ');
 }
 

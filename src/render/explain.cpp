@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "bench/bench.h"
 #include "catalog/findings.h"
 #include "catalog/properties.h"
 #include "clprobe/errors.h"
@@ -107,6 +108,9 @@ std::string render_explain_list(const Style& style) {
       rows += explain_list_row(probe.id, probe.about);
     add(title, rows);
   }
+  std::string benchmarks;
+  for (const auto& [id, about] : benchmark_infos()) benchmarks += explain_list_row(id, about);
+  add("Benchmarks", benchmarks);
   for (const FindingGroup& group : finding_groups()) {
     std::string rows;
     for (const FindingInfo& info : group.findings) rows += explain_list_row(info.id, info.meaning);
@@ -129,6 +133,11 @@ std::string render_explanation(std::string_view id, const Style& style) {
     entries.push_back(explain_entry(probe.id, "probe", probe_story(probe), style) +
                       fmt::format("\n  To run it: clprobe audit --probe {}{}\n", probe.id,
                                   probe.beyond_only ? " --beyond" : ""));
+  }
+  for (const BenchmarkInfo& info : benchmark_infos()) {
+    if (!is_wanted(info.id)) continue;
+    entries.push_back(explain_entry(info.id, "benchmark", info.about, style) +
+                      fmt::format("\n  To run it: clprobe bench --probe {}\n", info.id));
   }
   for (const FindingInfo& info : all_finding_infos()) {
     if (!is_wanted(info.id)) continue;
@@ -166,6 +175,10 @@ std::string render_reference_page() {
     }
     out += reference_section(title, "| Probe | What it does |", rows);
   }
+  std::string benchmarks;
+  for (const auto& [id, about] : benchmark_infos())
+    benchmarks += fmt::format("| `{}` | {} |\n", id, reference_cell(about));
+  out += reference_section("Benchmarks", "| Benchmark | What it does |", benchmarks);
   for (const FindingGroup& group : finding_groups()) {
     std::string rows;
     for (const FindingInfo& info : group.findings) {
