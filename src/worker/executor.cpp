@@ -214,7 +214,7 @@ void expect_refusal(const OpenDevice& open, const Trial& trial) {
 // Under a resource limit or strict overcommit, a driver on the host reports the process's own limit
 // as a lack of device memory, or aborts. The block is never touched, so asking costs nothing.
 bool host_could_hold(std::uint64_t bytes) {
-  constexpr std::uint64_t kRoomToCompile = 128 * kMiB;
+  constexpr std::uint64_t kRoomToCompile = 256 * kMiB;
   void* volatile block = std::malloc(bytes + kRoomToCompile);
   const bool granted = block != nullptr;
   std::free(block);
@@ -223,15 +223,15 @@ bool host_could_hold(std::uint64_t bytes) {
 
 void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, Outcome& outcome) {
   if (trial.expected_refusal) return expect_refusal(open, trial);
+  if (!host_could_hold(open.uses_host_memory ? trial.buffer_bytes() : 0)) {
+    outcome.undecided = {"the host's limits allow the process no more memory", Stop::memory_budget};
+    return;
+  }
   const BuiltProgram built =
       trial.program.empty() ? BuiltProgram() : programs.build(open, trial.program);
   outcome.build_log = built.log;
   if (trial.describe_kernels) outcome.kernels = describe_kernels(open, built.handle);
 
-  if (open.uses_host_memory && !host_could_hold(trial.buffer_bytes())) {
-    outcome.undecided = {"the host's limits allow the process no more memory", Stop::memory_budget};
-    return;
-  }
   const TrialMemory memory(open, trial.memory);
   StepRunner runner(open, built.handle, trial, memory, outcome);
   const auto run_steps = [&] {

@@ -72,11 +72,14 @@ def test_a_platform_query_that_crashes_costs_only_its_value(machine, query):
     assert [failed["property"] for platform in report["platforms"] for failed in platform["failed_queries"]] == [query]
 
 
-def test_a_tight_address_space_is_never_held_against_the_driver(machine):
+@pytest.mark.parametrize("room", [500 << 20, 3 << 30])
+def test_a_tight_address_space_is_never_held_against_the_driver(machine, room):
     def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (3 << 30, 3 << 30))
+        resource.setrlimit(resource.RLIMIT_AS, (room, room))
 
-    done = machine.add("pocl").run("--probe", "allocation", "--memory-budget", "100G", "--json", preexec_fn=limit)
+    done = machine.add("pocl").run("--probe", "allocation", "--memory-budget", "100G", "--json", preexec_fn=limit, status=None)
+    if done.returncode == 3:
+        pytest.skip("PoCL does not even start in so little")
     [only] = devices_of(json.loads(done.stdout))
     assert only["limits"][0]["verdict"] in ("partial", "inconclusive", "verified")
     assert only["limits"][0]["failure"] is None
