@@ -5,7 +5,7 @@
 namespace clprobe {
 namespace {
 
-std::optional<Library> icd_loader;
+CallSource call_source;
 
 }  // namespace
 
@@ -22,11 +22,11 @@ void tell_supervisor(const Message& message) {
   send_to_parent(last_line);
 }
 
-void resolve_calls_in(const Library& loader) { icd_loader = loader; }
+void resolve_calls_in(const CallSource& source) { call_source = source; }
 
 void* resolve_call(const char* name) {
-  void* function = icd_loader ? icd_loader->symbol(name) : nullptr;
-  if (function == nullptr) throw MissingCall{name};
+  void* function = call_source.find ? call_source.find(name) : nullptr;
+  if (function == nullptr) throw MissingCall{name, call_source.name};
   return function;
 }
 

@@ -7,11 +7,11 @@
 #include <CL/cl_ext.h>
 
 #include <exception>
+#include <functional>
 #include <string>
 #include <utility>
 
 #include "clprobe/failure.h"
-#include "system/library.h"
 #include "worker/protocol.h"
 
 namespace clprobe {
@@ -21,15 +21,22 @@ struct CallFailed {
   Failure failure;
 };
 
-// The loader lacks a call that the trial needs, which is no fault of the driver's.
+// A call that the trial needs cannot be reached, so nothing is learnt of the driver.
 struct MissingCall {
   std::string name;
+  std::string owner;  // where it was sought
 };
 
 void tell_supervisor(const Message& message);
 
-// Sets where the calls below are looked up by name.
-void resolve_calls_in(const Library& loader);
+// Where calls are looked up by name: in the loader, or in a driver that was opened without one.
+struct CallSource {
+  std::string name;
+  std::function<void*(const char*)> find;
+};
+
+// Sets the source of the calls below.
+void resolve_calls_in(const CallSource& source);
 void* resolve_call(const char* name);
 
 void check_status(const char* call, cl_int status);

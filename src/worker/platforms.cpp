@@ -1,6 +1,5 @@
 #include "worker/platforms.h"
 
-#include <CL/cl_icd.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -10,6 +9,7 @@
 #include "catalog/image_formats.h"
 #include "model/units.h"
 #include "system/library.h"
+#include "worker/dispatch.h"
 
 namespace clprobe {
 namespace {
@@ -17,6 +17,8 @@ namespace {
 // No real answer comes near these; a driver's garbage must not size our buffers.
 constexpr cl_uint kMostHandles = 4096;
 constexpr std::size_t kLongestAnswer = kMiB;
+
+constexpr const char* kListPlatforms = "clIcdGetPlatformIDsKHR";
 
 using AddressFunction = decltype(clGetExtensionFunctionAddress);
 
@@ -30,15 +32,26 @@ void* extension_function(const Library& library, const char* name) {
   return lookup == nullptr ? nullptr : reinterpret_cast<AddressFunction*>(lookup)(name);
 }
 
-bool is_icd(const Library& library) {
-  const char* entry = "clIcdGetPlatformIDsKHR";
-  return extension_function(library, entry) != nullptr || library.symbol(entry) != nullptr;
+void* icd_function(const Library& icd, const char* name) {
+  void* function = extension_function(icd, name);
+  return function != nullptr ? function : icd.symbol(name);
 }
 
-// Every ICD object starts with a pointer to its driver's table of calls.
-std::string code_file_of(cl_platform_id platform) {
-  const cl_icd_dispatch* table = *reinterpret_cast<const cl_icd_dispatch* const*>(platform);
-  return library_holding(reinterpret_cast<const void*>(table->clGetDeviceIDs));
+Library open_icd(const std::string& name) {
+  Library icd = open_library(name);
+  if (icd.handle == nullptr || icd_function(icd, kListPlatforms) != nullptr) return icd;
+  return {nullptr, fmt::format("it is not an OpenCL driver: it has no {}", kListPlatforms)};
+}
+
+// Since version 2 of cl_khr_icd a driver may leave its table empty, and hand out calls by name.
+CallSource calls_of(const Library& icd, cl_platform_id platform) {
+  using LookUp = void* CL_API_CALL(cl_platform_id, const char*);
+  auto* look_up =
+      reinterpret_cast<LookUp*>(icd_function(icd, "clIcdGetFunctionAddressForPlatformKHR"));
+  return {"the driver's table of calls", [platform, look_up](const char* name) {
+            void* function = dispatched(platform, name);
+            return function == nullptr && look_up != nullptr ? look_up(platform, name) : function;
+          }};
 }
 
 std::string loader_description(const Library& loader) {
@@ -68,8 +81,8 @@ Library open_loader() {
   return first;
 }
 
-std::vector<cl_platform_id> all_platforms() {
-  const auto list = CLPROBE_CALL(clGetPlatformIDs, Phase::query);
+std::vector<cl_platform_id> all_platforms(const char* call) {
+  const Call<decltype(clGetPlatformIDs)> list{call, Phase::query};
   cl_uint count = 0;
   if (list.attempt(0U, nullptr, &count) != CL_SUCCESS || count == 0) return {};
   count = std::min(count, kMostHandles);
@@ -119,50 +132,75 @@ std::vector<std::uint8_t> follow_strings(const std::vector<std::uint8_t>& pointe
 
 }  // namespace
 
-std::string icd_load_error(const std::string& library) {
-  const Library icd = open_library(library);
-  if (icd.handle == nullptr) return icd.error;
-  return is_icd(icd) ? "" : "it is not an OpenCL driver: it has no clIcdGetPlatformIDsKHR";
+std::string icd_load_error(const std::string& library) { return open_icd(library).error; }
+
+void Platforms::add_from_loader(const ListRequest& request, Listing& listing) {
+  const Library loader = open_loader();
+  listing.loader_error = loader.error;
+  if (!request.library.empty()) listing.load_error = icd_load_error(request.library);
+  if (!listing.loader_error.empty() || !listing.load_error.empty()) return;
+
+  const CallSource calls{"the ICD loader",
+                         [loader](const char* name) { return loader.symbol(name); }};
+  resolve_calls_in(calls);
+  for (cl_platform_id platform : all_platforms("clGetPlatformIDs")) {
+    entries_.push_back({platform, calls});
+  }
+  listing.loader = loader_description(loader);
+}
+
+void Platforms::add_from_driver(const std::string& library, Listing& listing) {
+  const Library icd = open_icd(library);
+  if (icd.handle == nullptr) {
+    listing.load_error = icd.error;
+    return;
+  }
+  resolve_calls_in({"the driver", [icd](const char* name) { return icd_function(icd, name); }});
+  for (cl_platform_id platform : all_platforms(kListPlatforms)) {
+    entries_.push_back({platform, calls_of(icd, platform)});
+  }
+}
+
+const Platforms::Entry& Platforms::turn_to(std::size_t platform) const {
+  const Entry& entry = entries_.at(platform);
+  resolve_calls_in(entry.calls);
+  return entry;
 }
 
 Listing Platforms::list(const ListRequest& request) {
   Listing listing;
-  const Library loader = open_loader();
-  listing.loader_error = loader.error;
-  if (!request.library.empty()) listing.load_error = icd_load_error(request.library);
-  if (!listing.loader_error.empty() || !listing.load_error.empty()) return listing;
+  if (request.direct.empty()) add_from_loader(request, listing);
+  for (const std::string& library : request.direct) add_from_driver(library, listing);
 
-  resolve_calls_in(loader);
-  platforms_ = all_platforms();
-  listing.loader = loader_description(loader);
-  for (cl_platform_id platform : platforms_) {
+  for (auto& [platform, calls, devices] : entries_) {
+    resolve_calls_in(calls);
     ListedPlatform& listed = listing.platforms.emplace_back();
     if (!request.terse) listed.name = platform_text(platform, CL_PLATFORM_NAME);
     // A driver that stands in for the loader need not have a dispatch table.
     if (platform_text(platform, CL_PLATFORM_EXTENSIONS).find("cl_khr_icd") != std::string::npos) {
-      listed.code_file = code_file_of(platform);
+      listed.code_file = library_holding(dispatched(platform, "clGetDeviceIDs"));
     }
-    devices_.emplace_back();
     try {
-      devices_.back() = devices_of_type(platform, CL_DEVICE_TYPE_ALL);
-      if (!request.terse) add_custom_devices(platform, devices_.back());
+      devices = devices_of_type(platform, CL_DEVICE_TYPE_ALL);
+      if (!request.terse) add_custom_devices(platform, devices);
     } catch (const CallFailed& failed) {
       listed.failure = failed.failure;
     }
-    listed.devices = devices_.back().size();
+    listed.devices = devices.size();
   }
   return listing;
 }
 
 InfoReply Platforms::ask(const InfoRequest& request) const {
   const auto& [address, question] = request;
-  const auto query = [&request, this](std::size_t room, void* value, std::size_t* size) {
-    const auto& [platform, device] = request.address;
+  const Entry& entry = turn_to(address.platform);
+  const auto query = [&request, &entry](std::size_t room, void* value, std::size_t* size) {
+    const std::optional<std::size_t>& device = request.address.device;
     const cl_uint code = request.question.code;
-    return device ? CLPROBE_CALL(clGetDeviceInfo)
-                        .pointer()(devices_.at(platform).at(*device), code, room, value, size)
-                  : CLPROBE_CALL(clGetPlatformInfo)
-                        .pointer()(platforms_.at(platform), code, room, value, size);
+    return device
+               ? CLPROBE_CALL(clGetDeviceInfo)
+                     .pointer()(entry.devices.at(*device), code, room, value, size)
+               : CLPROBE_CALL(clGetPlatformInfo).pointer()(entry.platform, code, room, value, size);
   };
   const char* call = address.device ? "clGetDeviceInfo" : "clGetPlatformInfo";
 
@@ -183,9 +221,9 @@ InfoReply Platforms::ask(const InfoRequest& request) const {
 }
 
 OpenDevice Platforms::open(const OpenRequest& request) const {
-  OpenDevice open{platforms_.at(request.address.platform),
-                  devices_.at(request.address.platform).at(request.address.device.value()),
-                  request.version, request.uses_host_memory};
+  const Entry& entry = turn_to(request.address.platform);
+  OpenDevice open{entry.platform, entry.devices.at(request.address.device.value()), request.version,
+                  request.uses_host_memory};
   const std::array<cl_context_properties, 3> properties{
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(open.platform), 0};
   open.context =

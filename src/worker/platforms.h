@@ -15,8 +15,18 @@ class Platforms {
   OpenDevice open(const OpenRequest& request) const;
 
  private:
-  std::vector<cl_platform_id> platforms_;
-  std::vector<std::vector<cl_device_id>> devices_;
+  struct Entry {
+    cl_platform_id platform;
+    CallSource calls;
+    std::vector<cl_device_id> devices;
+  };
+
+  void add_from_loader(const ListRequest& request, Listing& listing);
+  void add_from_driver(const std::string& library, Listing& listing);
+  // Sends the calls that follow to this platform.
+  const Entry& turn_to(std::size_t platform) const;
+
+  std::vector<Entry> entries_;
 };
 
 // Loads `library` and says why it is of no use as an ICD; empty if it is.

@@ -24,10 +24,12 @@ namespace clprobe {
 struct ListRequest {
   std::string library;
   bool terse = false;  // ask the platforms only what a loader must: another question has killed one
+  std::vector<std::string> direct;  // if any, these ICDs are opened in turn, and no loader is
 
   static void fields(auto& self, auto& field) {
     field("library", self.library);
     field("terse", self.terse);
+    field("direct", self.direct);
   }
 };
 

@@ -43,7 +43,7 @@ Message answer(Server& server, const std::string& line) {
   } catch (const CallFailed& failed) {
     return Outcome{failed.failure};
   } catch (const MissingCall& missing) {
-    return our_own_trouble("the ICD loader does not have " + missing.name);
+    return our_own_trouble(missing.owner + " does not have " + missing.name);
   } catch (const std::bad_alloc&) {
     return our_own_trouble("the worker ran out of memory");
   } catch (const std::exception& error) {
