@@ -75,6 +75,7 @@ std::string receive_from_parent();
 void send_to_parent(std::string_view bytes);
 
 // What `work` writes to this process's standard output, by any route; a few kilobytes at most.
-std::string capture_stdout(const std::function<void()>& work);
+// Empty where text may have been written out of our sight.
+std::optional<std::string> capture_stdout(const std::function<void()>& work);
 
 }  // namespace clprobe

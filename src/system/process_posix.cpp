@@ -272,7 +272,7 @@ void send_to_parent(std::string_view bytes) {
   }
 }
 
-std::string capture_stdout(const std::function<void()>& work) {
+std::optional<std::string> capture_stdout(const std::function<void()>& work) {
   auto pipe = make_pipe();
   std::fflush(stdout);
   {

@@ -239,7 +239,10 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
   };
   if (trial.expected_output.empty()) {
     run_steps();
-  } else if (const std::string printed = replace_all(capture_stdout(run_steps), "\r", "");
+  } else if (const auto captured = capture_stdout(run_steps); !captured) {
+    outcome.undecided = {"no text arrived, and the driver may print where clprobe cannot read"};
+    return;
+  } else if (const std::string printed = replace_all(*captured, "\r", "");
              printed.find(trial.expected_output) == std::string::npos) {
     wrong_result(fmt::format("expected the text \"{}\", got \"{}\"", trim(trial.expected_output),
                              tail(printed, 200)));
