@@ -25,7 +25,7 @@ bool on_github() { return environment_variable("GITHUB_ACTIONS") == "true"; }
 void append_job_summary(std::string_view text) {
   const auto path = environment_variable("GITHUB_STEP_SUMMARY");
   if (!on_github() || !path) return;
-  std::FILE* file = std::fopen(path->c_str(), "ab");
+  std::FILE* file = open_file(*path, "ab");
   const bool written =
       file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
   if (file == nullptr || std::fclose(file) != 0 || !written) {

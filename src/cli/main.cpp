@@ -113,7 +113,7 @@ ExitCode run_main(int argc, char** argv) {
   try {
     if (argc == 2 && argv[1] == kWorkerArgument) serve();
     prepare_console();
-    return run_command_line({argv + 1, argv + argc});
+    return run_command_line(program_arguments(argc, argv));
   } catch (const UserError& error) {
     complain(error.what());
     return ExitCode::usage;

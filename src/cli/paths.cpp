@@ -3,20 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
+
+#include "system/files.h"
 
 namespace clprobe {
-namespace {
-
-bool is_same_file(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  if (a.empty() || b.empty() || b == "-" || fs::is_other(a, error)) return false;
-  const fs::path real = fs::weakly_canonical(fs::absolute(a, error), error);
-  return !error && real == fs::weakly_canonical(fs::absolute(b, error), error);
-}
-
-}  // namespace
 
 Option path_option(std::string names, std::string help, std::string& target) {
   return {std::move(names), "FILE", std::move(help), [&target](const std::string& path) {
@@ -32,8 +22,10 @@ void require_separate(const std::vector<std::string>& inputs,
   }
   std::vector<std::string> taken = inputs;
   for (const std::string& output : outputs) {
-    if (std::any_of(taken.begin(), taken.end(),
-                    [&](const std::string& path) { return is_same_file(output, path); })) {
+    const auto is_replaced = [&](const std::string& path) {
+      return !path.empty() && path != "-" && is_same_file(output, path);
+    };
+    if (!output.empty() && std::any_of(taken.begin(), taken.end(), is_replaced)) {
       throw UserError(
           fmt::format("will not write {}: this command also uses it for something else", output));
     }

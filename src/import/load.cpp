@@ -12,6 +12,7 @@
 #include "import/encoding.h"
 #include "import/import.h"
 #include "model/units.h"
+#include "system/files.h"
 
 namespace clprobe {
 namespace {
@@ -41,7 +42,7 @@ std::string read_bytes(const std::string& path) {
   const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
   if (!has_no_size) require_within_limit(path, size);
   const auto close = [](std::FILE* file) { std::fclose(file); };
-  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"), close);
+  const std::unique_ptr<std::FILE, decltype(close)> file(open_file(path, "rb"), close);
   if (!file) cannot_read(path, std::generic_category().message(errno));
   return read_stream(path, file.get());
 }

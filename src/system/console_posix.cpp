@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 
 #include "clprobe/errors.h"
 #include "system/console.h"
@@ -49,5 +50,15 @@ void catch_interrupts() {
 }
 
 bool interrupted() { return interrupt_seen; }
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+std::vector<std::string> program_arguments(int argc, char** argv) {
+  return {argv + 1, argv + argc};
+}
 
 }  // namespace clprobe

@@ -9,6 +9,7 @@
 #include <system_error>
 
 #include "clprobe/errors.h"
+#include "system/file_system.h"
 
 namespace clprobe {
 namespace {
@@ -27,39 +28,23 @@ std::error_code put(std::FILE* file, std::string_view text) {
 }
 
 std::error_code put(const fs::path& path, const char* mode, std::string_view text) {
-  std::FILE* file = std::fopen(path.string().c_str(), mode);
+  std::FILE* file = open_file(path.string(), mode);
   if (file == nullptr) return last_error();
   const std::error_code error = put(file, text);
   return std::fclose(file) != 0 && !error ? last_error() : error;
 }
 
-bool is_stream(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_other(path, ignored);
-}
-
-// The file that a link leads to, there or not, since the link itself must not be replaced.
-fs::path real_target(const std::string& path) {
-  std::error_code error;
-  if (fs::status(path, error).type() == fs::file_type::none) cannot_write(path, error);
-  fs::path target = path;
-  while (fs::is_symlink(target, error)) target = target.parent_path() / fs::read_symlink(target);
-  return target;
-}
-
 // Writes `text` to a new file beside the target, which it replaces if `keep` is set.
 void write_beside(const std::string& path, std::string_view text, bool keep) {
-  const fs::path target = real_target(path);
+  std::error_code error;
+  const fs::path target = real_target(path, error);
+  if (error) cannot_write(path, error);
   const fs::path draft =
       target.parent_path() / fmt::format(".clprobe-{:x}", std::random_device()());
   std::error_code ignored;
-  const fs::file_status old = fs::status(target, ignored);
-  std::error_code error = fs::exists(old) ? put(target, "ab", "") : std::error_code();
+  if (fs::exists(target, ignored)) error = put(target, "ab", "");
   if (!error) error = put(draft, "wb", text);
-  if (!error && keep) {
-    if (fs::exists(old)) fs::permissions(draft, old.permissions(), ignored);
-    fs::rename(draft, target, error);
-  }
+  if (!error && keep) error = replace_file(draft, target);
   fs::remove(draft, ignored);
   if (error) cannot_write(path, error);
 }

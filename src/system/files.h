@@ -1,9 +1,18 @@
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 
 namespace clprobe {
+
+// Paths are UTF-8 on Windows, as std::filesystem takes them and std::fopen does not.
+
+// Like std::fopen.
+std::FILE* open_file(const std::string& path, const char* mode);
+
+// Whether writing to one would replace the other. Neither need exist.
+bool is_same_file(const std::string& a, const std::string& b);
 
 // Both throw UserError, naming the file and the cause.
 

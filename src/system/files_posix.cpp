@@ -1,0 +1,40 @@
+#include "system/file_system.h"
+#include "system/files.h"
+
+namespace clprobe {
+
+namespace fs = std::filesystem;
+
+std::FILE* open_file(const std::string& path, const char* mode) {
+  return std::fopen(path.c_str(), mode);
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  if (is_stream(a)) return false;
+  std::error_code error;
+  const fs::path real = fs::weakly_canonical(fs::absolute(a, error), error);
+  return !error && real == fs::weakly_canonical(fs::absolute(b, error), error);
+}
+
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+fs::path real_target(const std::string& path, std::error_code& error) {
+  if (fs::status(path, error).type() == fs::file_type::none) return {};
+  fs::path target = path;
+  while (fs::is_symlink(target, error)) target = target.parent_path() / fs::read_symlink(target);
+  error.clear();
+  return target;
+}
+
+std::error_code replace_file(const fs::path& draft, const fs::path& target) {
+  std::error_code error;
+  const fs::file_status old = fs::status(target, error);
+  if (fs::exists(old)) fs::permissions(draft, old.permissions(), error);
+  fs::rename(draft, target, error);
+  return error;
+}
+
+}  // namespace clprobe
