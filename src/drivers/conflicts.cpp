@@ -107,7 +107,7 @@ void explain_losses(std::vector<Survey>& surveys, DriverSession& together, const
 void find_conflicts(std::vector<Survey>& surveys, DriverSession& together,
                     const std::variant<Listing, Loss>& result, const Patience& patience) {
   if (const auto* listing = std::get_if<Listing>(&result)) {
-    explain_losses(surveys, together, *listing, patience);
+    if (listing->loader_error.empty()) explain_losses(surveys, together, *listing, patience);
   } else if (const auto& failure = std::get<Loss>(result).outcome.failure) {
     explain_death(surveys, *failure, patience);
   }

@@ -69,7 +69,11 @@ void place_stranger(Inventory& inventory, DriverSession& together, const Listing
   if (repeated) listed.devices = 0;
   Platform platform = read_platform(together, index, listed);
   platform.driver = listed.code_file.empty() ? listing.loader : listed.code_file;
-  if (!repeated) inventory.report.drivers.push_back({platform.driver, "the loader"});
+  std::vector<Driver>& drivers = inventory.report.drivers;
+  const Driver driver{platform.driver, "the loader"};
+  if (!repeated && std::count(drivers.begin(), drivers.end(), driver) == 0) {
+    drivers.push_back(driver);
+  }
   place(inventory, std::move(platform), together.route(), index);
 }
 
@@ -89,6 +93,10 @@ void number_platforms(Inventory& inventory, std::vector<Survey>& surveys, Driver
     }
   }
   for (const Unplaced& platform : unplaced) place(inventory, platform, listing != nullptr);
+}
+
+bool failed_to_load(const Survey& survey) {
+  return survey.driver.status == DriverStatus::load_failed;
 }
 
 void note_loader(Host& host, const Listing& listing) {
@@ -119,6 +127,9 @@ Inventory list_devices(const RunOptions& options) {
   const Listing* listing = std::get_if<Listing>(&all);
   if (listing != nullptr) note_loader(report.host, *listing);
   find_conflicts(surveys, together, all, patience);
+  if (listing == nullptr && std::all_of(surveys.begin(), surveys.end(), failed_to_load)) {
+    surveys.push_back(survey_of_lost_loader(std::get<Loss>(all)));
+  }
   for (const Survey& survey : surveys) {
     note_loader(report.host, survey.listing);
     report.drivers.push_back(survey.driver);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "model/text.h"
+#include "system/library.h"
 #include "system/progress.h"
 
 namespace clprobe {
@@ -52,6 +53,12 @@ Platform read_platform(DriverSession& session, std::size_t index, const ListedPl
                                 .failed_queries = std::move(reading.failed_queries)});
   }
   return platform;
+}
+
+Survey survey_of_lost_loader(const Loss& loss) {
+  Survey survey{.driver = {loader_names().front()}};
+  record_loss(survey, loss.outcome);
+  return survey;
 }
 
 Survey survey_driver(const Icd& icd, const Patience& patience) {

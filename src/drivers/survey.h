@@ -25,6 +25,9 @@ struct Survey {
 
 Survey survey_driver(const Icd& icd, const Patience& patience);
 
+// Stands for the drivers that only the loader knows of, when its worker was lost in listing them.
+Survey survey_of_lost_loader(const Loss& loss);
+
 // The properties of one platform of the session's listing, and those of its devices.
 Platform read_platform(DriverSession& session, std::size_t index, const ListedPlatform& listed);
 

@@ -32,6 +32,12 @@ void diagnose_installation(const Report& report, FindingList& findings) {
                    "The loader on that machine found no platform.");
       return;
     }
+    if (report.host.os.starts_with("Windows")) {
+      findings.add("no-icd-files", "drivers", Severity::warning,
+                   "The registry names no OpenCL driver on this machine.",
+                   "Install the GPU maker's own driver.");
+      return;
+    }
     std::string where = setting(report, "OCL_ICD_VENDORS");
     if (where.empty()) where = setting(report, "OPENCL_VENDOR_PATH");
     findings.add("no-icd-files", "drivers", Severity::warning,

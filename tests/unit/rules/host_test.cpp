@@ -25,6 +25,13 @@ TEST(HostRules, AMissingInstallationIsNamed) {
   EXPECT_EQ(findings_of({.source = Source::imported}), Lines{"no-platforms platforms warning"});
 }
 
+TEST(HostRules, WindowsIsNotToldOfIcdFiles) {
+  Report report{.host = {.os = "Windows 10.0.22631"}};
+  apply_rules(report);
+  EXPECT_THAT(report.findings.at(0).message, testing::HasSubstr("registry"));
+  EXPECT_THAT(report.findings.at(0).advice, testing::Not(testing::HasSubstr(".icd")));
+}
+
 TEST(HostRules, AReportThatEndsEarlyGetsNoDiagnosis) {
   EXPECT_EQ(findings_of({.complete = false}), Lines{});
   EXPECT_EQ(findings_of(with_empty_platform("rusticl", {.complete = false})), Lines{});
