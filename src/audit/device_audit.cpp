@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <stop_token>
 
 #include "audit/probe_runs.h"
 #include "model/text.h"
@@ -16,11 +17,9 @@
 namespace clprobe {
 namespace {
 
-constexpr std::uint64_t kMostLanes = 6;
-// A GPU driver makes its contexts one at a time, and more slowly the more it is asked for at once.
-constexpr std::uint64_t kMostGpuLanes = 3;
-// What a lane's compiler may take of the host's memory, and its context of the device's.
-constexpr std::uint64_t kMemoryPerLane = kGiB;
+constexpr std::uint64_t kMostLanes = 8;
+// What a worker's compiler may take of the host's memory, and its context of the device's.
+constexpr std::uint64_t kMemoryPerWorker = kGiB;
 
 // One probe and, once it has run, its result.
 struct Job {
@@ -55,16 +54,26 @@ std::vector<Job> selected_jobs(const RunOptions& options) {
   return jobs;
 }
 
-std::size_t lane_count(const Target& target, unsigned cores, std::size_t jobs) {
+// The workers that a device starts with.
+struct Crew {
+  std::size_t lanes = 1;
+  std::size_t spares = 0;
+};
+
+Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   // Past the limits, one probe can take all of the memory that another is measuring.
-  if (target.options.fresh_workers || target.options.beyond) return 1;
-  const std::uint64_t most = needs_caution(target.device.properties) ? kMostGpuLanes : kMostLanes;
-  const std::uint64_t device_memory =
-      target.device.properties.number("CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0);
+  if (target.options.fresh_workers || target.options.beyond || !target.skip_reason.empty() ||
+      target.card.stopped) {
+    return {};
+  }
+  const Properties& device = target.device.properties;
   std::uint64_t room = available_host_memory() / 2;
-  if (!uses_host_memory(target.device.properties)) room = std::min(room, device_memory / 4);
-  return std::max<std::uint64_t>(
-      1, std::min<std::uint64_t>({most, cores, jobs, room / kMemoryPerLane}));
+  if (!uses_host_memory(device))
+    room = std::min(room, device.number("CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0) / 4);
+  const std::uint64_t fitting = std::max<std::uint64_t>(1, room / kMemoryPerWorker);
+  const auto lanes = std::min<std::uint64_t>({kMostLanes, cores, jobs, fitting});
+  // A CPU driver makes a context in less time than it builds a program.
+  return {lanes, needs_caution(device) ? std::min(lanes * 2 / 3, fitting - lanes) : 0};
 }
 
 class DeviceAudit {
@@ -76,25 +85,22 @@ class DeviceAudit {
         jobs_(selected_jobs(target_.options)) {}
 
   void run(unsigned cores) {
-    const std::size_t count =
-        target_.skip_reason.empty() ? lane_count(target_, cores, jobs_.size()) : 1;
-    std::once_flag begun;
-    in_parallel(count, count, [&](std::size_t /*index*/) {
-      Lane lane(target_);
-      bool has_begun = false;
-      std::call_once(begun, [&] {
-        begin(lane);
-        has_begun = true;
-      });
-      // Some devices take one context at a time.
-      if (!has_begun && !may_add_lane(lane)) return;
-      for (std::size_t next = next_++; next < jobs_.size(); next = next_++)
-        run_job(jobs_[next], lane);
-    });
+    const Crew crew = crew_for(target_, cores, jobs_.size());
+    if (crew.lanes > 1) {
+      log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
+      Spares spares(target_.reach, target_.patience, crew.spares);
+      in_parallel(crew.lanes, crew.lanes, [&](std::size_t /*index*/) { run_lane(spares); });
+    }
 
     Lane alone(target_);
-    for (Job& job : jobs_) {
-      if (count > 1 && job.wants_another_try() && !interrupted()) job.run(alone);
+    std::call_once(begun_, [&] { begin(alone); });
+    for (std::size_t index = 0; index < jobs_.size(); ++index) {
+      Job& job = jobs_[index];
+      if (index >= next_) {
+        run_job(job, alone);
+      } else if (job.wants_another_try() && !interrupted()) {
+        job.run(alone);
+      }
       if (auto* limit = std::get_if<LimitResult>(&job.result)) device_.limits.push_back(*limit);
       if (auto* feature = std::get_if<FeatureResult>(&job.result))
         device_.features.push_back(*feature);
@@ -104,8 +110,19 @@ class DeviceAudit {
   }
 
  private:
-  bool may_add_lane(Lane& lane) const {
-    return target_.skip_reason.empty() && !target_.card.stopped && lane.session().open().passed();
+  // A lane takes a probe only once it has a worker, so that no probe waits for a context. One that
+  // gets no worker drops out: some devices take one context at a time.
+  void run_lane(Spares& spares) {
+    Lane lane(target_, &spares);
+    const std::stop_token all_taken = all_taken_.get_token();
+    while (!all_taken.stop_requested() && !target_.card.stopped &&
+           lane.session().open(all_taken).passed()) {
+      std::call_once(begun_, [&] { begin(lane); });
+      const std::size_t index = next_++;
+      if (index + 1 >= jobs_.size()) all_taken_.request_stop();
+      if (index >= jobs_.size()) return;
+      run_job(jobs_[index], lane);
+    }
   }
 
   void run_job(Job& job, Lane& lane) {
@@ -142,7 +159,9 @@ class DeviceAudit {
   Target target_;
   ProgressLine& progress_;
   std::vector<Job> jobs_;
-  std::atomic<std::size_t> next_ = 0;
+  std::once_flag begun_;
+  std::atomic<std::size_t> next_ = 0;  // the first job that no lane has taken
+  std::stop_source all_taken_;
   std::optional<std::uint64_t> multiple_;
 };
 

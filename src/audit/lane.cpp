@@ -23,6 +23,15 @@ Outcome card_stopped() {
   return not_decided("trials on this card were stopped after a fault", Stop::card_fault);
 }
 
+bool is_large(const Trial& trial) { return trial.buffer_bytes() > kMuchMemory; }
+
+// Whether a failed trial has left nothing behind: no kernel ran wild, and no context was lost. An
+// object that should have been refused is released unused.
+bool is_harmless(const Trial& trial, const Outcome& outcome) {
+  return outcome.failure && !outcome.context_lost &&
+         (outcome.failure->kind == FailureKind::error || trial.expected_refusal);
+}
+
 // Why no kernel can be tried on the device at all; empty if one can.
 std::string why_unfit(const Properties& device) {
   if (device.flag("CL_DEVICE_AVAILABLE") == false)
@@ -58,20 +67,24 @@ Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms
   if (target_.card.stopped) return card_stopped();
   if (!target_.skip_reason.empty()) return not_decided(target_.skip_reason, Stop::not_run);
   const std::string name = fmt::format("{} {}", target_.device.id, label);
-  if (!session_.is_open()) log_step(name + ": starting a worker");
+  if (!session_.is_open()) {
+    log_step(name + ": starting a worker");
+    if (auto spare = spares_ != nullptr ? spares_->take() : std::nullopt)
+      session_ = std::move(*spare);
+  }
   Outcome outcome = session_.open();
   if (outcome.passed()) outcome = run_in_turn(trial, name, terms);
   log_step(fmt::format("{}: {}", name, describe(outcome)));
 
-  const bool keep = outcome.passed() || (terms.may_be_rejected && outcome.build_refused());
+  const bool keep =
+      terms.expects(outcome) || (terms.keep_after_refusal && is_harmless(trial, outcome));
   if (!keep || terms.past_limit || target_.options.fresh_workers) session_.close();
   return outcome;
 }
 
 Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms) {
-  const bool is_large = trial.buffer_bytes() > kMuchMemory;
   const bool takes_turn =
-      is_large || (needs_caution(target_.device.properties) && !trial.steps.empty());
+      is_large(trial) || (needs_caution(target_.device.properties) && !trial.steps.empty());
   std::unique_lock turn(target_.card.turn, std::defer_lock);
   if (takes_turn) {
     if (!trial.program.empty()) {  // the build needs no turn
@@ -85,7 +98,7 @@ Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const Tr
   log_step(label + ": running");
   Outcome outcome = judge(session_.run(trial), terms);
   // A failed trial's memory comes back only with its worker, and the next trial may need it.
-  if (is_large && !outcome.passed()) session_.close();
+  if (is_large(trial) && !outcome.passed() && !trial.expected_refusal) session_.close();
   return outcome;
 }
 

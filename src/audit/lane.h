@@ -4,6 +4,7 @@
 #include <string>
 
 #include "audit/card.h"
+#include "audit/spares.h"
 #include "clprobe/options.h"
 #include "clprobe/outcome.h"
 #include "clprobe/report.h"
@@ -32,6 +33,12 @@ struct TrialTerms {
   bool may_be_rejected = false;
   // The trial may leave the driver damaged even if it passes.
   bool past_limit = false;
+  // Keep the worker after an error code that left its context working. See ProbeTrials.
+  bool keep_after_refusal = false;
+
+  bool expects(const Outcome& outcome) const {
+    return outcome.passed() || (may_be_rejected && outcome.build_refused());
+  }
 };
 
 // Runs trials on one device, one after another, by the rules that protect the machine and the
@@ -39,7 +46,8 @@ struct TrialTerms {
 // a crash in one cannot be blamed on another's probe.
 class Lane {
  public:
-  explicit Lane(const Target& target) : target_(target), session_(target.reach, target.patience) {}
+  explicit Lane(const Target& target, Spares* spares = nullptr)
+      : target_(target), spares_(spares), session_(target.reach, target.patience) {}
 
   const Target& target() const { return target_; }
   DeviceSession& session() { return session_; }
@@ -52,6 +60,7 @@ class Lane {
   Outcome judge(std::variant<Outcome, Loss> result, const TrialTerms& terms);
 
   const Target& target_;
+  Spares* spares_;
   DeviceSession session_;
 };
 

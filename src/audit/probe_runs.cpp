@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "audit/probe_trials.h"
 #include "audit/search.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -28,6 +29,7 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
   const Target& target = lane.target();
   const RunOptions& options = target.options;
   const auto start = Clock::now();
+  ProbeTrials trials(lane);
   const auto attempt = [&](std::uint64_t size) -> Outcome {
     if (seconds_since(start) > options.probe_time) {
       return {.undecided =
@@ -38,8 +40,8 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
         .program_known = !is_control && !plan.build_each_size,
         .past_limit = size > std::min(result.reported.value_or(kNoLimit), plan.other_limit)};
     Outcome outcome =
-        lane.run(probe.trial_at(target.device.properties, size, result.seed, options.thorough),
-                 fmt::format("{} at {}", result.probe, quantity(size, result.unit)), terms);
+        trials.run(probe.trial_at(target.device.properties, size, result.seed, options.thorough),
+                   fmt::format("{} at {}", result.probe, quantity(size, result.unit)), terms);
     return is_control ? as_control(std::move(outcome)) : outcome;
   };
   search_limit({plan, result.reported, target.memory_budget, options.beyond,
@@ -53,15 +55,13 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
 }
 
 // A failure counts only if it comes again in a fresh worker, or if it stopped the card.
-Outcome run_case(const FeatureProbe& probe, const Case& trial_case, Lane& lane) {
+Outcome run_case(const FeatureProbe& probe, const Case& trial_case, ProbeTrials& trials) {
   const std::string label = fmt::format("{} ({})", probe.info.id, trial_case.name);
-  const TrialTerms terms{.may_be_rejected = !trial_case.required,
-                         .past_limit = trial_case.trial.expected_refusal.has_value()};
-  Outcome first = lane.run(trial_case.trial, label, terms);
+  const TrialTerms terms{.may_be_rejected = !trial_case.required};
+  Outcome first = trials.run(trial_case.trial, label, terms);
   if (probe.info.id == kSmokeProbe) first = as_control(std::move(first));
-  if (!first.failure || first.stopped_card || (terms.may_be_rejected && first.build_refused()))
-    return first;
-  Outcome second = lane.run(trial_case.trial, label, terms);
+  if (!first.failure || first.stopped_card || terms.expects(first)) return first;
+  Outcome second = trials.run(trial_case.trial, label, terms);
   if (!second.passed()) return second;
   return {.undecided =
               Undecided{fmt::format("it failed once ({}) and then worked", describe(first))}};
@@ -69,6 +69,7 @@ Outcome run_case(const FeatureProbe& probe, const Case& trial_case, Lane& lane) 
 
 void run_cases(const FeatureProbe& probe, const std::vector<Case>& cases, Lane& lane,
                FeatureResult& result) {
+  ProbeTrials trials(lane);
   std::vector<CaseOutcome> outcomes;
   std::vector<std::string> names;
   for (const Case& trial_case : cases) {
@@ -76,7 +77,7 @@ void run_cases(const FeatureProbe& probe, const std::vector<Case>& cases, Lane& 
       result.details[trial_case.name] = "not tried: over the memory budget";
       continue;
     }
-    const Outcome outcome = run_case(probe, trial_case, lane);
+    const Outcome outcome = run_case(probe, trial_case, trials);
     if (outcome.undecided) {
       result.reason = outcome.undecided->reason;
       result.stopped_by = outcome.undecided->stop;

@@ -58,10 +58,12 @@ std::string DriverSession::load_error(const std::string& library) {
   return "";
 }
 
-Outcome DeviceSession::open() {
+Outcome DeviceSession::open(std::stop_token unwanted) {
   if (worker_) return {};
-  worker_.emplace(reach_.route.environment);
-  const auto listed = worker_->ask<Listing>(reach_.route.request, kStarting, patience_);
+  Patience patience = patience_;
+  patience.unwanted = std::move(unwanted);
+  worker_ = std::make_unique<Worker>(reach_.route.environment);
+  const auto listed = worker_->ask<Listing>(reach_.route.request, kStarting, patience);
   const auto* listing = std::get_if<Listing>(&listed);
   const Address& address = reach_.device.address;
 
@@ -74,7 +76,7 @@ Outcome DeviceSession::open() {
              address.device >= listing->platforms[address.platform].devices) {
     outcome.undecided = Undecided{"the driver no longer lists the device", Stop::machine};
   } else {
-    const auto opened = worker_->ask<Outcome>(reach_.device, {"clCreateContext"}, patience_);
+    const auto opened = worker_->ask<Outcome>(reach_.device, {"clCreateContext"}, patience);
     const auto* loss = std::get_if<Loss>(&opened);
     outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(opened);
     if (outcome.failure && is_occupied(*outcome.failure)) {
@@ -87,13 +89,13 @@ Outcome DeviceSession::open() {
 }
 
 std::variant<Outcome, Loss> DeviceSession::run(const Trial& trial) {
-  auto result = worker_.value().ask<Outcome>(trial, {"reading the trial"}, patience_);
+  auto result = worker_->ask<Outcome>(trial, {"reading the trial"}, patience_);
   if (std::holds_alternative<Loss>(result)) close();
   return result;
 }
 
 FormatsReply DeviceSession::image_formats() {
-  const auto result = worker_.value().ask<FormatsReply>(
+  const auto result = worker_->ask<FormatsReply>(
       FormatsRequest{}, {"clGetSupportedImageFormats", Phase::query}, patience_);
   if (const auto* reply = std::get_if<FormatsReply>(&result)) return *reply;
   close();

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <stop_token>
 #include <variant>
 
 #include "catalog/query.h"
@@ -49,9 +51,9 @@ class DeviceSession {
   DeviceSession(Reach reach, const Patience& patience)
       : reach_(std::move(reach)), patience_(patience) {}
 
-  // Passes at once if a worker is ready.
-  Outcome open();
-  bool is_open() const { return worker_.has_value(); }
+  // Passes at once if a worker is ready. Gives up if `unwanted` asks it to.
+  Outcome open(std::stop_token unwanted = {});
+  bool is_open() const { return worker_ != nullptr; }
 
   // Ends the worker, with its context and its programs.
   void close() { worker_.reset(); }
@@ -63,7 +65,7 @@ class DeviceSession {
  private:
   Reach reach_;
   Patience patience_;
-  std::optional<Worker> worker_;
+  std::unique_ptr<Worker> worker_;
 };
 
 }  // namespace clprobe

@@ -109,6 +109,7 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
     }
     if (process_->end()) return ended(*process_->end());
     if (interrupted()) return undecided("the run was interrupted", Stop::interrupt);
+    if (patience.unwanted.stop_requested()) return undecided("the worker was no longer needed");
     if (stopwatch.ran_out(calling_.phase, patience, *process_)) {
       return stalled(stopwatch.seconds(), stopwatch.busy());
     }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <variant>
 
@@ -13,11 +14,12 @@ namespace clprobe {
 
 // How long a worker may take, and how much it may hold.
 struct Patience {
-  double timeout =
-      10;  // for a query or a launch; a build or an allocation gets kSlowFactor times that
+  // For a query or a launch. A build or an allocation gets kSlowFactor times that.
+  double timeout = 10;
   // Kernels run on the host's processors, where a busy worker may be compiling or merely starved.
   bool runs_on_host = true;
   std::uint64_t resident_bytes = 0;  // the worker is killed past this; zero for no limit
+  std::stop_token unwanted;          // asks to stop waiting
 };
 
 inline constexpr double kSlowFactor = 12;

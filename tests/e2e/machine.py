@@ -12,6 +12,7 @@ A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "b
 "read-image", where the kernel's name or the program's text has `matching` in it, and the `measure`
 is `above` a size. Measures are named after the limit probes; "array" is the bytes of an array that
 a program declares. A launch has three more actions: "wrong-data", "skip" and "lose-context".
+With `then`, a cue, the fault strikes every later launch of its process with that cue.
 """
 
 import json
@@ -68,7 +69,11 @@ def _answers(answers):
 
 
 def device(info=None, faults=(), kernel_info=None, **more):
-    """One lying device. `more`: rewrite={old: new} in kernel source, on_context=cue, timer_divisor."""
+    """One lying device.
+
+    `more`: rewrite={old: new} in kernel source, on_context=cue, timer_divisor, and one_context=FILE,
+    a lock that lets one process at a time have a context.
+    """
     return {"info": _answers(info), "faults": list(faults), "kernel_info": _answers(kernel_info), **more}
 
 

@@ -25,6 +25,7 @@ std::map<cl_kernel, KernelState> kernels;
 std::map<cl_mem, Measures> objects;
 bool corrupt_reads = false;
 bool context_lost = false;
+Json lasting_fault;
 
 // With "once", a fault strikes only the first process to reach it.
 bool has_struck(const Json& fault) {
@@ -36,12 +37,15 @@ bool has_struck(const Json& fault) {
 }
 
 Json fault_for(const std::string& stage, const std::string& text, Measures measures) {
+  if (stage == "launch" && !lasting_fault.is_null()) return lasting_fault;
   for (const Json& fault : opened_device().at("faults")) {
     const bool in_scope = fault.value("at", "launch") == stage &&
                           text.find(fault.value("matching", "")) != std::string::npos;
     const bool past = !fault.contains("above") ||
                       measures[fault.at("measure")] > fault.at("above").get<std::uint64_t>();
-    if (in_scope && past && !has_struck(fault)) return fault;
+    if (!in_scope || !past || has_struck(fault)) continue;
+    lasting_fault = fault.value("then", Json());
+    return fault;
   }
   return {};
 }

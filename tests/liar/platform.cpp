@@ -1,6 +1,8 @@
 // The platform, its devices and their answers.
 
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -88,6 +90,12 @@ cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*
   if (const cl_int refusal = act(opened_device().value("on_context", Json()));
       refusal != CL_SUCCESS) {
     if (status != nullptr) *status = refusal;
+    return nullptr;
+  }
+  // The lock goes with the process.
+  const std::string lock = opened_device().value("one_context", "");
+  if (!lock.empty() && flock(creat(lock.c_str(), S_IRUSR | S_IWUSR), LOCK_EX | LOCK_NB) != 0) {
+    if (status != nullptr) *status = CL_DEVICE_NOT_AVAILABLE;
     return nullptr;
   }
   return adopt(real().calls.clCreateContext(nullptr, 1, &real().device, nullptr, nullptr, status));

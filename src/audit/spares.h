@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <future>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+
+#include "drivers/session.h"
+
+namespace clprobe {
+
+// Fresh workers, started before anything has failed. A failure must be repeated in a fresh worker,
+// and on a GPU its context can take longer to make than all of a lane's trials take to run.
+class Spares {
+ public:
+  Spares(const Reach& reach, const Patience& patience, std::size_t count);
+  ~Spares();
+  Spares(const Spares&) = delete;
+  Spares& operator=(const Spares&) = delete;
+
+  // Waits for one that is still starting. Empty if none is left.
+  std::optional<DeviceSession> take();
+
+ private:
+  std::stop_source dismissed_;
+  std::mutex mutex_;
+  std::deque<std::future<DeviceSession>> starting_;
+};
+
+}  // namespace clprobe

@@ -1,0 +1,52 @@
+"""Which worker a trial runs in, and that sharing workers changes no verdict."""
+
+import pytest
+from machine import CPU, GPU, KIB, by_probe, cue, device, devices_of, fault
+
+SMALL = {"CL_DEVICE_LOCAL_MEM_SIZE": 32 * KIB, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 64 * KIB}
+PROBES = "smoke,local-memory,constant-buffer,work-item-x,long-loop"
+
+
+def verdicts(report):
+    [only] = devices_of(report)
+    limits = {limit["probe"]: (limit["verdict"], limit["works"]) for limit in only["limits"]}
+    return limits | {feature["probe"]: feature["result"] for feature in only["features"]}
+
+
+def test_a_refusal_is_repeated_in_a_fresh_worker_which_then_finds_the_boundary(machine):
+    machine.add_liar(device(SMALL, [fault("error", "local-memory", 32 * KIB - 4)]))
+    limit, _ = machine.probe("local-memory")
+    assert (limit["verdict"], limit["works"], limit["exact"]) == ("below", 32 * KIB - 4, True)
+    by_worker = {}
+    for launch in machine.launches():
+        by_worker.setdefault(launch["pid"], []).append(launch["action"])
+    first, second = by_worker.values()
+    assert first[-1] == second[0] == second[-1] == "error"
+    assert set(second[1:-1]) == {""}
+
+
+@pytest.mark.parametrize("kind", [CPU, GPU], ids=["cpu", "gpu"])
+@pytest.mark.parametrize("after_effect", ["error", "wrong-data"])
+def test_what_a_refusal_does_to_its_worker_is_blamed_on_no_other_trial(machine, kind, after_effect):
+    spoiling = fault("error", "local-memory", 20_000, then=cue(after_effect))
+    machine.add_liar(device({**SMALL, "CL_DEVICE_TYPE": kind}, [spoiling]))
+    shared = verdicts(machine.report("--probe", PROBES))
+    assert shared.pop("local-memory") == ("below", 20_000)
+    assert {result if isinstance(result, str) else result[0] for result in shared.values()} == {"works", "verified"}
+
+
+def test_fresh_workers_give_each_trial_its_own_and_the_same_verdicts(machine):
+    machine.add_liar(device(SMALL, [fault("error", "local-memory", 32 * KIB - 4)]))
+    fresh = verdicts(machine.report("--probe", PROBES, "--fresh-workers"))
+    workers = [launch["pid"] for launch in machine.launches()]
+    assert len(workers) == len(set(workers)) > 5
+    assert verdicts(machine.report("--probe", PROBES)) == fresh
+
+
+def test_a_gpu_that_takes_one_context_at_a_time_gets_its_verdicts(machine):
+    faults = [fault("error", "local-memory", 32 * KIB - 4)]
+    machine.add_liar(device({**SMALL, "CL_DEVICE_TYPE": GPU}, faults, one_context=str(machine.folder / "lock")))
+    [gpu] = devices_of(machine.report("--probe", PROBES))
+    assert by_probe(gpu["limits"])["local-memory"]["works"] == 32 * KIB - 4
+    assert {limit["verdict"] for limit in gpu["limits"]} == {"verified", "below"}
+    assert {feature["result"] for feature in gpu["features"]} == {"works"}
