@@ -98,7 +98,7 @@ class DeviceAudit {
       Job& job = jobs_[index];
       if (index >= next_) {
         run_job(job, alone);
-      } else if (job.wants_another_try() && !interrupted()) {
+      } else if (job.wants_another_try() && target_.skip_reason.empty() && !interrupted()) {
         job.run(alone);
       }
       if (auto* limit = std::get_if<LimitResult>(&job.result)) device_.limits.push_back(*limit);

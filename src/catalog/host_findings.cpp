@@ -25,7 +25,8 @@ constexpr FindingInfo kHostFindings[] = {
      "No device was found at all, though this platform loads. Its driver sees no hardware that "
      "it supports.",
      "Check that the driver supports this GPU, that the GPU's kernel driver is loaded, and that "
-     "a container is given the GPU's files under /dev."},
+     "a container is given the GPU's files under /dev. PoCL also needs a cache folder that it can "
+     "write; POCL_CACHE_DIR names one."},
     {"platform-needs-variable",
      "The platform shows no device until an environment variable asks for one: RUSTICL_ENABLE "
      "for Mesa's Rusticl, LP_CL for Clover on the CPU. It is a warning when there is no device "

@@ -104,6 +104,7 @@ ExitCode run_command_line(std::vector<std::string> words) {
 }
 
 void complain(std::string_view message) {
+  if (message.empty()) return;
   std::string text = "clprobe: ";
   for (const std::string& line : split(message, "\n")) text += printable(line) + "\n";
   std::fputs(text.c_str(), stderr);

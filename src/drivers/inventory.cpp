@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "drivers/host.h"
+#include "drivers/shortage.h"
 #include "drivers/survey.h"
 #include "model/selection.h"
 #include "system/console.h"
@@ -130,6 +131,7 @@ Inventory list_devices(const RunOptions& options) {
   if (listing == nullptr && std::all_of(surveys.begin(), surveys.end(), failed_to_load)) {
     surveys.push_back(survey_of_lost_loader(std::get<Loss>(all)));
   }
+  excuse_capped_drivers(surveys);
   for (const Survey& survey : surveys) {
     note_loader(report.host, survey.listing);
     report.drivers.push_back(survey.driver);

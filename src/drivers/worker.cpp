@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <system_error>
 
+#include "drivers/shortage.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "system/console.h"
@@ -16,20 +16,6 @@ namespace {
 
 constexpr Seconds kTick{0.05};
 constexpr std::size_t kLogBytes = 2000;
-
-// A driver that says one of these as it goes was starved by the machine.
-bool blames_the_machine(const std::string& log) {
-  constexpr std::array kSigns{"bad_alloc",
-                              "LLVM ERROR: out of memory",
-                              "Cannot allocate memory",
-                              "No space left on device",
-                              "Resource temporarily unavailable",
-                              "Disk quota exceeded",
-                              "Read-only file system",
-                              "memory allocation of"};
-  return std::any_of(kSigns.begin(), kSigns.end(),
-                     [&](const char* sign) { return log.find(sign) != std::string::npos; });
-}
 
 // Decides when a call has taken too long. Time counts only while we watch, so that a suspended
 // machine or a stopped job does not look like a hang.
@@ -101,8 +87,8 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
         if (!outcome->failure) return *message;
         std::string& log = outcome->failure->log;
         log = trim(log).empty() ? tail(process_->output(), kLogBytes) : log.substr(0, kLogBytes);
-        if (!blames_the_machine(log)) return *message;
-        return undecided("the machine ran short: " + tail(log, 200));
+        if (const auto shortage = shortage_behind(*outcome->failure)) return undecided(*shortage);
+        return *message;
       } else {
         return *message;
       }
@@ -144,10 +130,9 @@ Loss Worker::ended(const ProcessEnd& end) const {
     return undecided(
         fmt::format("the worker was killed from outside ({}) in {}", end.how, calling_.call));
   }
-  if (blames_the_machine(process_->output())) {
-    return undecided("the machine ran short: " + tail(process_->output(), 200));
-  }
-  return crashed(end.how);
+  Loss loss = crashed(end.how);
+  if (const auto shortage = shortage_behind(*loss.outcome.failure)) return undecided(*shortage);
+  return loss;
 }
 
 Loss Worker::stalled(double seconds, bool busy) const {

@@ -22,6 +22,13 @@ std::error_code last_error() { return {errno, std::generic_category()}; }
   throw UserError(fmt::format("cannot write {}: {}", path, error.message()));
 }
 
+bool is_out_of_space(std::error_code error) {
+#ifdef EDQUOT
+  if (error.value() == EDQUOT) return true;
+#endif
+  return error == std::errc::no_space_on_device;
+}
+
 std::error_code put(std::FILE* file, std::string_view text) {
   const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
   return written && std::fflush(file) == 0 ? std::error_code() : last_error();
@@ -34,13 +41,16 @@ std::error_code put(const fs::path& path, const char* mode, std::string_view tex
   return std::fclose(file) != 0 && !error ? last_error() : error;
 }
 
+fs::path draft_in(const fs::path& folder) {
+  return folder / fmt::format(".clprobe-{:x}", std::random_device()());
+}
+
 // Writes `text` to a new file beside the target, which it replaces if `keep` is set.
 void write_beside(const std::string& path, std::string_view text, bool keep) {
   std::error_code error;
   const fs::path target = real_target(path, error);
   if (error) cannot_write(path, error);
-  const fs::path draft =
-      target.parent_path() / fmt::format(".clprobe-{:x}", std::random_device()());
+  const fs::path draft = draft_in(target.parent_path());
   std::error_code ignored;
   if (fs::exists(target, ignored)) error = put(target, "ab", "");
   if (!error) error = put(draft, "wb", text);
@@ -50,6 +60,16 @@ void write_beside(const std::string& path, std::string_view text, bool keep) {
 }
 
 }  // namespace
+
+bool is_full(const std::string& folder, std::uint64_t bytes) {
+  // Only a write shows a quota, or that the disk has no more inodes.
+  const fs::path draft = draft_in(folder);
+  const std::error_code refusal = put(draft, "wb", "\n");
+  std::error_code error;
+  fs::remove(draft, error);
+  if (refusal) return is_out_of_space(refusal);
+  return fs::space(folder, error).available < bytes;
+}
 
 void check_writable(const std::string& path) {
   // One byte, since a full disk still takes an empty file.
@@ -62,7 +82,9 @@ void write_file(const std::string& path, std::string_view text) {
 }
 
 void write_stdout(std::string_view text) {
-  if (const std::error_code error = put(stdout, text)) cannot_write("standard output", error);
+  const std::error_code error = put(stdout, text);
+  if (error == std::errc::broken_pipe) throw UserError("");
+  if (error) cannot_write("standard output", error);
 }
 
 }  // namespace clprobe

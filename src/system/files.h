@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -14,6 +15,10 @@ std::FILE* open_file(const std::string& path, const char* mode);
 // Whether writing to one would replace the other. Neither need exist.
 bool is_same_file(const std::string& a, const std::string& b);
 
+// Whether the disk or the user's quota keeps a file of `bytes` out of the folder. One that may not
+// be written at all is not full.
+bool is_full(const std::string& folder, std::uint64_t bytes);
+
 // Both throw UserError, naming the file and the cause.
 
 // Finds out now whether write_file() could succeed, and leaves no trace.
@@ -22,7 +27,8 @@ void check_writable(const std::string& path);
 // Writes the file whole or not at all. A device or a pipe is written to as it is.
 void write_file(const std::string& path, std::string_view text);
 
-// Throws UserError if standard output does not take the text.
+// Throws UserError if standard output does not take the text; without a message if its reader has
+// merely had enough, as `head` does.
 void write_stdout(std::string_view text);
 
 }  // namespace clprobe

@@ -88,6 +88,11 @@ std::uint64_t available_host_memory(const std::string& root) {
   return std::min({system, room_in_groups(root), room_under_limits()});
 }
 
+std::optional<std::uint64_t> process_memory_cap() {
+  const std::uint64_t room = room_under_limits();
+  return room != kUnlimited ? std::optional(room) : std::nullopt;
+}
+
 unsigned usable_cores() {
   cpu_set_t set;
   return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;

@@ -23,9 +23,14 @@ import struct
 import subprocess
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLPROBE_BUILD", ROOT / "build"))
 CLPROBE = BUILD / "clprobe"
+
+SANITIZED = "CLPROBE_SANITIZE:STRING=address" in (BUILD / "CMakeCache.txt").read_text()
+needs_address_space = pytest.mark.skipif(SANITIZED, reason="the address sanitizer maps terabytes")
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 CPU, GPU, ACCELERATOR, CUSTOM = 2, 4, 8, 16

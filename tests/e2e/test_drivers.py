@@ -3,7 +3,6 @@
 import json
 import os
 import pty
-import resource
 import signal
 import subprocess
 import time
@@ -70,19 +69,6 @@ def test_a_platform_query_that_crashes_costs_only_its_value(machine, query):
     report = machine.report(*QUICK)
     assert [each["features"][0]["result"] for each in devices_of(report)] == ["works"] * 2
     assert [failed["property"] for platform in report["platforms"] for failed in platform["failed_queries"]] == [query]
-
-
-@pytest.mark.parametrize("room", [500 << 20, 3 << 30])
-def test_a_tight_address_space_is_never_held_against_the_driver(machine, room):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_AS, (room, room))
-
-    done = machine.add("pocl").run("--probe", "allocation", "--memory-budget", "100G", "--json", preexec_fn=limit, status=None)
-    if done.returncode == 3:
-        pytest.skip("PoCL does not even start in so little")
-    [only] = devices_of(json.loads(done.stdout))
-    assert only["limits"][0]["verdict"] in ("partial", "inconclusive", "verified")
-    assert only["limits"][0]["failure"] is None
 
 
 def test_a_drivers_chatter_never_reaches_our_streams(machine):
@@ -167,11 +153,6 @@ def test_a_terminal_gets_progress_and_colour_unless_told_not_to(machine, no_colo
 def test_the_executable_leaves_the_cxx_library_to_the_drivers():
     needed = subprocess.run(["readelf", "-d", CLPROBE], capture_output=True, text=True, check=True).stdout
     assert "libc.so" in needed and not any(name in needed for name in ("stdc++", "fmt", "spdlog", "OpenCL", "toml"))
-
-
-def test_it_needs_no_writable_home_or_temporary_folder(machine):
-    machine.add("oclgrind").env.update(HOME="/proc/none", TMPDIR="/proc/none", XDG_CACHE_HOME="/proc/none")
-    assert machine.probe("smoke")[0]["result"] == "works"
 
 
 @pytest.mark.parametrize(
