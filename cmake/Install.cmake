@@ -14,10 +14,18 @@ if(NOT CMAKE_CROSSCOMPILING)
   add_custom_command(TARGET clprobe POST_BUILD
     COMMAND clprobe generate man > clprobe.1
     COMMAND clprobe generate bash > clprobe.bash
-    BYPRODUCTS clprobe.1 clprobe.bash)
+    COMMAND clprobe generate zsh > _clprobe
+    COMMAND clprobe generate fish > clprobe.fish
+    BYPRODUCTS clprobe.1 clprobe.bash _clprobe clprobe.fish)
   install(FILES ${PROJECT_BINARY_DIR}/clprobe.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES ${PROJECT_BINARY_DIR}/clprobe.bash RENAME clprobe
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  # Debian's zsh looks in the first under /usr, and in the second under /usr/local.
+  foreach(folder vendor-completions site-functions)
+    install(FILES ${PROJECT_BINARY_DIR}/_clprobe DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/${folder})
+  endforeach()
+  install(FILES ${PROJECT_BINARY_DIR}/clprobe.fish
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 endif()
 
 set(CPACK_GENERATOR TGZ DEB)

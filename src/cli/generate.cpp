@@ -1,12 +1,13 @@
-// The man page and the shell completions, from the same commands that the parser gets.
+// The man page, from the same commands that the parser gets.
 
 #include <fmt/core.h>
 
+#include <map>
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/completions.h"
 #include "model/text.h"
-#include "registry.h"
 #include "system/files.h"
 
 namespace clprobe {
@@ -43,57 +44,28 @@ std::string man_page() {
          ".IP 4\ncheck could not decide.\n"
          ".IP 70\nA bug in clprobe.\n"
          ".IP 130\nInterrupted.\n"
+         ".SH EXAMPLES\n"
+         ".TP\n.B clprobe \\-d gpu \\-o report.json\nAudit the GPUs, and save a file for a bug "
+         "report.\n"
+         ".TP\n.B clprobe check \\-\\-baseline report.json\nFail if anything has got worse since.\n"
+         ".TP\n.B clinfo | clprobe show \\-\nJudge clinfo's output against the specification.\n"
          ".SH SEE ALSO\n.BR clinfo (1)\n";
-}
-
-std::string bash_completion() {
-  std::vector<std::string> commands;
-  std::string options;
-  for (const Command& command : all_commands()) {
-    std::vector<std::string> names;
-    for (const Option& option : command.options) {
-      if (option.names.starts_with('-')) names.push_back(replace_all(option.names, ",", " "));
-    }
-    commands.push_back(command.name);
-    options += fmt::format("    {}) words='{} --help' ;;\n", command.name, join(names, " "));
-  }
-  std::vector<std::string> probes;
-  for (const ProbeInfo& probe : all_probe_infos()) probes.emplace_back(probe.id);
-  return fmt::format(R"sh(_clprobe() {{
-  local word command='' words='' current=${{COMP_WORDS[COMP_CWORD]}}
-  for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
-    case $word in {0}) command=${{command:-$word}} ;; esac
-  done
-  case ${{command:-audit}} in
-{2}  esac
-  if [[ $current != -* ]]; then
-    words=''
-    [[ -n $command ]] || words='{1}'
-  fi
-  case ${{COMP_WORDS[COMP_CWORD-1]}} in
-    --probe | --skip | explain) words='{3}' ;;
-    --format) words='table json markdown html' ;;
-    --fail-on) words='note warning error' ;;
-    -d | --device) words='cpu gpu accelerator custom' ;;
-    -o | --output) words='' ;;
-  esac
-  COMPREPLY=($(compgen -W "$words" -- "$current"))
-}}
-complete -o default -F _clprobe clprobe
-)sh",
-                     join(commands, "|"), join(commands, " "), options, join(probes, " "));
 }
 
 }  // namespace
 
 Command generate_command() {
   const auto what = std::make_shared<std::string>();
-  Option option = text_option("WHAT", "WHAT", "man or bash", *what);
+  Option option = text_option("WHAT", "WHAT", "man, bash, zsh or fish", *what);
   option.required = true;
-  return {"generate", "Print the man page or the completions for bash", {option}, [what] {
-            if (*what != "man" && *what != "bash")
-              throw UserError(fmt::format("'{}' is not man or bash", *what));
-            write_stdout(*what == "man" ? man_page() : bash_completion());
+  return {"generate", "Print the man page, or the completions for a shell", {option}, [what] {
+            const std::map<std::string, std::string (*)()> writers{{"man", man_page},
+                                                                   {"bash", bash_completions},
+                                                                   {"zsh", zsh_completions},
+                                                                   {"fish", fish_completions}};
+            if (!writers.contains(*what))
+              throw UserError(fmt::format("'{}' is not man, bash, zsh or fish", *what));
+            write_stdout(writers.at(*what)());
             return ExitCode::ok;
           }};
 }
