@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "catalog/properties.h"
 #include "clprobe/embedded.h"
 #include "compiler/compiler.h"
 #include "model/text.h"
@@ -19,7 +20,7 @@ std::vector<Version> claimed_languages(const Properties& device) {
   const auto is_claimed = [&](Version version) {
     if (listed && !listed->empty()) {
       return std::any_of(listed->begin(), listed->end(), [&](const NamedVersion& entry) {
-        return Version{entry.version >> 22U, (entry.version >> 12U) & 0x3ffU} == version;
+        return unpack_version(entry.version) == version;
       });
     }
     // A version brings the 1.x versions under it, but 3.0 does not bring 2.0.

@@ -33,7 +33,7 @@ Command repro_command() {
             Report report = load_report(state->input);
             select_devices(report, state->run.devices);
             if (report.devices().empty() && !report.unselected.empty()) {
-              throw UserError(judge_drivers(report).back().message);
+              throw UserError(nothing_selected(report).message);
             }
             const std::string program = c_program(reproducer_for(report, state->probe));
             state->output.empty() ? write_stdout(program) : write_file(state->output, program);

@@ -12,7 +12,6 @@ namespace {
 
 constexpr std::size_t kBuildIdColumn = 8;
 constexpr std::size_t kBuildStatusColumn = 16;
-constexpr std::size_t kProblemIndent = 9;
 
 std::string build_rows(const KernelCheck& check, const Style& style) {
   constexpr std::array<std::pair<Ink, const char*>, 3> kStatuses{
@@ -32,14 +31,11 @@ std::string problem_text(const KernelProblem& problem, const Style& style) {
   std::string title = problem.cause;
   if (!problem.kernel.empty()) title += " in " + problem.kernel;
   if (!problem.devices.empty()) title += " on " + join(problem.devices, ", ");
-  std::string out =
-      "\n" +
-      style.paint(ink_of(problem.severity), pad_right(name_of(problem.severity), kProblemIndent)) +
-      style.paint(Ink::bold, trim(paragraph(title, kProblemIndent))) + "\n" +
-      paragraph(problem.message, kProblemIndent) +
-      paragraph("To do: " + problem.advice, kProblemIndent);
+  std::string out = severity_heading(problem.severity, title, style) +
+                    paragraph(problem.message, kFindingIndent) +
+                    paragraph("To do: " + problem.advice, kFindingIndent);
   for (const std::string& line : split(problem.example, "\n"))
-    out += std::string(kProblemIndent + 4, ' ') + line + "\n";
+    out += std::string(kFindingIndent + 4, ' ') + line + "\n";
   return out;
 }
 

@@ -11,14 +11,13 @@ namespace {
 
 constexpr std::size_t kMostDiagnostics = 20;
 constexpr std::size_t kMostLogLines = 12;
-constexpr std::size_t kMessageIndent = 9;
 
 // The source line and a caret, where they fit the width.
 std::string quoted_source(const Diagnostic& diagnostic, const Style& style) {
   const std::string& text = diagnostic.text;
   const std::size_t start = text.find_first_not_of(" \t");
   if (start == std::string::npos) return "";
-  const std::string indent(kMessageIndent + 2, ' ');
+  const std::string indent(kFindingIndent + 2, ' ');
   const std::string line = printable(trim(text));
   if (indent.size() + display_width(line) >= kTableWidth) return "";
   std::string out = indent + line + "\n";
@@ -30,11 +29,6 @@ std::string quoted_source(const Diagnostic& diagnostic, const Style& style) {
   return out;
 }
 
-std::string message_heading(Severity severity, const std::string& title, const Style& style) {
-  return "\n" + style.paint(ink_of(severity), pad_right(name_of(severity), kMessageIndent)) +
-         style.paint(Ink::bold, trim(paragraph(title, kMessageIndent))) + "\n";
-}
-
 // What a device printed when it failed without naming a place in the source.
 std::string unplaced_words(const KernelCheck& check, const DeviceKernels& device) {
   if (!device.failure || has_placed_error(check, device)) return "";
@@ -42,8 +36,8 @@ std::string unplaced_words(const KernelCheck& check, const DeviceKernels& device
       split(device.failure->log.empty() ? device.log : device.failure->log, "\r\n");
   std::string out;
   for (std::size_t i = 0; i < std::min(lines.size(), kMostLogLines); ++i)
-    out += paragraph(lines[i], kMessageIndent);
-  if (lines.size() > kMostLogLines) out += paragraph("(--json has the rest)", kMessageIndent);
+    out += paragraph(lines[i], kFindingIndent);
+  if (lines.size() > kMostLogLines) out += paragraph("(--json has the rest)", kFindingIndent);
   return out;
 }
 
@@ -54,11 +48,11 @@ std::string render_compiler_messages(const KernelCheck& check, const Style& styl
   const std::size_t shown = std::min(check.diagnostics.size(), kMostDiagnostics);
   for (std::size_t i = 0; i < shown; ++i) {
     const Diagnostic& one = check.diagnostics[i];
-    out += message_heading(
+    out += severity_heading(
         one.severity,
         fmt::format("{}:{}:{} on {}", one.file, one.line, one.column, join(one.devices, ", ")),
         style);
-    out += paragraph(one.message, kMessageIndent) + quoted_source(one, style);
+    out += paragraph(one.message, kFindingIndent) + quoted_source(one, style);
   }
   if (shown < check.diagnostics.size())
     out += fmt::format("\n{} more; --json has them all.\n", check.diagnostics.size() - shown);
@@ -73,8 +67,8 @@ std::string render_compiler_messages(const KernelCheck& check, const Style& styl
     same->second.push_back(device.id);
   }
   for (const auto& [words, ids] : logs)
-    out +=
-        message_heading(Severity::error, "the driver's words on " + join(ids, ", "), style) + words;
+    out += severity_heading(Severity::error, "the driver's words on " + join(ids, ", "), style) +
+           words;
   return out;
 }
 

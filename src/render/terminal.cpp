@@ -8,16 +8,16 @@
 #include "render/overview.h"
 
 namespace clprobe {
-namespace {
-
-constexpr std::size_t kFindingIndent = 9;
-
-}  // namespace
 
 std::string Style::paint(Ink ink, std::string_view text) const {
   constexpr std::array kCodes{"", "1", "2", "1;31", "33", "32", "36"};
   if (!colour || ink == Ink::plain || text.empty()) return std::string(text);
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(ink)), text);
+}
+
+std::string severity_heading(Severity severity, const std::string& title, const Style& style) {
+  return "\n" + style.paint(ink_of(severity), pad_right(name_of(severity), kFindingIndent)) +
+         style.paint(Ink::bold, trim(paragraph(title, kFindingIndent))) + "\n";
 }
 
 Ink ink_of(Severity severity) {
@@ -42,11 +42,9 @@ std::string render_findings(const Report& report, const Style& style) {
   std::string_view last_advice;
   for (const MergedFinding& shared : merged_findings(report)) {
     const Finding& finding = *shared.finding;
-    const std::string title = paragraph(
-        shared.place.empty() ? finding.id : finding.id + " on " + shared.place, kFindingIndent);
-    out += "\n" + style.paint(ink_of(finding.severity),
-                              pad_right(name_of(finding.severity), kFindingIndent));
-    out += style.paint(Ink::bold, trim(title)) + "\n";
+    const std::string title =
+        shared.place.empty() ? finding.id : finding.id + " on " + shared.place;
+    out += severity_heading(finding.severity, title, style);
     out += paragraph(finding.message, kFindingIndent);
     if (finding.advice.empty()) continue;
     out +=

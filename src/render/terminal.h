@@ -11,6 +11,7 @@
 namespace clprobe {
 
 inline constexpr std::size_t kTableWidth = 100;
+inline constexpr std::size_t kFindingIndent = 9;  // of the text beside a severity
 
 enum class Ink { plain, bold, dim, red, yellow, green, cyan };
 
@@ -22,6 +23,9 @@ struct Style {
 };
 
 Ink ink_of(Severity severity);
+
+// An empty line, then the severity with the foreign `title` beside it.
+std::string severity_heading(Severity severity, const std::string& title, const Style& style);
 
 // Foreign `text` made printable and wrapped to the table's width, each line indented and ended.
 std::string paragraph(std::string_view text, std::size_t indent);

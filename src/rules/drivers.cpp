@@ -9,10 +9,6 @@
 namespace clprobe {
 namespace {
 
-std::string last_words(const std::string& log) {
-  return log.empty() ? "" : fmt::format(" Its last output: {}", tail(log, 240));
-}
-
 Finding failed_driver(const Driver& driver) {
   const std::string who = driver.origin.empty()
                               ? driver.library
@@ -40,6 +36,12 @@ Finding conflicting_driver(const Driver& driver) {
                                   conflict.failure ? last_words(conflict.failure->log) : ""));
 }
 
+}  // namespace
+
+std::string last_words(const std::string& log) {
+  return log.empty() ? "" : fmt::format(" Its last output: {}", tail(log, 240));
+}
+
 Finding nothing_selected(const Report& report) {
   std::vector<std::string> devices;
   devices.reserve(report.unselected.size());
@@ -50,8 +52,6 @@ Finding nothing_selected(const Report& report) {
                       fmt::format("No device matches -d {}. The devices are: {}.",
                                   join(report.options.devices, " or "), join(devices, "; ")));
 }
-
-}  // namespace
 
 std::vector<Finding> judge_drivers(const Report& report) {
   std::vector<Finding> findings;

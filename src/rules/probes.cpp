@@ -8,6 +8,7 @@
 #include "catalog/findings.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 #include "rules/rules.h"
 
 namespace clprobe {
@@ -21,7 +22,7 @@ std::string amount(const LimitResult& limit, const std::optional<std::uint64_t>&
 
 // The first error of a build log, or the last words of a driver that died.
 std::string drivers_words(const Failure& failure) {
-  if (failure.died() && !failure.log.empty()) return " Its last output: " + tail(failure.log, 200);
+  if (failure.died()) return last_words(failure.log);
   for (const std::string& line : split(failure.log, "\n")) {
     if (failure.call == "clBuildProgram" && contains_ignoring_case(line, "error")) {
       return " The build log: " + tail(line, 200);
@@ -150,7 +151,7 @@ void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings)
         make_finding(id, feature.probe, Severity::note, fmt::format("For {}.", feature.reason)));
     return;
   }
-  const bool is_smoke = feature.probe == "smoke";
+  const bool is_smoke = feature.probe == kSmokeProbe;
   const std::string lead = is_smoke ? "The plainest kernel fails, so no other probe was run"
                                     : feature.probe + " is broken";
   findings.push_back(
@@ -184,7 +185,7 @@ void judge_stopped_card(const Device& device, std::vector<Finding>& findings) {
 
 void judge_untried(const Device& device, std::vector<Finding>& findings) {
   const std::vector<std::string> reasons = reasons_for(device, Stop::not_run);
-  const FeatureResult* smoke = device.feature("smoke");
+  const FeatureResult* smoke = device.feature(kSmokeProbe);
   if (reasons.empty() || (smoke != nullptr && smoke->result == Support::broken)) return;
   findings.push_back(make_finding("probe-inconclusive", "device", Severity::note,
                                   fmt::format("No probe was run: {}.", reasons.front())));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "clprobe/report.h"
@@ -13,5 +14,11 @@ void apply_rules(Report& report);
 // The rules on what drivers and probes did. Those on reported values are in inspection.h.
 std::vector<Finding> judge_drivers(const Report& report);
 std::vector<Finding> judge_probes(const Device& device);
+
+// For a report whose devices -d has all left out.
+Finding nothing_selected(const Report& report);
+
+// A sentence, with a space before it, on what a driver printed as it died; empty if nothing.
+std::string last_words(const std::string& log);
 
 }  // namespace clprobe
