@@ -108,6 +108,9 @@ class Machine:
         steering = ("OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "LP_CL", "GITHUB_", "NO_COLOR")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(steering)}
         self.env.update(OCL_ICD_VENDORS=str(self.vendors), XDG_CACHE_HOME=str(cache))
+        if SANITIZED:  # a driver's crash stays a signal, and a refused allocation a null pointer
+            log = f"log_path={folder}/sanitizer"
+            self.env.update(ASAN_OPTIONS=f"{log}:handle_segv=0:allocator_may_return_null=1", UBSAN_OPTIONS=log)
 
     def add_icd(self, name, library):
         (self.vendors / f"{name}.icd").write_text(f"{library}\n")
