@@ -16,6 +16,7 @@
 #include "render/redact_text.h"
 #include "system/console.h"
 #include "system/files.h"
+#include "system/path.h"
 #include "system/progress.h"
 
 namespace clprobe {
@@ -73,7 +74,7 @@ ExitCode write_starter_policy(const CheckRequest& request) {
         "--init judges nothing, so it takes no --policy, --baseline, --fail-on, --junit or "
         "--format. It prints a policy, or writes it to -o FILE");
   }
-  if (std::error_code ignored; std::filesystem::is_regular_file(output.file, ignored)) {
+  if (std::error_code ignored; std::filesystem::is_regular_file(path_of(output.file), ignored)) {
     throw UserError(fmt::format("{} exists, and --init replaces no file", output.file));
   }
   output.check();

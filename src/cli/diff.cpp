@@ -19,6 +19,7 @@
 #include "render/redact.h"
 #include "rules/rules.h"
 #include "system/files.h"
+#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -71,7 +72,7 @@ ExitCode run_pair(const DiffRequest& request) {
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
-  return path != "-" && std::filesystem::is_directory(path, ignored);
+  return path != "-" && std::filesystem::is_directory(path_of(path), ignored);
 }
 
 // Every file under `path` but the hidden ones. What cannot be listed is kept, to fail when read.
@@ -98,7 +99,7 @@ std::vector<std::string> machine_names(const std::vector<std::string>& files) {
   std::vector<std::string> names;
   std::map<std::string, std::size_t> uses;
   for (const std::string& file : files) {
-    ++uses[names.emplace_back(std::filesystem::path(input_name(file)).stem().string())];
+    ++uses[names.emplace_back(path_of(input_name(file)).stem().string())];
   }
   for (std::size_t i = 0; i < files.size(); ++i) {
     if (uses[names[i]] > 1 || names[i].empty()) names[i] = files[i];
@@ -111,7 +112,7 @@ ExitCode run_fleet(const DiffRequest& request) {
   for (const std::string& path : request.paths) {
     const std::size_t known = files.size();
     if (is_folder(path)) {
-      list_reports(path, files);
+      list_reports(path_of(path), files);
     } else {
       files.push_back(path);
     }

@@ -13,6 +13,7 @@
 #include "import/import.h"
 #include "model/units.h"
 #include "system/files.h"
+#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -39,7 +40,7 @@ std::string read_stream(const std::string& path, std::FILE* stream) {
 std::string read_bytes(const std::string& path) {
   if (path == "-") return read_stream(path, stdin);
   std::error_code has_no_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, has_no_size);
+  const std::uintmax_t size = std::filesystem::file_size(path_of(path), has_no_size);
   if (!has_no_size) require_within_limit(path, size);
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(open_file(path, "rb"), close);

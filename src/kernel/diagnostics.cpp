@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "model/text.h"
+#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -61,7 +62,7 @@ bool is_drivers_name_for_source(const std::string& file, const KernelSource& sou
   std::error_code absent;
   return file != "<command line>" && file != "<built-in>" && !file.ends_with(".h") &&
          source.program.source.find('"' + file + '"') == std::string::npos &&
-         !std::filesystem::exists(file, absent);
+         !std::filesystem::exists(path_of(file), absent);
 }
 
 void place_in_source(Diagnostic& diagnostic, const KernelSource& source) {

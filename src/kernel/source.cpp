@@ -8,6 +8,7 @@
 #include "clprobe/errors.h"
 #include "import/load.h"
 #include "model/text.h"
+#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -33,7 +34,7 @@ std::string with_full_include(const std::string& line, const std::filesystem::pa
   if (!rest.starts_with('"') && !rest.starts_with('<')) return line;
   const std::size_t end = rest.find(rest.front() == '"' ? '"' : '>', 1);
   if (end == std::string_view::npos) return line;
-  const std::filesystem::path header = folder / rest.substr(1, end - 1);
+  const std::filesystem::path header = folder / path_of(rest.substr(1, end - 1));
   const std::string full = header.generic_string();
   std::error_code absent;
   if (!std::filesystem::is_regular_file(header, absent) ||
@@ -63,11 +64,12 @@ KernelSource load_kernel_source(const std::string& path, const std::string& opti
                     " is not text; give OpenCL C source, not a binary or SPIR-V");
   }
   std::error_code no_directory;
-  const std::filesystem::path folder = std::filesystem::absolute(path, no_directory).parent_path();
+  const std::filesystem::path folder =
+      std::filesystem::absolute(path_of(path), no_directory).parent_path();
 
   KernelSource source{path == "-" ? "<stdin>" : printable(path), source_lines(text), options};
   source.folder = (folder / "").generic_string();
-  source.folder_as_named = (std::filesystem::path(path).parent_path() / "").generic_string();
+  source.folder_as_named = (path_of(path).parent_path() / "").generic_string();
   const bool has_includes = text.find("include") != std::string::npos;
   source.program.source = first_line(source.name, has_includes);
   for (const std::string& line : source.lines)

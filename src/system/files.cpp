@@ -10,6 +10,7 @@
 
 #include "clprobe/errors.h"
 #include "system/file_system.h"
+#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -63,12 +64,12 @@ void write_beside(const std::string& path, std::string_view text, bool keep) {
 
 bool is_full(const std::string& folder, std::uint64_t bytes) {
   // Only a write shows a quota, or that the disk has no more inodes.
-  const fs::path draft = draft_in(folder);
+  const fs::path draft = draft_in(path_of(folder));
   const std::error_code refusal = put(draft, "wb", "\n");
   std::error_code error;
   fs::remove(draft, error);
   if (refusal) return is_out_of_space(refusal);
-  return fs::space(folder, error).available < bytes;
+  return fs::space(path_of(folder), error).available < bytes;
 }
 
 void check_writable(const std::string& path) {
@@ -83,7 +84,7 @@ void write_file(const std::string& path, std::string_view text) {
 
 void write_stdout(std::string_view text) {
   const std::error_code error = put(stdout, text);
-  if (error == std::errc::broken_pipe) throw UserError("");
+  if (is_broken_pipe(error)) throw UserError("");
   if (error) cannot_write("standard output", error);
 }
 

@@ -7,7 +7,7 @@
 
 namespace clprobe {
 
-// Paths are UTF-8 on Windows, as std::filesystem takes them and std::fopen does not.
+// Paths are UTF-8 on Windows, which std::fopen does not take.
 
 // Like std::fopen.
 std::FILE* open_file(const std::string& path, const char* mode);

@@ -1,9 +1,12 @@
 #include "system/file_system.h"
 #include "system/files.h"
+#include "system/path.h"
 
 namespace clprobe {
 
 namespace fs = std::filesystem;
+
+fs::path path_of(std::string_view text) { return text; }
 
 std::FILE* open_file(const std::string& path, const char* mode) {
   return std::fopen(path.c_str(), mode);
@@ -20,6 +23,8 @@ bool is_stream(const std::string& path) {
   std::error_code ignored;
   return fs::is_other(path, ignored);
 }
+
+bool is_broken_pipe(std::error_code error) { return error == std::errc::broken_pipe; }
 
 fs::path real_target(const std::string& path, std::error_code& error) {
   if (fs::status(path, error).type() == fs::file_type::none) return {};
