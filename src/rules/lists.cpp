@@ -67,6 +67,8 @@ void compare_twins(Inspection& at, const TwinLists& twins) {
                         at.full_name(with), join(names, ", "), at.full_name(without)));
   };
   tell(only_in(plain, versioned), twins.plain, twins.versioned);
+  // Wine drops from the string the extensions that it does not pass on.
+  if (twins.plain == "EXTENSIONS" && at.report.host.os.find("(Wine ") != std::string::npos) return;
   tell(only_in(versioned, plain), twins.versioned, twins.plain);
 }
 

@@ -205,7 +205,11 @@ InfoReply Platforms::ask(const InfoRequest& request) const {
   const char* call = address.device ? "clGetDeviceInfo" : "clGetPlatformInfo";
 
   std::size_t size = 0;
-  cl_int status = query(0, nullptr, &size);
+  // Wine edits this one answer even when only its size is asked for, and so needs a place for it.
+  std::array<cl_bitfield, 8> place{};
+  cl_int status = question.code == CL_DEVICE_EXECUTION_CAPABILITIES
+                      ? query(sizeof place, place.data(), &size)
+                      : query(0, nullptr, &size);
   if (status == CL_SUCCESS && size > kLongestAnswer) {
     return {.failure = Failure{.kind = FailureKind::wrong_data,
                                .call = call,
