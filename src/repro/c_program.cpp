@@ -301,6 +301,7 @@ std::string c_program(const Reproducer& reproducer) {
   return fmt::format(
       "/* Made by clprobe from a trial of its probe {}. The trials are at the end.\n"
       "     cc repro.c -lOpenCL && ./a.out [part of a device's name]\n"
+      "     gcc repro.c C:/Windows/System32/OpenCL.dll && a.exe   (with MinGW-w64)\n"
       "   Exits 0 if the fault is gone, 1 if it is not, and 2 if the device is not there. */\n"
       "static const char *const platform_name = {};\n"
       "static const char *const device_name = {};\n"

@@ -32,7 +32,7 @@ def test_it_shows_the_fault_until_the_driver_is_mended(machine, action, shown):
     assert faulty.stdout.splitlines()[:3] == [
         "local-memory at 32,764 bytes, which worked:", "  passed", "local-memory at 32 KiB, which failed:"]
     assert shown in faulty.stdout
-    assert len((machine.folder / "repro.c").read_text().splitlines()) < 220
+    assert len((machine.folder / "repro.c").read_text().splitlines()) < 260
 
     machine.add_liar(device(figures))
     assert run_repro(machine, "local-memory").returncode == 0
