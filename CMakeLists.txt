@@ -5,6 +5,7 @@ project(clprobe VERSION 0.1.0 LANGUAGES CXX
 option(CLPROBE_TESTS "Build the tests" OFF)
 option(CLPROBE_WERROR "Treat warnings as errors" OFF)
 set(CLPROBE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(CLPROBE_HEADERS "" CACHE PATH "For a cross build: one folder with every library's headers")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -31,14 +32,23 @@ clprobe_sources(cli_sources src/cli)
 add_executable(clprobe ${cli_sources})
 clprobe_unity(clprobe)
 target_link_libraries(clprobe PRIVATE clprobe_core)
-# A driver may need a newer libstdc++ than the system's, and cannot load once that one is in.
-# Our copy must stay private too: a driver that binds to parts of it gets streams that print nothing.
-target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc
-  LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a)
+if(WIN32)
+  # Drivers compile on their caller's stack, which gets as much room as on Linux.
+  target_link_options(clprobe PRIVATE LINKER:--stack,8388608)
+else()
+  # A driver may need a newer libstdc++ than the system's, and cannot load once that one is in.
+  # Our copy must stay private too: a driver that binds to parts of it gets streams that print nothing.
+  target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc
+    LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a)
+endif()
 
 include(cmake/Install.cmake)
 
 if(CLPROBE_TESTS)
   enable_testing()
-  add_subdirectory(tests)
+  if(WIN32)
+    add_subdirectory(tests/windows)
+  else()
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -4,27 +4,40 @@
 # toml++'s own targets can link shared libraries, so only their headers are taken.
 
 find_package(Threads REQUIRED)
-find_package(OpenCLHeaders QUIET)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.10 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(spdlog REQUIRED)
-find_package(tomlplusplus REQUIRED)
-
 add_library(clprobe_settings INTERFACE)
 target_include_directories(clprobe_settings INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/probes)
-target_include_directories(clprobe_settings SYSTEM INTERFACE
-  $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>
-  $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(clprobe_settings INTERFACE
-  CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(clprobe_settings INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
-if(TARGET OpenCL::Headers)
-  target_link_libraries(clprobe_settings INTERFACE OpenCL::Headers)
-else()  # Older distributions ship the headers without their CMake package.
-  find_path(CLPROBE_OPENCL_INCLUDE CL/cl.h REQUIRED)
-  target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_OPENCL_INCLUDE})
+if(CLPROBE_HEADERS)  # The host's packages would put the host's libc on a cross compiler's path.
+  target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_HEADERS})
+  target_compile_definitions(clprobe_settings INTERFACE FMT_HEADER_ONLY)
+else()
+  find_package(OpenCLHeaders QUIET)
+  find_package(CLI11 REQUIRED)
+  find_package(nlohmann_json 3.10 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(spdlog REQUIRED)
+  find_package(tomlplusplus REQUIRED)
+  target_include_directories(clprobe_settings SYSTEM INTERFACE
+    $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>
+    $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(clprobe_settings INTERFACE
+    CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
+
+  if(TARGET OpenCL::Headers)
+    target_link_libraries(clprobe_settings INTERFACE OpenCL::Headers)
+  else()  # Older distributions ship the headers without their CMake package.
+    find_path(CLPROBE_OPENCL_INCLUDE CL/cl.h REQUIRED)
+    target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_OPENCL_INCLUDE})
+  endif()
+endif()
+
+if(WIN32)
+  target_compile_definitions(clprobe_settings INTERFACE WIN32_LEAN_AND_MEAN NOMINMAX=1 NOGDI)
+  target_compile_options(clprobe_settings INTERFACE -Wa,-mbig-obj)  # a folder is one object
+  target_link_libraries(clprobe_settings INTERFACE setupapi)
+  target_link_options(clprobe_settings INTERFACE -static)
 endif()
 
 target_compile_definitions(clprobe_settings INTERFACE

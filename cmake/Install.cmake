@@ -1,4 +1,14 @@
 # cmake --install, and the packages that cpack makes from the same files.
+if(WIN32)
+  install(TARGETS clprobe DESTINATION .)
+  install(FILES README.md LICENSE DESTINATION .)
+  install(DIRECTORY docs DESTINATION .)
+  set(CPACK_GENERATOR ZIP)
+  set(CPACK_STRIP_FILES ON)
+  include(CPack)
+  return()
+endif()
+
 include(GNUInstallDirs)
 
 install(TARGETS clprobe)
