@@ -76,6 +76,13 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   return {lanes, needs_caution(device) ? std::min(lanes * 2 / 3, fitting - lanes) : 0};
 }
 
+// NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker
+// runs one command at a time, and has no use for them.
+void ask_for_light_contexts(EnvironmentChanges& environment) {
+  const char* queues = "CUDA_DEVICE_MAX_CONNECTIONS";
+  if (!environment_variable(queues)) environment[queues] = "1";
+}
+
 class DeviceAudit {
  public:
   DeviceAudit(Device& device, Target target, ProgressLine& progress)
@@ -88,6 +95,7 @@ class DeviceAudit {
     const Crew crew = crew_for(target_, cores, jobs_.size());
     if (crew.lanes > 1) {
       log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
+      ask_for_light_contexts(target_.reach.route.environment);
       Spares spares(target_.reach, target_.patience, crew.spares);
       in_parallel(crew.lanes, crew.lanes, [&](std::size_t /*index*/) { run_lane(spares); });
     }

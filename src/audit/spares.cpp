@@ -9,7 +9,7 @@ namespace clprobe {
 namespace {
 
 // Contexts that are made together slow each other, and the lanes' are needed first.
-constexpr std::chrono::milliseconds kHeadStart{600};
+constexpr std::chrono::milliseconds kHeadStart{800};
 
 // False if the spare was dismissed meanwhile.
 bool let_lanes_start(const std::stop_token& unwanted) {

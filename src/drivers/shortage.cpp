@@ -59,6 +59,8 @@ std::string take_trouble(Survey& survey) {
     driver.status = DriverStatus::ok;
     return driver.detail;
   }
+  if (driver.status == DriverStatus::ok && survey.platforms.empty() && !survey.gap)
+    return driver.detail;
   if (std::exchange(driver.conflict, std::nullopt)) return "it failed beside the other drivers";
   for (Platform& platform : survey.platforms) {
     if (!platform.devices.empty() || platform.failed_queries.empty()) continue;

@@ -36,11 +36,12 @@ def test_a_memory_limit_is_never_held_against_the_driver(machine, driver, which,
 
 
 @needs_address_space
-def test_a_crash_under_a_memory_limit_is_told_and_leaves_the_report_incomplete(machine):
-    machine.add_liar(on_list=cue("crash"))
+@pytest.mark.parametrize("action, words", [("crash", "SIGSEGV"), ("error", "no platform")])
+def test_a_driver_lost_under_a_memory_limit_is_told_of_and_leaves_the_report_incomplete(machine, action, words):
+    machine.add_liar(on_list=cue(action))
     report = json.loads(machine.run("info", "--json", preexec_fn=capped(resource.RLIMIT_AS, 8 * GIB), status=3).stdout)
     [remark] = report["remarks"]
-    assert "limited to 8 GiB" in remark and "SIGSEGV" in remark
+    assert "limited to 8 GiB" in remark and words in remark
     assert not report["complete"] and accusations(report) == []
 
 
