@@ -50,7 +50,9 @@ target_compile_options(clprobe_settings INTERFACE
   $<$<BOOL:${CLPROBE_WERROR}>:-Werror>)
 
 if(CLPROBE_SANITIZE)
+  # Not the tests' driver, which programs without the sanitizers' runtime load too.
+  set(is_ours $<NOT:$<STREQUAL:$<TARGET_PROPERTY:TYPE>,MODULE_LIBRARY>>)
   target_compile_options(clprobe_settings INTERFACE
-    -fsanitize=${CLPROBE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  target_link_options(clprobe_settings INTERFACE -fsanitize=${CLPROBE_SANITIZE})
+    $<${is_ours}:-fsanitize=${CLPROBE_SANITIZE}> -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  target_link_options(clprobe_settings INTERFACE $<${is_ours}:-fsanitize=${CLPROBE_SANITIZE}>)
 endif()

@@ -80,6 +80,7 @@ TrialMemory::~TrialMemory() {  // NOLINT(bugprone-exception-escape): as for Owne
 void TrialMemory::add_buffer(const Memory& memory) {
   const cl_mem_flags flags = flags_of(memory.access);
   const bool zeroed = memory.kind == MemoryKind::buffer && memory.bytes <= kZeroedBufferBytes;
+  std::vector<std::uint32_t> source = zeroed ? host_copy(memory) : std::vector<std::uint32_t>();
   cl_mem buffer = nullptr;
   if (memory.kind == MemoryKind::sub_buffer) {
     const cl_buffer_region region{memory.origin, memory.bytes};
@@ -88,12 +89,11 @@ void TrialMemory::add_buffer(const Memory& memory) {
                          CL_BUFFER_CREATE_TYPE_REGION, &region);
   } else if (zeroed) {
     buffer = CLPROBE_CALL(clCreateBuffer)
-                 .create(open_.context, flags | CL_MEM_COPY_HOST_PTR, memory.bytes,
-                         host_copy(memory).data());
+                 .create(open_.context, flags | CL_MEM_COPY_HOST_PTR, memory.bytes, source.data());
   } else {
     buffer = CLPROBE_CALL(clCreateBuffer).create(open_.context, flags, memory.bytes, nullptr);
   }
-  objects_.push_back({Owned(buffer)});
+  objects_.push_back({.handle = Owned(buffer), .source = std::move(source)});
   if (zeroed) return;
   for (const Span& span : memory.contents) write(objects_.size() - 1, span);
 }

@@ -31,6 +31,8 @@ class TrialMemory {
   struct Object {
     Owned<cl_mem> handle;
     std::uint32_t* shared = nullptr;  // of SVM, in place of a handle
+    // What a buffer was created from. Clover reads it again to make a sub-buffer.
+    std::vector<std::uint32_t> source;
   };
 
   void add_buffer(const Memory& memory);

@@ -110,7 +110,7 @@ class Machine:
         self.env.update(OCL_ICD_VENDORS=str(self.vendors), XDG_CACHE_HOME=str(cache))
         if SANITIZED:  # a driver's crash stays a signal, and a refused allocation a null pointer
             log = f"log_path={folder}/sanitizer"
-            self.env.update(ASAN_OPTIONS=f"{log}:handle_segv=0:allocator_may_return_null=1", UBSAN_OPTIONS=log)
+            self.env.update(ASAN_OPTIONS=f"{log}:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1", UBSAN_OPTIONS=log)
 
     def add_icd(self, name, library):
         (self.vendors / f"{name}.icd").write_text(f"{library}\n")
@@ -120,6 +120,8 @@ class Machine:
             library, variables = DRIVERS[name]
             self.add_icd(name, library)
             self.env.update(variables)
+        if SANITIZED and "oclgrind" in names:  # it deletes its images as their base class
+            self.env["ASAN_OPTIONS"] += ":new_delete_type_mismatch=0"
         return self
 
     def add_liar(self, *devices, name="liar", info=None, **cues):
