@@ -73,7 +73,7 @@ void obey(const char* moment) {
 
   const std::string action = cue["action"];
   const auto crash = [] {
-    int* volatile nowhere = nullptr;
+    volatile int* volatile nowhere = nullptr;
     *nowhere = 1;
   };
   if (action == "crash") crash();

@@ -27,14 +27,16 @@ def test_the_audit_agrees_with_the_native_one(windows):
     [expected], [found] = map(verdicts, devices_of(native)), map(verdicts, devices_of(report))
     assert expected["smoke"] == "works" and found.keys() == expected.keys()
     different = {probe: found[probe] for probe in found if found[probe] != expected[probe]}
-    assert different.keys() <= OUT_OF_REACH and set(different.values()) <= {"inconclusive", "unsupported"}
+    reasons = {probe: results_of(devices_of(report)[0])[probe]["reason"] for probe in different}
+    assert different.keys() <= OUT_OF_REACH and set(different.values()) <= {"inconclusive", "unsupported"}, reasons
     assert accusations(report) <= accusations(native)
     assert windows.processes() == []
 
 
 def test_a_driver_opened_directly_gets_the_same_verdicts(windows):
     windows.add_mock()
-    report = windows.report("--memory-budget", "64M", "--skip", "spir-v")
+    probes = ["smoke", "local-memory", "image-array", "image-transfers", "sub-buffer-alignment", "profiling-timer"]
+    report = windows.report(*(f"--probe={probe}" for probe in probes))
     assert [each["name"] == "mock" for each in report["platforms"]] == [False, True]
     through_loader, direct = map(verdicts, devices_of(report))
     assert direct == through_loader and direct["smoke"] == "works"

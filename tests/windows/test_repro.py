@@ -45,7 +45,7 @@ def test_it_passes_on_a_healthy_driver(windows, probe, trials):
 
 @pytest.mark.parametrize(
     "planted, shown",
-    [("return -5", "got -5"), ("int *volatile nowhere = 0; *nowhere = 1", "exception 0xC0000005"), ("ExitProcess(0)", "exit status 0"), ("Sleep(INFINITE)", "none in time")],
+    [("return -5", "got -5"), ("volatile int *volatile nowhere = 0; *nowhere = 1", "exception 0xC0000005"), ("ExitProcess(0)", "exit status 0"), ("Sleep(INFINITE)", "none in time")],
 )
 def test_it_shows_a_fault(windows, planted, shown):
     save_as_failed(windows, "local-memory", timeout=0.25 if "Sleep" in planted else 10)
