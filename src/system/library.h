@@ -2,6 +2,7 @@
 
 // Shared libraries, loaded at run time and never unloaded.
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -18,6 +19,9 @@ Library load_library(const std::string& name);
 
 // The resolved path of the loaded library that holds `address`; empty if none does.
 std::string library_holding(const void* address);
+
+// Ends this process as a crash if `status`, from a library's call, stands for one.
+void die_if_fault(std::int32_t status);
 
 // The names under which this system keeps its ICD loader, the usual one first.
 std::vector<std::string> loader_names();

@@ -21,6 +21,9 @@ std::string library_holding(const void* address) {
   return error ? info.dli_fname : path.string();
 }
 
+// A fault is a signal here, and never a status.
+void die_if_fault(std::int32_t /*status*/) {}
+
 std::vector<std::string> loader_names() { return {"libOpenCL.so.1", "libOpenCL.so"}; }
 
 }  // namespace clprobe

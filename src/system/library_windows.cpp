@@ -40,6 +40,13 @@ std::string library_holding(const void* address) {
   return real_target(path, ignored).string();
 }
 
+// Wine catches a fault in a library of the host, and returns it as the call's result.
+void die_if_fault(std::int32_t status) {
+  if (static_cast<DWORD>(status) == STATUS_ACCESS_VIOLATION && win32::wine_version()) {
+    TerminateProcess(GetCurrentProcess(), STATUS_ACCESS_VIOLATION);
+  }
+}
+
 std::vector<std::string> loader_names() { return {"OpenCL.dll"}; }
 
 }  // namespace clprobe

@@ -9,9 +9,11 @@
 #include <exception>
 #include <functional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "clprobe/failure.h"
+#include "system/library.h"
 #include "worker/protocol.h"
 
 namespace clprobe {
@@ -51,7 +53,13 @@ struct Call {
   // Makes the call and returns whatever it returns.
   auto attempt(auto... arguments) const {
     tell_supervisor(Calling{name, phase});
-    return pointer()(arguments...);
+    if constexpr (std::is_same_v<decltype(pointer()(arguments...)), cl_int>) {
+      const cl_int status = pointer()(arguments...);
+      die_if_fault(status);
+      return status;
+    } else {
+      return pointer()(arguments...);
+    }
   }
 
   // For a call that returns a status.

@@ -164,7 +164,7 @@ void* CL_API_CALL call_by_name(cl_platform_id /*platform*/, const char* name) {
 
 }  // namespace
 
-extern "C" __declspec(dllexport) void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {
+extern "C" void* CL_API_CALL clGetExtensionFunctionAddress(const char* name) {
   const std::string_view wanted = name;
   if (wanted == "clIcdGetPlatformIDsKHR") return reinterpret_cast<void*>(list_platforms);
   if (wanted == "clIcdGetFunctionAddressForPlatformKHR" && script().value("by_name", false)) {

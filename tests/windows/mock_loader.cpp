@@ -27,8 +27,8 @@ cl_platform_id platform_of(const std::string& library) {
 
 extern "C" {
 
-__declspec(dllexport) cl_int CL_API_CALL
-    clGetPlatformIDs(cl_uint num_entries, cl_platform_id* platforms, cl_uint* num_platforms) {
+cl_int CL_API_CALL clGetPlatformIDs(cl_uint num_entries, cl_platform_id* platforms,
+                                    cl_uint* num_platforms) {
   const char* names = std::getenv("MOCK_LOADER_DRIVERS");
   std::istringstream libraries(names != nullptr ? names : "");
   cl_uint count = 0;
@@ -40,16 +40,16 @@ __declspec(dllexport) cl_int CL_API_CALL
   return CL_SUCCESS;
 }
 
-__declspec(dllexport) cl_int CL_API_CALL
-    clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name, size_t param_value_size,
-                      void* param_value, size_t* param_value_size_ret) {
+cl_int CL_API_CALL clGetPlatformInfo(cl_platform_id platform, cl_platform_info param_name,
+                                     size_t param_value_size, void* param_value,
+                                     size_t* param_value_size_ret) {
   return calls_of(platform).clGetPlatformInfo(platform, param_name, param_value_size, param_value,
                                               param_value_size_ret);
 }
 
-__declspec(dllexport) cl_int CL_API_CALL
-    clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_uint num_entries,
-                   cl_device_id* devices, cl_uint* num_devices) {
+cl_int CL_API_CALL clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type,
+                                  cl_uint num_entries, cl_device_id* devices,
+                                  cl_uint* num_devices) {
   return calls_of(platform).clGetDeviceIDs(platform, device_type, num_entries, devices,
                                            num_devices);
 }
