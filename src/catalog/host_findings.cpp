@@ -12,7 +12,7 @@ constexpr FindingInfo kHostFindings[] = {
     {"no-icd-files",
      "No driver is registered. The loader finds drivers through the .icd files in "
      "/etc/OpenCL/vendors, or in the folder that OCL_ICD_VENDORS names; each file holds the name "
-     "of a driver's library.",
+     "of a driver's library. On Windows it finds them through the registry.",
      "Install your GPU's OpenCL driver, or PoCL (pocl-opencl-icd on Debian and Ubuntu) to run on "
      "the CPU. If a driver is installed already, write its library's name into a file such as "
      "/etc/OpenCL/vendors/mine.icd."},
