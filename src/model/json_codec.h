@@ -179,8 +179,10 @@ void decode(const JsonIn& json, T& value) {
   } else if constexpr (std::is_same_v<T, Properties>) {
     value = json_detail::decode_properties(json);
   } else if constexpr (kIs<T, std::optional>) {
-    value.reset();
-    if (!json.is_null()) decode(json, value.emplace());
+    if (json.is_null()) return value.reset();
+    typename T::value_type held{};
+    decode(json, held);
+    value = std::move(held);
   } else if constexpr (kIs<T, std::vector>) {
     expect(json.is_array(), "an array");
     value.clear();
