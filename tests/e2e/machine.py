@@ -21,6 +21,7 @@ import re
 import shutil
 import struct
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -97,6 +98,13 @@ def findings_of(owner, finding_id=None, subject=None):
         for finding in owner["findings"]
         if finding_id in (None, finding["id"]) and subject in (None, finding["subject"])
     ]
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
 
 
 class Machine:

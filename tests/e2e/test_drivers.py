@@ -5,20 +5,12 @@ import os
 import pty
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from machine import CLPROBE, cue, device, devices_of, fault, findings_of
+from machine import CLPROBE, cue, device, devices_of, fault, findings_of, wait_for
 
 QUICK = ("--probe", "smoke")
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def group_members(group):

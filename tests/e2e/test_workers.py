@@ -1,7 +1,7 @@
 """Which worker a trial runs in, and that sharing workers changes no verdict."""
 
 import pytest
-from machine import CPU, GPU, KIB, by_probe, cue, device, devices_of, fault
+from machine import CPU, GIB, GPU, KIB, by_probe, cue, device, devices_of, fault, wait_for
 
 SMALL = {"CL_DEVICE_LOCAL_MEM_SIZE": 32 * KIB, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 64 * KIB}
 PROBES = "smoke,local-memory,constant-buffer,work-item-x,long-loop"
@@ -50,3 +50,14 @@ def test_a_gpu_that_takes_one_context_at_a_time_gets_its_verdicts(machine):
     assert by_probe(gpu["limits"])["local-memory"]["works"] == 32 * KIB - 4
     assert {limit["verdict"] for limit in gpu["limits"]} == {"verified", "below"}
     assert {feature["result"] for feature in gpu["features"]} == {"works"}
+
+
+def test_one_gpu_is_audited_while_another_stalls(machine):
+    card = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_HOST_UNIFIED_MEMORY": False, "CL_DEVICE_GLOBAL_MEM_SIZE": 8 * GIB}
+    machine.add_liar(device(card, [fault("hang")]), device(card))
+    with machine.start("--probe", "smoke", "--timeout", "1000") as process:
+        try:
+            wait_for(lambda: len(machine.launches()) == 2)
+            assert sorted(launch["action"] for launch in machine.launches()) == ["", "hang"]
+        finally:
+            process.kill()
