@@ -26,22 +26,26 @@ struct Job {
   const LimitProbe* limit = nullptr;
   const FeatureProbe* feature = nullptr;
   std::variant<std::monostate, LimitResult, FeatureResult> result;
+  bool found_memory_taken = false;
 
   const ProbeInfo& info() const { return limit != nullptr ? limit->info : feature->info; }
 
   void run(Lane& lane) {
+    const std::size_t refusals = lane.memory_refusals();
     if (limit != nullptr) {
       result = run_limit_probe(*limit, lane);
     } else {
       result = run_feature_probe(*feature, lane);
     }
+    found_memory_taken = lane.memory_refusals() > refusals;
   }
 
-  // Its worker could not start or was killed, which the other lanes may have brought about.
+  // Its worker could not start, was killed or found the device's memory taken, all of which the
+  // other workers may have brought about.
   bool wants_another_try() const {
     const auto* of_limit = std::get_if<LimitResult>(&result);
     const auto* of_feature = std::get_if<FeatureResult>(&result);
-    return (of_limit != nullptr && of_limit->stopped_by == Stop::machine) ||
+    return found_memory_taken || (of_limit != nullptr && of_limit->stopped_by == Stop::machine) ||
            (of_feature != nullptr && of_feature->stopped_by == Stop::machine);
   }
 };
@@ -106,7 +110,8 @@ class DeviceAudit {
       Job& job = jobs_[index];
       if (index >= next_) {
         run_job(job, alone);
-      } else if (job.wants_another_try() && target_.skip_reason.empty() && !interrupted()) {
+      } else if (job.wants_another_try() && target_.skip_reason.empty() && !target_.card.stopped &&
+                 !interrupted()) {
         job.run(alone);
       }
       if (auto* limit = std::get_if<LimitResult>(&job.result)) device_.limits.push_back(*limit);

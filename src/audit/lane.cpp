@@ -106,6 +106,7 @@ Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms)
   const Loss* loss = std::get_if<Loss>(&result);
   Outcome outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(std::move(result));
   if (!outcome.failure) return outcome;
+  if (outcome.failure->code == CL_MEM_OBJECT_ALLOCATION_FAILURE) ++memory_refusals_;
 
   const bool died_in_launch =
       loss != nullptr && (loss->phase == Phase::launch || loss->phase == Phase::wait);

@@ -51,6 +51,8 @@ class Lane {
 
   const Target& target() const { return target_; }
   DeviceSession& session() { return session_; }
+  // How many of its trials the device has had no memory for.
+  std::size_t memory_refusals() const { return memory_refusals_; }
 
   // `label` names the trial in the verbose log.
   Outcome run(const Trial& trial, const std::string& label, const TrialTerms& terms = {});
@@ -62,6 +64,7 @@ class Lane {
   const Target& target_;
   Spares* spares_;
   DeviceSession session_;
+  std::size_t memory_refusals_ = 0;
 };
 
 }  // namespace clprobe

@@ -263,8 +263,8 @@ bool context_answers(const OpenDevice& open) {
     memory.write(0, word);
     memory.verify(0, word);
     return true;
-  } catch (const CallFailed&) {
-    return false;
+  } catch (const CallFailed& failed) {
+    return failed.failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE;  // a full device is not lost
   }
 }
 

@@ -87,8 +87,8 @@ struct Release {
   void operator()(cl_event event) const { CLPROBE_CALL(clReleaseEvent).attempt(event); }
 };
 
-// After a failure nothing is released: the worker is about to be replaced, and a second fault on
-// the way out would hide the first.
+// After a failure nothing is released: the worker does not outlast the probe, and a second fault
+// on the way out would hide the first.
 template <class Handle>
 class Owned {
  public:

@@ -12,7 +12,7 @@ A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "b
 "read-image", where the kernel's name or the program's text has `matching` in it, and the `measure`
 is `above` a size. Measures are named after the limit probes; "array" is the bytes of an array that
 a program declares. A launch has three more actions: "wrong-data", "skip" and "lose-context".
-With `then`, a cue, the fault strikes every later launch of its process with that cue.
+With `then`, a cue, every later launch of its process gets that cue, or whatever the cue's `at` names.
 """
 
 import json

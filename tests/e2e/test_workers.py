@@ -1,5 +1,7 @@
 """Which worker a trial runs in, and that sharing workers changes no verdict."""
 
+import os
+
 import pytest
 from machine import CPU, GIB, GPU, KIB, by_probe, cue, device, devices_of, fault, wait_for
 
@@ -61,3 +63,17 @@ def test_one_gpu_is_audited_while_another_stalls(machine):
             assert sorted(launch["action"] for launch in machine.launches()) == ["", "hang"]
         finally:
             process.kill()
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets one lane")
+def test_a_probe_that_found_the_memory_taken_is_run_again_alone(machine):
+    machine.add_liar(device(SMALL, [fault("error", "constant-buffer", 1000, code=-4, once="struck")]))
+    assert verdicts(machine.report("--probe", PROBES))["constant-buffer"] == ("verified", 64 * KIB)
+    assert [launch["action"] for launch in machine.launches()].count("error") == 1
+
+
+def test_a_gpu_without_room_for_a_word_has_not_lost_its_context(machine):
+    full = fault("error", "constant-buffer", 20_000, code=-4, then=cue("error", at="create", code=-4))
+    machine.add_liar(device({**SMALL, "CL_DEVICE_TYPE": GPU}, [full]))
+    found = verdicts(machine.report("--probe", PROBES))
+    assert (found["constant-buffer"], found["long-loop"]) == (("below", 20_000), "works")

@@ -37,7 +37,8 @@ bool has_struck(const Json& fault) {
 }
 
 Json fault_for(const std::string& stage, const std::string& text, Measures measures) {
-  if (stage == "launch" && !lasting_fault.is_null()) return lasting_fault;
+  if (!lasting_fault.is_null() && lasting_fault.value("at", "launch") == stage)
+    return lasting_fault;
   for (const Json& fault : opened_device().at("faults")) {
     const bool in_scope = fault.value("at", "launch") == stage &&
                           text.find(fault.value("matching", "")) != std::string::npos;
