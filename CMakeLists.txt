@@ -22,11 +22,11 @@ include(cmake/Folders.cmake)
 
 add_library(clprobe_core STATIC)
 target_link_libraries(clprobe_core PUBLIC clprobe_settings)
-foreach(folder model catalog system worker drivers audit rules import gate render repro kernel bench)
+foreach(folder model catalog system worker drivers audit rules import compare gate render explain
+               repro kernel bench)
   clprobe_folder(src/${folder})
 endforeach()
-clprobe_folder(probes)
-clprobe_embed(probes/*.cl src/*.css src/*.js src/*.c.in)
+include(cmake/Probes.cmake)
 
 clprobe_sources(cli_sources src/cli)
 add_executable(clprobe ${cli_sources})

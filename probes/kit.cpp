@@ -114,11 +114,12 @@ std::string modern_c_option(const Properties& device) {
   return language >= Version{2, 0} ? "-cl-std=CL2.0" : "";
 }
 
-WordCheck::WordCheck(const Aim& aim, std::uint64_t words, std::uint64_t whole, std::uint64_t window)
-    : aim_(aim),
+WordCheck::WordCheck(const TrialParameters& parameters, std::uint64_t words, std::uint64_t whole,
+                     std::uint64_t window)
+    : parameters_(parameters),
       words_(words),
       window_(std::min(window, words)),
-      sweeps_(aim.thorough && words > whole),
+      sweeps_(parameters.thorough && words > whole),
       starts_{0},
       run_(words > whole ? kSampleRun : static_cast<std::uint32_t>(words)) {
   if (words <= whole) return;
@@ -126,8 +127,8 @@ WordCheck::WordCheck(const Aim& aim, std::uint64_t words, std::uint64_t whole, s
   for (std::uint64_t power = run_; power < words; power *= 2)
     starts_.push_back(std::min(power - run_ / 2, last));
   for (std::uint32_t i = 0; i < kSeededPlaces; ++i) {
-    const std::uint64_t random =
-        std::uint64_t{pattern(aim.seed, 2 * i)} << 31U ^ pattern(aim.seed, 2 * i + 1) >> 1U;
+    const std::uint64_t random = std::uint64_t{pattern(parameters.seed, 2 * i)} << 31U ^
+                                 pattern(parameters.seed, 2 * i + 1) >> 1U;
     starts_.push_back(random % last);
   }
   starts_.push_back(last);
@@ -142,7 +143,7 @@ std::vector<Span> WordCheck::sampled(std::uint32_t seed) const {
 }
 
 std::vector<Span> WordCheck::contents() const {
-  return sweeps_ ? std::vector{pattern_words(aim_.seed, words_)} : sampled(aim_.seed);
+  return sweeps_ ? std::vector{pattern_words(parameters_.seed, words_)} : sampled(parameters_.seed);
 }
 
 void WordCheck::add_sweep(Trial& trial, const Launches& launches) const {
@@ -150,9 +151,9 @@ void WordCheck::add_sweep(Trial& trial, const Launches& launches) const {
   const Argument start = add_memory(trial, {.bytes = 2 * kWordBytes});
   const Argument out = add_memory(trial, {.bytes = window_ * kWordBytes});
   const std::vector arguments{start, word_argument(window), word_argument(window),
-                              word_argument(aim_.seed), out};
+                              word_argument(parameters_.seed), out};
   trial.steps.emplace_back(
-      Sweep{launches(arguments, window), start.number, out.number, words_, aim_.seed});
+      Sweep{launches(arguments, window), start.number, out.number, words_, parameters_.seed});
 }
 
 std::vector<Argument> WordCheck::add_to(Trial& trial, const Launches& launches) const {
@@ -160,12 +161,13 @@ std::vector<Argument> WordCheck::add_to(Trial& trial, const Launches& launches) 
   std::vector<std::uint32_t> halves;
   Memory out{.bytes = count() * kWordBytes};
   for (const std::uint64_t start : starts_) {
-    out.expected.push_back({out.expected.size() * run_, run_, aim_.seed, start});
+    out.expected.push_back({out.expected.size() * run_, run_, parameters_.seed, start});
     halves.push_back(static_cast<std::uint32_t>(start));
     halves.push_back(static_cast<std::uint32_t>(start >> 32U));
   }
   std::vector arguments{add_input(trial, literal_words(halves)), word_argument(run_),
-                        word_argument(count()), word_argument(aim_.seed), add_memory(trial, out)};
+                        word_argument(count()), word_argument(parameters_.seed),
+                        add_memory(trial, out)};
   for (Launch& launch : launches(arguments, count())) trial.steps.emplace_back(std::move(launch));
   return arguments;
 }
@@ -173,7 +175,7 @@ std::vector<Argument> WordCheck::add_to(Trial& trial, const Launches& launches) 
 std::vector<Argument> WordCheck::add_reader(Trial& trial, const std::string& kernel,
                                             const std::vector<Argument>& leading) const {
   return add_to(trial, [&](const std::vector<Argument>& sample, std::uint32_t items) {
-    return std::vector{spread(aim_.device, kernel, leading + sample, items)};
+    return std::vector{spread(parameters_.device, kernel, leading + sample, items)};
   });
 }
 

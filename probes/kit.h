@@ -66,8 +66,8 @@ class WordCheck {
   using Launches = std::function<std::vector<Launch>(const std::vector<Argument>&, std::uint32_t)>;
 
   // `window` is the most words that one launch may check.
-  WordCheck(const Aim& aim, std::uint64_t words, std::uint64_t whole = kWholeWords,
-            std::uint64_t window = kMiB);
+  WordCheck(const TrialParameters& parameters, std::uint64_t words,
+            std::uint64_t whole = kWholeWords, std::uint64_t window = kMiB);
 
   // What the object must hold for the check to pass.
   std::vector<Span> contents() const;
@@ -85,7 +85,7 @@ class WordCheck {
  private:
   void add_sweep(Trial& trial, const Launches& launches) const;
 
-  Aim aim_;
+  TrialParameters parameters_;
   std::uint64_t words_;
   std::uint64_t window_;
   bool sweeps_;

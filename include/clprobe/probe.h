@@ -57,7 +57,7 @@ struct LimitPlan {
 };
 
 // One trial's particulars.
-struct Aim {
+struct TrialParameters {
   const Properties& device;
   std::uint64_t size = 0;
   std::uint32_t seed = 0;
@@ -66,10 +66,11 @@ struct Aim {
 
 struct LimitProbe {
   ProbeInfo info;
-  std::uint32_t revision = 1;  // raise it whenever the same Aim would give another trial
+  std::uint32_t revision =
+      1;  // raise it whenever the same TrialParameters would give another trial
   // Empty if the device does not advertise the feature. `reported` is zero if no query gives it.
   std::function<std::optional<LimitPlan>(const Properties& device, std::uint64_t reported)> plan;
-  std::function<Trial(const Aim&)> trial;
+  std::function<Trial(const TrialParameters&)> trial;
 
   // Each size gets its own data from the run's seed.
   Trial trial_at(const Properties& device, std::uint64_t size, std::uint32_t seed,

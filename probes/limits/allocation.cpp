@@ -15,16 +15,17 @@ LimitProbe allocation_probe() {
                 return plan;
               },
           .trial =
-              [](const Aim& aim) {
+              [](const TrialParameters& parameters) {
                 Trial trial{program_from("limits/allocation.cl")};
-                const WordCheck check(aim, aim.size / kWordBytes);
-                const std::vector data{add_memory(trial, {.bytes = aim.size,
-                                                          .contents = check.contents(),
-                                                          .expected = check.sampled(~aim.seed)})};
+                const WordCheck check(parameters, parameters.size / kWordBytes);
+                const std::vector data{
+                    add_memory(trial, {.bytes = parameters.size,
+                                       .contents = check.contents(),
+                                       .expected = check.sampled(~parameters.seed)})};
                 const std::vector<Argument> sample =
                     check.add_reader(trial, "allocation_read", data);
                 trial.steps.emplace_back(
-                    spread(aim.device, "allocation_write", data + sample, check.count()));
+                    spread(parameters.device, "allocation_write", data + sample, check.count()));
                 return trial;
               }};
 }

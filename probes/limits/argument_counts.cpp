@@ -33,48 +33,49 @@ auto image_count_plan(std::uint64_t others) {
   };
 }
 
-Trial constant_args_trial(const Aim& aim) {
+Trial constant_args_trial(const TrialParameters& parameters) {
   Trial trial{program_of("__kernel void constant_args(__global uint *out" +
-                         repeated(aim.size, ",\n    __constant uint *c{0}") + ") {\n" +
-                         repeated(aim.size, "  out[{0}] = c{0}[0];\n") + "}\n")};
-  std::vector arguments{add_output(trial, pattern_words(aim.seed, aim.size))};
-  for (std::uint64_t i = 0; i < aim.size; ++i) {
+                         repeated(parameters.size, ",\n    __constant uint *c{0}") + ") {\n" +
+                         repeated(parameters.size, "  out[{0}] = c{0}[0];\n") + "}\n")};
+  std::vector arguments{add_output(trial, pattern_words(parameters.seed, parameters.size))};
+  for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.access = Access::read_only,
                                            .bytes = kWordBytes,
-                                           .contents = {pattern_words(aim.seed, 1, i)}}));
+                                           .contents = {pattern_words(parameters.seed, 1, i)}}));
   }
   trial.steps = {one_item("constant_args", arguments)};
   return trial;
 }
 
-Trial read_images_trial(const Aim& aim) {
+Trial read_images_trial(const TrialParameters& parameters) {
   Trial trial{program_of(kReadPixel + "__kernel void read_images(__global uint *out" +
-                         repeated(aim.size, ",\n    __read_only image2d_t image{0}") + ") {\n" +
+                         repeated(parameters.size, ",\n    __read_only image2d_t image{0}") +
+                         ") {\n" +
                          "  const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | "
                          "CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n" +
-                         repeated(aim.size, "  READ({0}, image{0}, nearest, 0)\n") + "}\n")};
-  std::vector arguments{add_output(trial, pattern_words(aim.seed, aim.size))};
-  for (std::uint64_t i = 0; i < aim.size; ++i) {
+                         repeated(parameters.size, "  READ({0}, image{0}, nearest, 0)\n") + "}\n")};
+  std::vector arguments{add_output(trial, pattern_words(parameters.seed, parameters.size))};
+  for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.kind = MemoryKind::image2d,
                                            .access = Access::read_only,
-                                           .contents = {pattern_words(aim.seed, 1, i)}}));
+                                           .contents = {pattern_words(parameters.seed, 1, i)}}));
   }
   trial.steps = {one_item("read_images", arguments)};
   return trial;
 }
 
-Trial write_images_trial(const Aim& aim) {
+Trial write_images_trial(const TrialParameters& parameters) {
   Trial trial{
       program_of("#define WRITE(image, w) write_imageui(image, (int2)(0, 0), \\\n"
                  "  (uint4)(w & 255, w >> 8 & 255, w >> 16 & 255, w >> 24));\n"
                  "__kernel void write_images(__global const uint *in" +
-                 repeated(aim.size, ",\n    __write_only image2d_t image{0}") + ") {\n" +
-                 repeated(aim.size, "  WRITE(image{0}, in[{0}])\n") + "}\n")};
-  std::vector arguments{add_input(trial, pattern_words(aim.seed, aim.size))};
-  for (std::uint64_t i = 0; i < aim.size; ++i) {
+                 repeated(parameters.size, ",\n    __write_only image2d_t image{0}") + ") {\n" +
+                 repeated(parameters.size, "  WRITE(image{0}, in[{0}])\n") + "}\n")};
+  std::vector arguments{add_input(trial, pattern_words(parameters.seed, parameters.size))};
+  for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.kind = MemoryKind::image2d,
                                            .access = Access::write_only,
-                                           .expected = {pattern_words(aim.seed, 1, i)}}));
+                                           .expected = {pattern_words(parameters.seed, 1, i)}}));
   }
   trial.steps = {one_item("write_images", arguments)};
   return trial;
@@ -82,25 +83,27 @@ Trial write_images_trial(const Aim& aim) {
 
 // Sampler i reads pixel i. The last one alone clamps to the edge, and also reads past the image:
 // a driver that lets it share another's slot gives the border colour.
-Trial samplers_trial(const Aim& aim) {
-  const std::string past = std::to_string(aim.size + 7);
-  std::string reads = repeated(aim.size, "  READ({0}, image, sampler{0}, {0})\n");
-  Memory out{.bytes = aim.size * kWordBytes, .expected = {pattern_words(aim.seed, aim.size)}};
-  const std::uint64_t last = aim.size - 1;
-  reads += "  READ(" + std::to_string(aim.size) + ", image, sampler" + std::to_string(last) + ", " +
-           past + ")\n";
-  out.expected.push_back({aim.size, 1, aim.seed, last});
+Trial samplers_trial(const TrialParameters& parameters) {
+  const std::string past = std::to_string(parameters.size + 7);
+  std::string reads = repeated(parameters.size, "  READ({0}, image, sampler{0}, {0})\n");
+  Memory out{.bytes = parameters.size * kWordBytes,
+             .expected = {pattern_words(parameters.seed, parameters.size)}};
+  const std::uint64_t last = parameters.size - 1;
+  reads += "  READ(" + std::to_string(parameters.size) + ", image, sampler" + std::to_string(last) +
+           ", " + past + ")\n";
+  out.expected.push_back({parameters.size, 1, parameters.seed, last});
   out.bytes += kWordBytes;
 
   Trial trial{program_of(
       kReadPixel + "__kernel void samplers(__global uint *out, __read_only image2d_t image" +
-      repeated(aim.size, ",\n    sampler_t sampler{0}") + ") {\n" + reads + "}\n")};
-  std::vector arguments{add_memory(trial, out),
-                        add_memory(trial, {.kind = MemoryKind::image2d,
-                                           .access = Access::read_only,
-                                           .width = aim.size,
-                                           .contents = {pattern_words(aim.seed, aim.size)}})};
-  for (std::uint64_t i = 0; i < aim.size; ++i) {
+      repeated(parameters.size, ",\n    sampler_t sampler{0}") + ") {\n" + reads + "}\n")};
+  std::vector arguments{
+      add_memory(trial, out),
+      add_memory(trial, {.kind = MemoryKind::image2d,
+                         .access = Access::read_only,
+                         .width = parameters.size,
+                         .contents = {pattern_words(parameters.seed, parameters.size)}})};
+  for (std::uint64_t i = 0; i < parameters.size; ++i) {
     const std::uint64_t mode = i == last ? CL_ADDRESS_CLAMP_TO_EDGE : CL_ADDRESS_CLAMP;
     arguments.push_back({ArgumentKind::sampler, mode});
   }

@@ -15,11 +15,12 @@ LimitProbe constant_buffer_probe() {
                 return plan;
               },
           .trial =
-              [](const Aim& aim) {
+              [](const TrialParameters& parameters) {
                 Trial trial{program_from("limits/constant_buffer.cl")};
-                const WordCheck check(aim, aim.size / kWordBytes);
-                const Memory table{
-                    .access = Access::read_only, .bytes = aim.size, .contents = check.contents()};
+                const WordCheck check(parameters, parameters.size / kWordBytes);
+                const Memory table{.access = Access::read_only,
+                                   .bytes = parameters.size,
+                                   .contents = check.contents()};
                 check.add_reader(trial, "constant_buffer", {add_memory(trial, table)});
                 return trial;
               }};

@@ -22,30 +22,31 @@ std::string table_rows(std::uint64_t words) {
 }  // namespace
 
 LimitProbe constant_program_probe() {
-  return {
-      .info = {.id = "constant-program",
-               .about = "Builds a program-scope __constant table as large as the constant "
-                        "buffer, up to 1 MiB, and has a kernel read it. The specification "
-                        "promises no size for such a table.",
-               .query = "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
-               .unit = "bytes"},
-      .plan =
-          [](const Properties& device, std::uint64_t /*reported*/) {
-            LimitPlan plan = plan_in_bytes(device);
-            plan.cap = kMiB;
-            plan.promised = 0;
-            plan.build_each_size = true;
-            return plan;
-          },
-      .trial =
-          [](const Aim& aim) {
-            const std::uint64_t words = aim.size / kWordBytes;
-            Trial trial{program_from("limits/constant_program.cl",
-                                     fmt::format("{} -DSEED={}U", words_option(aim), aim.seed))};
-            trial.program.source = replace_all(trial.program.source, "@ROWS@", table_rows(words));
-            WordCheck(aim, words).add_reader(trial, "constant_program", {});
-            return trial;
-          }};
+  return {.info = {.id = "constant-program",
+                   .about = "Builds a program-scope __constant table as large as the constant "
+                            "buffer, up to 1 MiB, and has a kernel read it. The specification "
+                            "promises no size for such a table.",
+                   .query = "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE",
+                   .unit = "bytes"},
+          .plan =
+              [](const Properties& device, std::uint64_t /*reported*/) {
+                LimitPlan plan = plan_in_bytes(device);
+                plan.cap = kMiB;
+                plan.promised = 0;
+                plan.build_each_size = true;
+                return plan;
+              },
+          .trial =
+              [](const TrialParameters& parameters) {
+                const std::uint64_t words = parameters.size / kWordBytes;
+                Trial trial{program_from(
+                    "limits/constant_program.cl",
+                    fmt::format("{} -DSEED={}U", words_option(parameters), parameters.seed))};
+                trial.program.source =
+                    replace_all(trial.program.source, "@ROWS@", table_rows(words));
+                WordCheck(parameters, words).add_reader(trial, "constant_program", {});
+                return trial;
+              }};
 }
 
 }  // namespace clprobe

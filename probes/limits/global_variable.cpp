@@ -19,13 +19,15 @@ LimitProbe global_variable_probe() {
         return plan;
       },
       .trial =
-          [](const Aim& aim) {
-            Trial trial{program_from("limits/global_variable.cl",
-                                     modern_c_option(aim.device) + " " + words_option(aim))};
-            WordCheck(aim, aim.size / kWordBytes)
+          [](const TrialParameters& parameters) {
+            Trial trial{
+                program_from("limits/global_variable.cl",
+                             modern_c_option(parameters.device) + " " + words_option(parameters))};
+            WordCheck(parameters, parameters.size / kWordBytes)
                 .add_to(trial, [&](const auto& sample, std::uint32_t count) {
-                  return std::vector{spread(aim.device, "global_variable_write", sample, count),
-                                     spread(aim.device, "global_variable_read", sample, count)};
+                  return std::vector{
+                      spread(parameters.device, "global_variable_write", sample, count),
+                      spread(parameters.device, "global_variable_read", sample, count)};
                 });
             return trial;
           }};

@@ -11,10 +11,10 @@ const char* image_options(MemoryKind kind) {
                                      : "-DIMAGE=image2d_array_t -DDIMENSIONS=3";
 }
 
-Trial image_size_trial(const Aim& aim, MemoryKind kind, std::size_t axis) {
+Trial image_size_trial(const TrialParameters& parameters, MemoryKind kind, std::size_t axis) {
   std::array<std::uint64_t, 3> extent{1, 1, kind == MemoryKind::image3d ? 2U : 1U};
-  extent.at(axis) = aim.size;
-  const WordCheck check(aim, aim.size);
+  extent.at(axis) = parameters.size;
+  const WordCheck check(parameters, parameters.size);
   Trial trial{program_from("limits/image_size.cl", image_options(kind))};
   std::vector arguments{add_memory(trial, {.kind = kind,
                                            .access = Access::read_only,
@@ -52,7 +52,10 @@ LimitProbe image_size_probe(std::string_view id, std::string_view query, MemoryK
                          .bytes_each = kPaddedBytes.at(axis),
                          .checked_whole = kWholeWords};
       },
-      .trial = [=](const Aim& aim) { return image_size_trial(aim, kind, axis); }};
+      .trial =
+          [=](const TrialParameters& parameters) {
+            return image_size_trial(parameters, kind, axis);
+          }};
 }
 
 LimitProbe image_buffer_probe() {
@@ -72,14 +75,14 @@ LimitProbe image_buffer_probe() {
                          .checked_whole = kWholeWords};
       },
       .trial =
-          [](const Aim& aim) {
+          [](const TrialParameters& parameters) {
             Trial trial{program_from("limits/image_buffer.cl")};
-            const WordCheck check(aim, aim.size);
-            const Argument pixels =
-                add_memory(trial, {.bytes = aim.size * kWordBytes, .contents = check.contents()});
+            const WordCheck check(parameters, parameters.size);
+            const Argument pixels = add_memory(
+                trial, {.bytes = parameters.size * kWordBytes, .contents = check.contents()});
             const Memory image{.kind = MemoryKind::image_buffer,
                                .access = Access::read_only,
-                               .width = aim.size,
+                               .width = parameters.size,
                                .parent = pixels.number};
             check.add_reader(trial, "image_buffer", {add_memory(trial, image)});
             return trial;

@@ -34,8 +34,8 @@ inline LimitPlan plan_in_bytes(const Properties& device) {
           .checked_whole = kWholeWords * kWordBytes};
 }
 
-inline std::string words_option(const Aim& aim) {
-  return "-DWORDS=" + std::to_string(aim.size / kWordBytes);
+inline std::string words_option(const TrialParameters& parameters) {
+  return "-DWORDS=" + std::to_string(parameters.size / kWordBytes);
 }
 
 }  // namespace clprobe

@@ -25,23 +25,25 @@ LimitPlan local_plan(const Properties& device, std::uint64_t reported, bool is_s
   return plan;
 }
 
-Trial local_trial(const Aim& aim, bool is_static) {
-  Trial trial{program_from("limits/local_memory.cl", is_static ? words_option(aim) : "")};
-  const WordCheck check(aim, aim.size / kWordBytes, kLocalWindow, kLocalWindow);
+Trial local_trial(const TrialParameters& parameters, bool is_static) {
+  Trial trial{program_from("limits/local_memory.cl", is_static ? words_option(parameters) : "")};
+  const WordCheck check(parameters, parameters.size / kWordBytes, kLocalWindow, kLocalWindow);
   check.add_to(trial, [&](const std::vector<Argument>& sample, std::uint32_t /*count*/) {
     const std::vector arguments =
-        is_static ? sample : std::vector{local_argument(aim.size)} + sample;
-    return std::vector{
-        one_group(aim.device, is_static ? "local_static" : "local_memory", arguments, kLocalGroup)};
+        is_static ? sample : std::vector{local_argument(parameters.size)} + sample;
+    return std::vector{one_group(parameters.device, is_static ? "local_static" : "local_memory",
+                                 arguments, kLocalGroup)};
   });
   return trial;
 }
 
 LimitProbe local_probe(std::string_view id, std::string_view about, bool is_static) {
-  return {.info = {.id = id, .about = about, .query = "CL_DEVICE_LOCAL_MEM_SIZE", .unit = "bytes"},
-          .plan = [=](const Properties& device,
-                      std::uint64_t reported) { return local_plan(device, reported, is_static); },
-          .trial = [=](const Aim& aim) { return local_trial(aim, is_static); }};
+  return {
+      .info = {.id = id, .about = about, .query = "CL_DEVICE_LOCAL_MEM_SIZE", .unit = "bytes"},
+      .plan = [=](const Properties& device,
+                  std::uint64_t reported) { return local_plan(device, reported, is_static); },
+      .trial =
+          [=](const TrialParameters& parameters) { return local_trial(parameters, is_static); }};
 }
 
 }  // namespace

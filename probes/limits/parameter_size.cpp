@@ -9,11 +9,11 @@ constexpr std::uint64_t kWholeBlockWords = 256;
 
 // Every index is a literal. With a computed one, compilers copy the block to private memory, and
 // the trial would test that.
-Trial parameter_trial(const Aim& aim) {
-  const std::uint64_t words = (aim.size - pointer_bytes(aim.device)) / kWordBytes;
+Trial parameter_trial(const TrialParameters& parameters) {
+  const std::uint64_t words = (parameters.size - pointer_bytes(parameters.device)) / kWordBytes;
   Memory out;
   std::string copies;
-  for (const Span& span : WordCheck(aim, words, kWholeBlockWords).contents()) {
+  for (const Span& span : WordCheck(parameters, words, kWholeBlockWords).contents()) {
     out.expected.push_back({out.words(), span.count, span.seed, span.first});
     for (std::uint64_t i = 0; i < span.count; ++i) {
       copies +=
@@ -26,8 +26,8 @@ Trial parameter_trial(const Aim& aim) {
                   "#define COPY(to, from) out[to] = block.word[from];\n"
                   "__kernel void parameter_size(__global uint *out, Block block) {{{}\n}}\n",
                   words, copies))};
-  trial.steps = {one_item("parameter_size",
-                          {add_memory(trial, out), {.value = pattern_words(aim.seed, words)}})};
+  trial.steps = {one_item("parameter_size", {add_memory(trial, out),
+                                             {.value = pattern_words(parameters.seed, words)}})};
   return trial;
 }
 

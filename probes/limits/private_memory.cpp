@@ -10,30 +10,30 @@ constexpr std::uint64_t kLargestPrivateGroup = 8192;
 // `window` keeps a launch short, and a work-item's loops within Mesa's cap of 65,535 iterations.
 LimitProbe private_probe(std::string_view id, std::string_view about, std::uint64_t items,
                          std::uint64_t window) {
-  return {.info = {.id = id, .about = about, .unit = "bytes", .beyond_only = true},
-          .plan =
-              [=](const Properties& device, std::uint64_t /*reported*/) {
-                LimitPlan plan = plan_in_bytes(device);
-                plan.cap = 16 * kMiB;
-                plan.checked_whole = window * kWordBytes;
-                plan.build_each_size = true;
-                // A GPU sets the array aside for every work-item that it could keep in flight.
-                const std::uint64_t row = std::min(largest_row(device), kLargestPrivateGroup);
-                const std::uint64_t units =
-                    device.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1);
-                plan.bytes_each =
-                    device_type(device) == DeviceType::gpu ? 2 * row * units : std::min(items, row);
-                return plan;
-              },
-          .trial =
-              [=](const Aim& aim) {
-                Trial trial{program_from("limits/private_memory.cl", words_option(aim))};
-                WordCheck(aim, aim.size / kWordBytes, window, window)
-                    .add_to(trial, [&](const auto& sample, std::uint32_t) {
-                      return std::vector{one_group(aim.device, "private_memory", sample, items)};
-                    });
-                return trial;
-              }};
+  return {
+      .info = {.id = id, .about = about, .unit = "bytes", .beyond_only = true},
+      .plan =
+          [=](const Properties& device, std::uint64_t /*reported*/) {
+            LimitPlan plan = plan_in_bytes(device);
+            plan.cap = 16 * kMiB;
+            plan.checked_whole = window * kWordBytes;
+            plan.build_each_size = true;
+            // A GPU sets the array aside for every work-item that it could keep in flight.
+            const std::uint64_t row = std::min(largest_row(device), kLargestPrivateGroup);
+            const std::uint64_t units = device.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1);
+            plan.bytes_each =
+                device_type(device) == DeviceType::gpu ? 2 * row * units : std::min(items, row);
+            return plan;
+          },
+      .trial =
+          [=](const TrialParameters& parameters) {
+            Trial trial{program_from("limits/private_memory.cl", words_option(parameters))};
+            WordCheck(parameters, parameters.size / kWordBytes, window, window)
+                .add_to(trial, [&](const auto& sample, std::uint32_t) {
+                  return std::vector{one_group(parameters.device, "private_memory", sample, items)};
+                });
+            return trial;
+          }};
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 namespace clprobe {
 namespace {
 
-Trial total_trial(const Aim& aim, std::uint64_t buffers, bool is_constant) {
+Trial total_trial(const TrialParameters& parameters, std::uint64_t buffers, bool is_constant) {
   const std::string kernel = is_constant ? "constant_total" : "total_memory";
   const std::string space = is_constant ? "__constant" : "__global";
   Trial trial{program_of(
@@ -20,12 +20,14 @@ Trial total_trial(const Aim& aim, std::uint64_t buffers, bool is_constant) {
                   kernel, repeated(buffers, space + " uint *data{0},\n    "),
                   repeated(buffers, "  if (which == {0}) out[i] = data{0}[POSITION(i)];\n")))};
 
-  const std::uint64_t words = aim.size / kWordBytes;
+  const std::uint64_t words = parameters.size / kWordBytes;
   std::vector<WordCheck> checks;
   std::vector<Argument> data;
   for (std::uint64_t i = 0; i < buffers; ++i) {
     const std::uint64_t share = (words + i) / buffers;
-    checks.emplace_back(Aim{aim.device, 0, pattern(aim.seed, i), aim.thorough}, share);
+    checks.emplace_back(
+        TrialParameters{parameters.device, 0, pattern(parameters.seed, i), parameters.thorough},
+        share);
     data.push_back(add_memory(trial, {.access = Access::read_only,
                                       .bytes = share * kWordBytes,
                                       .contents = checks.back().contents()}));
@@ -72,7 +74,10 @@ LimitProbe constant_total_probe() {
                 std::min(plan.cap, each / kWordBytes * kWordBytes * constant_buffers(device));
             return plan;
           },
-      .trial = [](const Aim& aim) { return total_trial(aim, constant_buffers(aim.device), true); }};
+      .trial =
+          [](const TrialParameters& parameters) {
+            return total_trial(parameters, constant_buffers(parameters.device), true);
+          }};
 }
 
 LimitProbe total_memory_probe() {
@@ -91,7 +96,10 @@ LimitProbe total_memory_probe() {
             plan.cap = std::min(plan.cap, reported);
             return plan;
           },
-      .trial = [](const Aim& aim) { return total_trial(aim, global_buffers(aim.device), false); }};
+      .trial =
+          [](const TrialParameters& parameters) {
+            return total_trial(parameters, global_buffers(parameters.device), false);
+          }};
 }
 
 }  // namespace clprobe

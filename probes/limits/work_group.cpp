@@ -42,10 +42,10 @@ LimitPlan group_plan(std::uint64_t other_limit) {
           }};
 }
 
-Trial group_trial(const Aim& aim, const GroupShape& shape) {
+Trial group_trial(const TrialParameters& parameters, const GroupShape& shape) {
   Trial trial{program_from("limits/work_group.cl")};
-  const std::vector arguments{word_argument(aim.seed),
-                              add_output(trial, pattern_words(aim.seed, aim.size))};
+  const std::vector arguments{word_argument(parameters.seed),
+                              add_output(trial, pattern_words(parameters.seed, parameters.size))};
   trial.steps = {Launch{"work_group", arguments, shape, shape}};
   return trial;
 }
@@ -68,9 +68,10 @@ LimitProbe work_group_probe() {
                 return plan;
               },
           .trial =
-              [](const Aim& aim) {
-                return group_trial(
-                    aim, shape_of(aim.size, item_sizes(aim.device)).value_or(GroupShape{aim.size}));
+              [](const TrialParameters& parameters) {
+                return group_trial(parameters,
+                                   shape_of(parameters.size, item_sizes(parameters.device))
+                                       .value_or(GroupShape{parameters.size}));
               }};
 }
 
@@ -89,10 +90,10 @@ LimitProbe work_item_probe(std::string_view id, std::size_t axis) {
             return group_plan(device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE").value_or(1));
           },
       .trial =
-          [axis](const Aim& aim) {
+          [axis](const TrialParameters& parameters) {
             GroupShape shape(axis + 1, 1);
-            shape[axis] = aim.size;
-            return group_trial(aim, shape);
+            shape[axis] = parameters.size;
+            return group_trial(parameters, shape);
           }};
 }
 

@@ -3,7 +3,7 @@
 #include <bit>
 
 #include "kit.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 #include "timing/widths.h"
 
 namespace clprobe {
@@ -17,7 +17,7 @@ constexpr std::uint32_t kMadRepeats = 64;
 
 }  // namespace
 
-Design arithmetic_design(const Rig& rig) {
+Design arithmetic_design(const BenchSetup& setup) {
   Design design{"arithmetic", "Multiply-adds, by vector width", "GFLOP/s"};
   std::string kernels;
   for (const std::uint32_t width : kVectorWidths) {
@@ -29,15 +29,15 @@ Design arithmetic_design(const Rig& rig) {
         {type,
          {},
          width == 1 ? std::nullopt : std::optional<std::size_t>(0),
-         Load::most_effort(rig.device, kMadSteps),
-         [width, mads](Stage& stage, std::uint32_t effort) -> Timing {
-           const Load load(stage.device(), effort, kMadSteps);
-           return {
-               stage.add_checked(fmt::format("arithmetic_{}", width),
-                                 {word_argument(load.steps), float_argument(1), float_argument(1)},
-                                 load.tiles, width * (kHeadStarts + mads * load.steps)),
-               {},
-               load.item_steps() * mads * width * 2};
+         Load::most_effort(setup.device, kMadSteps),
+         [width, mads](TrialBuilder& builder, std::uint32_t effort) -> Timing {
+           const Load load(builder.device(), effort, kMadSteps);
+           return {builder.add_checked(
+                       fmt::format("arithmetic_{}", width),
+                       {word_argument(load.steps), float_argument(1), float_argument(1)},
+                       load.tiles, width * (kHeadStarts + mads * load.steps)),
+                   {},
+                   load.item_steps() * mads * width * 2};
          }});
   }
   design.program = timing_program("arithmetic.cl", "", kernels);

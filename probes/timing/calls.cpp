@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "kit.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 namespace clprobe {
 namespace {
@@ -15,13 +15,13 @@ struct Calls {
   std::string kernel;
   std::uint32_t addend;
 
-  Timing operator()(Stage& stage, std::uint32_t effort) const {
-    const Load load(stage.device(), effort, kCallSteps);
-    const Argument keys = stage.buffer(2 * kWordBytes, [&](const Argument& fresh) {
-      stage.add_tiles("set_keys", {fresh, word_argument(0), word_argument(addend)}, 1);
+  Timing operator()(TrialBuilder& builder, std::uint32_t effort) const {
+    const Load load(builder.device(), effort, kCallSteps);
+    const Argument keys = builder.buffer(2 * kWordBytes, [&](const Argument& fresh) {
+      builder.add_tiles("set_keys", {fresh, word_argument(0), word_argument(addend)}, 1);
     });
-    return {stage.add_checked(kernel, {keys, word_argument(load.steps)}, load.tiles,
-                              addend * kCallsPerStep * load.steps),
+    return {builder.add_checked(kernel, {keys, word_argument(load.steps)}, load.tiles,
+                                addend * kCallsPerStep * load.steps),
             {},
             load.item_steps() * kCallsPerStep};
   }
@@ -29,7 +29,7 @@ struct Calls {
 
 }  // namespace
 
-Design calls_design(const Rig& rig) {
+Design calls_design(const BenchSetup& setup) {
   Design design{"calls", "A function of two operations, called in a loop", "Gcall/s",
                 timing_program("calls.cl", "", "")};
   for (const auto& [pointers, suffix] : {std::pair{"plain", ""}, {"qualified", kQualified}}) {
@@ -44,8 +44,8 @@ Design calls_design(const Rig& rig) {
           {std::string(name) + suffix,
            {},
            design.contenders.empty() ? std::nullopt : std::optional(baseline),
-           Load::most_effort(rig.device, kCallSteps),
-           Calls{fmt::format("call_{}_{}", form, pointers), pattern(rig.seed, 0)}});
+           Load::most_effort(setup.device, kCallSteps),
+           Calls{fmt::format("call_{}_{}", form, pointers), pattern(setup.seed, 0)}});
     }
   }
   return design;

@@ -16,10 +16,10 @@
 
 namespace clprobe {
 
-class Stage;
+class TrialBuilder;
 
 // What a design must fit.
-struct Rig {
+struct BenchSetup {
   const Properties& device;
   std::uint32_t seed = 0;
   bool long_loops = false;  // a work-item may loop more than 65,535 times
@@ -42,7 +42,7 @@ struct Contender {
   std::optional<std::size_t> baseline;  // the index of the contender to compare it with
   std::uint32_t most_effort = 1;
   // Adds the launch, its set-up and the check of its result. The time grows with `effort`.
-  std::function<Timing(Stage&, std::uint32_t effort)> add;
+  std::function<Timing(TrialBuilder&, std::uint32_t effort)> add;
 };
 
 struct Design {
@@ -56,17 +56,18 @@ struct Design {
 
 // A program-scope table is timed in programs of its own: a driver may move it out of constant
 // hardware once any kernel of the program takes a constant argument.
-Design latency_design(const Rig& rig);
-Design table_latency_design(const Rig& rig);
-Design shared_reads_design(const Rig& rig);
-Design table_reads_design(const Rig& rig);
-Design streaming_design(const Rig& rig);
-Design private_array_design(const Rig& rig);
-Design calls_design(const Rig& rig);
-Design arithmetic_design(const Rig& rig);
-Design loads_design(const Rig& rig);
+Design latency_design(const BenchSetup& setup);
+Design table_latency_design(const BenchSetup& setup);
+Design shared_reads_design(const BenchSetup& setup);
+Design table_reads_design(const BenchSetup& setup);
+Design streaming_design(const BenchSetup& setup);
+Design private_array_design(const BenchSetup& setup);
+Design calls_design(const BenchSetup& setup);
+Design arithmetic_design(const BenchSetup& setup);
+Design loads_design(const BenchSetup& setup);
 
-// Fills a buffer of `bytes` a few times, a launch each, to learn how large a Rig's buffers may be.
+// Fills a buffer of `bytes` a few times, a launch each, to learn how large a BenchSetup's buffers
+// may be.
 Trial filling_trial(const Properties& device, std::uint64_t bytes);
 
 }  // namespace clprobe

@@ -5,7 +5,7 @@
 
 #include "kit.h"
 #include "timing/spaces.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 namespace clprobe {
 namespace {
@@ -62,44 +62,45 @@ std::uint32_t chase_sum(std::uint32_t nodes, std::uint32_t node, std::uint32_t c
 }
 
 struct Chase {
-  Rig rig;
+  BenchSetup setup;
   Space space;
   std::uint64_t bytes;
 
-  Argument linked(Stage& stage) const {
-    return stage.buffer(bytes, [&](const Argument& chain) {
-      const std::uint32_t piece = nodes_of(std::min(bytes, rig.piece));
+  Argument linked(TrialBuilder& builder) const {
+    return builder.buffer(bytes, [&](const Argument& chain) {
+      const std::uint32_t piece = nodes_of(std::min(bytes, setup.piece));
       for (std::uint32_t first = 0; first < nodes_of(bytes); first += piece) {
-        stage.add_tiles("link_chain", {chain, word_argument(first), word_argument(nodes_of(bytes))},
-                        (piece + kTile - 1) / kTile);
+        builder.add_tiles("link_chain",
+                          {chain, word_argument(first), word_argument(nodes_of(bytes))},
+                          (piece + kTile - 1) / kTile);
       }
     });
   }
 
-  std::pair<std::string, std::vector<Argument>> prepared_kernel(Stage& stage) const {
+  std::pair<std::string, std::vector<Argument>> prepared_kernel(TrialBuilder& builder) const {
     if (space == Space::table) return {"chase_table", {}};
-    const Argument chain = linked(stage);
+    const Argument chain = linked(builder);
     if (space == Space::local) return {"chase_local", {chain, local_argument(bytes)}};
     if (space == Space::own) return {"chase_private", {chain}};
     return {space == Space::global ? "chase_global" : "chase_argument", {chain}};
   }
 
-  std::size_t add_walk(Stage& stage, std::uint32_t turns) const {
-    const auto [kernel, leading] = prepared_kernel(stage);
+  std::size_t add_walk(TrialBuilder& builder, std::uint32_t turns) const {
+    const auto [kernel, leading] = prepared_kernel(builder);
     const std::uint32_t nodes = nodes_of(bytes);
-    const std::uint32_t node = pattern(rig.seed, stage.advance(1)) % nodes;
+    const std::uint32_t node = pattern(setup.seed, builder.advance(1)) % nodes;
     const std::uint32_t column = space == Space::table ? table_column(bytes) : 0;
     const std::vector walk{word_argument(nodes), word_argument(node * kNodeWords + column),
                            word_argument(turns)};
-    return stage.add_group(kernel, leading + walk, chase_sum(nodes, node, column, turns));
+    return builder.add_group(kernel, leading + walk, chase_sum(nodes, node, column, turns));
   }
 
   // Taking off a walk of no turns leaves the loads alone. Both walks must find the caches in the
   // same state, so a third goes before them.
-  Timing operator()(Stage& stage, std::uint32_t turns) const {
-    if (bytes > kLongestLightChain) add_walk(stage, 0);
-    const std::size_t idle = add_walk(stage, 0);
-    return {add_walk(stage, turns), idle, static_cast<double>(turns) * kHopsPerTurn};
+  Timing operator()(TrialBuilder& builder, std::uint32_t turns) const {
+    if (bytes > kLongestLightChain) add_walk(builder, 0);
+    const std::size_t idle = add_walk(builder, 0);
+    return {add_walk(builder, turns), idle, static_cast<double>(turns) * kHopsPerTurn};
   }
 };
 
@@ -110,8 +111,9 @@ struct Rival {
 };
 
 // Global memory up to `longest`, and at each size the rivals that reach it.
-Design chase_design(const Rig& rig, std::string id, std::string title, const std::string& head,
-                    std::uint64_t longest, const std::vector<Rival>& rivals) {
+Design chase_design(const BenchSetup& setup, std::string id, std::string title,
+                    const std::string& head, std::uint64_t longest,
+                    const std::vector<Rival>& rivals) {
   const std::string constants = fmt::format(
       "#define NODE {}U\n#define MULTIPLIER {}U\n#define INCREMENT {}U\n#define PRIVATE_WORDS {}\n",
       kNodeWords, kChainMultiplier, kChainIncrement, kShortestChain / kWordBytes);
@@ -120,15 +122,15 @@ Design chase_design(const Rig& rig, std::string id, std::string title, const std
                 .unit = "ns",
                 .program = timing_program("latency.cl", constants + head, ""),
                 .one_item = true};
-  const std::uint32_t most_turns = rig.long_loops ? 1U << 20U : 50'000;
+  const std::uint32_t most_turns = setup.long_loops ? 1U << 20U : 50'000;
   for (std::uint64_t bytes = kShortestChain; bytes <= longest; bytes *= 2) {
     const std::size_t global = design.contenders.size();
     design.contenders.push_back(
-        {kGlobalSpace, bytes, {}, most_turns, Chase{rig, Space::global, bytes}});
+        {kGlobalSpace, bytes, {}, most_turns, Chase{setup, Space::global, bytes}});
     for (const Rival& rival : rivals) {
       if (bytes > rival.longest) continue;
       design.contenders.push_back(
-          {rival.name, bytes, global, most_turns, Chase{rig, rival.space, bytes}});
+          {rival.name, bytes, global, most_turns, Chase{setup, rival.space, bytes}});
     }
   }
   return design;
@@ -136,22 +138,22 @@ Design chase_design(const Rig& rig, std::string id, std::string title, const std
 
 }  // namespace
 
-Design latency_design(const Rig& rig) {
+Design latency_design(const BenchSetup& setup) {
   // Each chain has its own buffer, and together they take twice as much as the longest.
   return chase_design(
-      rig, "latency", "Latency of a load, by the size of the data", "",
-      std::min(kLongestChain, rig.largest_buffer / 2),
-      {{kArgumentSpace, Space::argument, constant_room(rig.device)},
-       {kLocalSpace, Space::local, std::min(kLongestOnChip, local_room(rig.device))},
+      setup, "latency", "Latency of a load, by the size of the data", "",
+      std::min(kLongestChain, setup.largest_buffer / 2),
+      {{kArgumentSpace, Space::argument, constant_room(setup.device)},
+       {kLocalSpace, Space::local, std::min(kLongestOnChip, local_room(setup.device))},
        {kPrivateSpace, Space::own, kShortestChain}});
 }
 
-Design table_latency_design(const Rig& rig) {
+Design table_latency_design(const BenchSetup& setup) {
   const std::uint64_t table =
-      std::min(kLongestOnChip, std::bit_floor(constant_room(rig.device) / 2));
-  return chase_design(rig, "table-latency", "Latency of a load from a program-scope constant table",
-                      "#define WITH_TABLE\n" + chain_table(table), table,
-                      {{kTableSpace, Space::table, table}});
+      std::min(kLongestOnChip, std::bit_floor(constant_room(setup.device) / 2));
+  return chase_design(
+      setup, "table-latency", "Latency of a load from a program-scope constant table",
+      "#define WITH_TABLE\n" + chain_table(table), table, {{kTableSpace, Space::table, table}});
 }
 
 }  // namespace clprobe

@@ -2,7 +2,7 @@
 
 #include "kit.h"
 #include "timing/spaces.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 namespace clprobe {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::uint32_t kUpdatesPerItem = 16384;
 
 }  // namespace
 
-Design private_array_design(const Rig& rig) {
+Design private_array_design(const BenchSetup& setup) {
   Design design{"private-array", "Updating a private array of floats, by its size", "GB/s"};
   std::string kernels;
   const auto add = [&](const char* name, std::string_view index, std::uint32_t elements,
@@ -22,11 +22,11 @@ Design private_array_design(const Rig& rig) {
     const std::string kernel = fmt::format("private_{}_{}", index, elements);
     design.contenders.push_back(
         {name, elements * kWordBytes, baseline,
-         Load::most_effort(rig.device, kUpdatesPerItem / elements),
-         [=](Stage& stage, std::uint32_t effort) -> Timing {
-           const Load load(stage.device(), effort, kUpdatesPerItem / elements);
+         Load::most_effort(setup.device, kUpdatesPerItem / elements),
+         [=](TrialBuilder& builder, std::uint32_t effort) -> Timing {
+           const Load load(builder.device(), effort, kUpdatesPerItem / elements);
            const std::uint32_t sum = elements * (elements - 1) / 2 + elements * load.steps;
-           return {stage.add_checked(
+           return {builder.add_checked(
                        kernel, {word_argument(load.steps), float_argument(1), float_argument(1)},
                        load.tiles, sum),
                    {},

@@ -2,7 +2,7 @@
 
 #include "kit.h"
 #include "timing/spaces.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 namespace clprobe {
 namespace {
@@ -17,19 +17,19 @@ struct TableRead {
   std::string access;
   std::uint32_t step_sum;
 
-  Timing operator()(Stage& stage, std::uint32_t effort) const {
-    const Load load(stage.device(), effort, kReadSteps);
+  Timing operator()(TrialBuilder& builder, std::uint32_t effort) const {
+    const Load load(builder.device(), effort, kReadSteps);
     std::vector<Argument> arguments;
     if (space != "table") {
-      arguments.push_back(stage.buffer(kReadTableBytes, [&](const Argument& words) {
-        stage.add_tiles("fill_table", {words}, kReadTableBytes / kWordBytes / kTile);
+      arguments.push_back(builder.buffer(kReadTableBytes, [&](const Argument& words) {
+        builder.add_tiles("fill_table", {words}, kReadTableBytes / kWordBytes / kTile);
       }));
     }
     if (space == "local") arguments.push_back(local_argument(kReadTableBytes));
     arguments.push_back(word_argument(load.steps));
     arguments.push_back(word_argument(kReadStride));
-    return {stage.add_checked(fmt::format("read_{}_{}", space, access), arguments, load.tiles,
-                              step_sum * load.steps),
+    return {builder.add_checked(fmt::format("read_{}_{}", space, access), arguments, load.tiles,
+                                step_sum * load.steps),
             {},
             load.item_steps() * kReadsPerStep * kWordBytes};
   }
@@ -38,16 +38,18 @@ struct TableRead {
 // Each space as the kernels spell it and as the report does; the first is the baseline.
 using ReadSpaces = std::vector<std::pair<const char*, const char*>>;
 
-Design reads_design(const Rig& rig, std::string id, std::string title, const ReadSpaces& spaces) {
+Design reads_design(const BenchSetup& setup, std::string id, std::string title,
+                    const ReadSpaces& spaces) {
   Design design{std::move(id), std::move(title), "GB/s"};
-  if (constant_room(rig.device) < 2 * kReadTableBytes || local_room(rig.device) < kReadTableBytes) {
+  if (constant_room(setup.device) < 2 * kReadTableBytes ||
+      local_room(setup.device) < kReadTableBytes) {
     return design;
   }
   std::string period;
   std::uint32_t step_sum = 0;
   for (std::uint32_t i = 0; i < kReadsPerStep; ++i) {
-    period += fmt::format("{}U,", pattern(rig.seed, i));
-    step_sum += pattern(rig.seed, i);
+    period += fmt::format("{}U,", pattern(setup.seed, i));
+    step_sum += pattern(setup.seed, i);
   }
   constexpr std::uint64_t kWords = kReadTableBytes / kWordBytes;
   const std::string head =
@@ -64,7 +66,7 @@ Design reads_design(const Rig& rig, std::string id, std::string title, const Rea
       design.contenders.push_back({std::string(name) + suffix,
                                    {},
                                    is_global ? std::nullopt : std::optional(global),
-                                   Load::most_effort(rig.device, kReadSteps),
+                                   Load::most_effort(setup.device, kReadSteps),
                                    TableRead{space, access, step_sum}});
     }
   }
@@ -74,14 +76,14 @@ Design reads_design(const Rig& rig, std::string id, std::string title, const Rea
 
 }  // namespace
 
-Design shared_reads_design(const Rig& rig) {
+Design shared_reads_design(const BenchSetup& setup) {
   return reads_design(
-      rig, "shared-reads", "Reading the same 4 KiB from every work-item",
+      setup, "shared-reads", "Reading the same 4 KiB from every work-item",
       {{"global", kGlobalSpace}, {"argument", kArgumentSpace}, {"local", kLocalSpace}});
 }
 
-Design table_reads_design(const Rig& rig) {
-  return reads_design(rig, "table-reads",
+Design table_reads_design(const BenchSetup& setup) {
+  return reads_design(setup, "table-reads",
                       "Reading a program-scope table of 4 KiB from every work-item",
                       {{"global", kGlobalSpace}, {"table", kTableSpace}});
 }

@@ -42,7 +42,7 @@ Report finish_report(Report report) {
 Report take_inventory(const RunOptions& options, bool image_formats) {
   Inventory inventory = list_devices(options);
   for (Device* device : inventory.report.devices()) {
-    DeviceSession session(inventory.reach.at(device->id), {options.timeout});
+    DeviceSession session(inventory.locations.at(device->id), {options.timeout});
     if (image_formats) add_image_formats(*device, session);
   }
   return finish_report(std::move(inventory.report));
@@ -66,7 +66,7 @@ Report run_audit(const RunOptions& options) {
   in_parallel(queues.size(), at_once, [&](std::size_t index) {
     for (const auto& [device, card] : queues[index]) {
       if (!interrupted())
-        audit_device(*device, inventory.reach.at(device->id), cards[card], options, cores,
+        audit_device(*device, inventory.locations.at(device->id), cards[card], options, cores,
                      progress);
     }
   });

@@ -99,8 +99,8 @@ class DeviceAudit {
     const Crew crew = crew_for(target_, cores, jobs_.size());
     if (crew.lanes > 1) {
       log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
-      ask_for_light_contexts(target_.reach.route.environment);
-      Spares spares(target_.reach, target_.patience, crew.spares);
+      ask_for_light_contexts(target_.location.route.environment);
+      Spares spares(target_.location, target_.timeouts, crew.spares);
       in_parallel(crew.lanes, crew.lanes, [&](std::size_t /*index*/) { run_lane(spares); });
     }
 
@@ -184,9 +184,9 @@ std::size_t selected_probe_count(const RunOptions& options) {
   return selected_jobs(options).size();
 }
 
-void audit_device(Device& device, const Reach& reach, Card& card, const RunOptions& options,
-                  unsigned cores, ProgressLine& progress) {
-  DeviceAudit(device, make_target(device, reach, card, options), progress).run(cores);
+void audit_device(Device& device, const DeviceLocation& location, Card& card,
+                  const RunOptions& options, unsigned cores, ProgressLine& progress) {
+  DeviceAudit(device, make_target(device, location, card, options), progress).run(cores);
 }
 
 void add_image_formats(Device& device, DeviceSession& session) {

@@ -46,19 +46,19 @@ std::string why_unfit(const Properties& device) {
 
 }  // namespace
 
-Target make_target(const Device& device, const Reach& reach, Card& card,
+Target make_target(const Device& device, const DeviceLocation& location, Card& card,
                    const RunOptions& options) {
   const std::uint64_t available = available_host_memory();
   // Whatever the driver claims or the budget allows, a worker is ended before the host runs out.
-  const Patience patience{options.timeout, !needs_caution(device.properties), available / 8 * 7};
-  Reach with_memory = reach;
+  const Timeouts timeouts{options.timeout, !needs_caution(device.properties), available / 8 * 7};
+  DeviceLocation with_memory = location;
   with_memory.device.uses_host_memory = uses_host_memory(device.properties);
   return {device,
           with_memory,
           card,
           options,
           memory_budget(device.properties, options, available),
-          patience,
+          timeouts,
           why_unfit(device.properties)};
 }
 

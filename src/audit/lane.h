@@ -15,16 +15,17 @@ namespace clprobe {
 // What every lane of one device has in common.
 struct Target {
   const Device& device;
-  Reach reach;
+  DeviceLocation location;
   Card& card;
   const RunOptions& options;
   std::uint64_t memory_budget = 0;
-  Patience patience;
+  Timeouts timeouts;
   std::string skip_reason;  // if set, no trial is run
 };
 
 // Sizes up the device and the host as they are now.
-Target make_target(const Device& device, const Reach& reach, Card& card, const RunOptions& options);
+Target make_target(const Device& device, const DeviceLocation& location, Card& card,
+                   const RunOptions& options);
 
 struct TrialTerms {
   // The same program has already run on this device, so a stall cannot be its compilation.
@@ -47,7 +48,7 @@ struct TrialTerms {
 class Lane {
  public:
   explicit Lane(const Target& target, Spares* spares = nullptr)
-      : target_(target), spares_(spares), session_(target.reach, target.patience) {}
+      : target_(target), spares_(spares), session_(target.location, target.timeouts) {}
 
   const Target& target() const { return target_; }
   DeviceSession& session() { return session_; }

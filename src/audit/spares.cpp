@@ -21,9 +21,9 @@ bool let_lanes_start(const std::stop_token& unwanted) {
 
 }  // namespace
 
-Spares::Spares(const Reach& reach, const Patience& patience, std::size_t count) {
-  const auto start = [reach, patience, unwanted = dismissed_.get_token()] {
-    DeviceSession session(reach, patience);
+Spares::Spares(const DeviceLocation& location, const Timeouts& timeouts, std::size_t count) {
+  const auto start = [location, timeouts, unwanted = dismissed_.get_token()] {
+    DeviceSession session(location, timeouts);
     if (let_lanes_start(unwanted)) session.open(unwanted);
     return session;
   };

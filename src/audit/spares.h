@@ -15,7 +15,7 @@ namespace clprobe {
 // and on a GPU its context can take longer to make than all of a lane's trials take to run.
 class Spares {
  public:
-  Spares(const Reach& reach, const Patience& patience, std::size_t count);
+  Spares(const DeviceLocation& location, const Timeouts& timeouts, std::size_t count);
   ~Spares();
   Spares(const Spares&) = delete;
   Spares& operator=(const Spares&) = delete;

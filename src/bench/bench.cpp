@@ -7,8 +7,8 @@
 #include "audit/audit.h"
 #include "audit/probe_runs.h"
 #include "bench/conclusions.h"
-#include "bench/rig.h"
 #include "bench/sampler.h"
+#include "bench/setup.h"
 #include "clprobe/errors.h"
 #include "drivers/inventory.h"
 #include "registry.h"
@@ -19,7 +19,7 @@ namespace clprobe {
 namespace {
 
 struct Inquiry {
-  Design (*design)(const Rig&);
+  Design (*design)(const BenchSetup&);
   Conclusions (*conclude)(const Experiment&, const Properties&);
 };
 
@@ -78,12 +78,12 @@ Sampling sampling_for(const Properties& device, std::optional<double> sample_tim
           .seconds = sample_time.value_or(on_cpu ? 2 : 0.25)};
 }
 
-Benchmark run_bench_probe(const BenchProbe& probe, const Rig& rig, Sampling sampling, Lane& lane,
-                          const ProgressLine& progress) {
+Benchmark run_bench_probe(const BenchProbe& probe, const BenchSetup& setup, Sampling sampling,
+                          Lane& lane, const ProgressLine& progress) {
   const auto start = Clock::now();
   Benchmark benchmark{probe.id, sampling.clock};
   for (const Inquiry& inquiry : probe.inquiries) {
-    const Design design = inquiry.design(rig);
+    const Design design = inquiry.design(setup);
     const std::string label = fmt::format("{} {}", probe.id, design.id);
     progress.show(fmt::format("{} {}", lane.target().device.id, label));
     TrialTerms terms;
@@ -93,9 +93,9 @@ Benchmark run_bench_probe(const BenchProbe& probe, const Rig& rig, Sampling samp
       return outcome;
     };
     const Experiment& experiment =
-        benchmark.experiments.emplace_back(run_experiment(design, rig, sampling));
+        benchmark.experiments.emplace_back(run_experiment(design, setup, sampling));
     if (experiment.measurements.empty()) continue;
-    for (Conclusion& conclusion : inquiry.conclude(experiment, rig.device)) {
+    for (Conclusion& conclusion : inquiry.conclude(experiment, setup.device)) {
       benchmark.conclusions.push_back(std::move(conclusion));
     }
   }
@@ -115,9 +115,9 @@ void bench_device(Device& device, Target target, std::optional<double> sample_ti
   }
   Sampling sampling = sampling_for(device.properties, sample_time);
   if (feature_works("profiling-timer", device, lane)) sampling.clock = BenchClock::device;
-  const Rig rig = make_rig(lane, feature_works("long-loop", device, lane));
+  const BenchSetup setup = make_bench_setup(lane, feature_works("long-loop", device, lane));
   for (const BenchProbe& probe : selected_bench_probes(target.options)) {
-    device.benchmarks.push_back(run_bench_probe(probe, rig, sampling, lane, progress));
+    device.benchmarks.push_back(run_bench_probe(probe, setup, sampling, lane, progress));
     progress.count_one();
   }
 }
@@ -146,7 +146,7 @@ Report run_bench(const RunOptions& options, std::optional<double> sample_time) {
     for (const auto& [device, card] : queue) {
       if (interrupted()) break;
       bench_device(*device,
-                   make_target(*device, inventory.reach.at(device->id), cards[card], options),
+                   make_target(*device, inventory.locations.at(device->id), cards[card], options),
                    sample_time, progress);
     }
   }

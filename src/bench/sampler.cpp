@@ -10,7 +10,7 @@
 #include "bench/statistics.h"
 #include "drivers/worker.h"
 #include "system/process.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 namespace clprobe {
 namespace {
@@ -47,9 +47,9 @@ Estimate rounded_estimate(const std::vector<double>& samples) {
 
 class Sampler {
  public:
-  Sampler(const Design& design, const Rig& rig, const Sampling& sampling)
+  Sampler(const Design& design, const BenchSetup& setup, const Sampling& sampling)
       : design_(design),
-        rig_(rig),
+        setup_(setup),
         sampling_(sampling),
         result_{design.id, design.title, design.unit},
         efforts_(design.contenders.size(), 1),
@@ -86,21 +86,21 @@ class Sampler {
     std::vector<std::size_t> order(entrants_.size());
     std::iota(order.begin(), order.end(), 0);
     for (std::size_t left = order.size(); left > 1; --left) {
-      std::swap(order[left - 1], order[(pattern(rig_.seed, draws_++) >> 8U) % left]);
+      std::swap(order[left - 1], order[(pattern(setup_.seed, draws_++) >> 8U) % left]);
     }
     return order;
   }
 
   std::optional<Readings> run_rounds(std::size_t rounds) {
-    Stage stage(rig_.device, design_.program);
+    TrialBuilder builder(setup_.device, design_.program);
     std::vector<std::pair<std::size_t, Timing>> timings;
     for (std::size_t round = 0; round < rounds; ++round) {
       for (const std::size_t entrant : shuffled_entrants()) {
         const std::size_t index = entrants_[entrant];
-        timings.emplace_back(entrant, design_.contenders[index].add(stage, efforts_[index]));
+        timings.emplace_back(entrant, design_.contenders[index].add(builder, efforts_[index]));
       }
     }
-    Trial trial = std::move(stage).finish();
+    Trial trial = std::move(builder).finish();
     trial.profile = sampling_.clock == BenchClock::device;
     const Outcome outcome = sampling_.run(trial);
     if (!outcome.passed()) {
@@ -146,20 +146,21 @@ class Sampler {
 
   // Grows each effort from 1, never by more than the last launch showed to be safe.
   bool size_launches() {
-    double aim = 0;
+    double parameters = 0;
     bool settled = false;
     for (int trial = 0; trial < kMostSizingTrials && !settled; ++trial) {
       const std::optional<Readings> readings = run_rounds(kSizingRounds);
       if (!readings) return false;
       if (trial == 0) {
-        aim = aim_from(*readings);
+        parameters = aim_from(*readings);
         drop_unwieldy_sizes(*readings);
       }
       settled = true;
       for (std::size_t i = 0; i < efforts_.size(); ++i) {
         const Reading reading = quickest((*readings)[i]);
         // The work must also outweigh what is taken off it, or the noise of that would drown it.
-        const double wanted = std::max(aim, 2 * (reading.launch_seconds - reading.work_seconds));
+        const double wanted =
+            std::max(parameters, 2 * (reading.launch_seconds - reading.work_seconds));
         const double growth = std::min(
             {kMostGrowth, wanted / reading.work_seconds, kLongestLaunch / reading.launch_seconds});
         const double effort = std::clamp<double>(std::round(efforts_[i] * growth), 1,
@@ -235,7 +236,7 @@ class Sampler {
   }
 
   const Design& design_;
-  const Rig& rig_;
+  const BenchSetup& setup_;
   const Sampling& sampling_;
   Experiment result_;
   std::vector<std::uint32_t> efforts_;           // by contender, for those that take part
@@ -247,8 +248,8 @@ class Sampler {
 
 }  // namespace
 
-Experiment run_experiment(const Design& design, const Rig& rig, const Sampling& sampling) {
-  return Sampler(design, rig, sampling).run();
+Experiment run_experiment(const Design& design, const BenchSetup& setup, const Sampling& sampling) {
+  return Sampler(design, setup, sampling).run();
 }
 
 }  // namespace clprobe

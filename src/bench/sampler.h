@@ -17,6 +17,6 @@ struct Sampling {
 
 // Sizes each variant's launch, then times all of them in shuffled rounds until every interval is
 // tight. The first trial that does not pass ends the experiment, with no measurements.
-Experiment run_experiment(const Design& design, const Rig& rig, const Sampling& sampling);
+Experiment run_experiment(const Design& design, const BenchSetup& setup, const Sampling& sampling);
 
 }  // namespace clprobe

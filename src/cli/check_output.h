@@ -5,7 +5,7 @@
 #include <string>
 
 #include "cli/output.h"
-#include "gate/result.h"
+#include "clprobe/gate.h"
 
 namespace clprobe {
 

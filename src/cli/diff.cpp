@@ -1,4 +1,4 @@
-#include "gate/diff.h"
+#include "compare/diff.h"
 
 #include <fmt/core.h>
 

@@ -29,7 +29,7 @@ struct PairTrial {
 
 // Loads each suspect after each other driver.
 std::vector<PairTrial> try_pairs(std::vector<Survey>& surveys, const std::vector<Survey*>& suspects,
-                                 const Patience& patience) {
+                                 const Timeouts& timeouts) {
   std::vector<PairTrial> pairs;
   for (Survey* suspect : suspects) {
     for (Survey& other : surveys) {
@@ -42,7 +42,7 @@ std::vector<PairTrial> try_pairs(std::vector<Survey>& surveys, const std::vector
     const PairRoute both(pair.first->icd.library, pair.second->icd.library);
     if (both.route() == nullptr) return;
     log_step("listing " + pair.first->icd.library + " with " + pair.second->icd.library);
-    const auto result = DriverSession(*both.route(), patience).list();
+    const auto result = DriverSession(*both.route(), timeouts).list();
     if (const auto* listing = std::get_if<Listing>(&result)) {
       pair.second_lost = !has_devices_of(*listing, *pair.second);
     } else {
@@ -52,7 +52,7 @@ std::vector<PairTrial> try_pairs(std::vector<Survey>& surveys, const std::vector
   return pairs;
 }
 
-void explain_death(std::vector<Survey>& surveys, const Failure& failure, const Patience& patience) {
+void explain_death(std::vector<Survey>& surveys, const Failure& failure, const Timeouts& timeouts) {
   std::vector<Survey*> working;
   for (Survey& survey : surveys) {
     const DriverStatus status = survey.driver.status;
@@ -60,7 +60,7 @@ void explain_death(std::vector<Survey>& surveys, const Failure& failure, const P
     if (status == DriverStatus::ok) working.push_back(&survey);
   }
   bool named = false;
-  for (const PairTrial& pair : try_pairs(surveys, working, patience)) {
+  for (const PairTrial& pair : try_pairs(surveys, working, timeouts)) {
     if (!pair.died) continue;
     std::optional<Conflict>& conflict = pair.second->driver.conflict;
     if (!conflict) conflict = Conflict{.failure = failure};
@@ -85,7 +85,7 @@ std::string own_cause(const Icd& icd, const std::string& loader) {
 }
 
 void explain_losses(std::vector<Survey>& surveys, DriverSession& together, const Listing& listing,
-                    const Patience& patience) {
+                    const Timeouts& timeouts) {
   std::vector<Survey*> suspects;
   for (Survey& survey : surveys) {
     if (has_devices_of(listing, survey)) continue;
@@ -96,7 +96,7 @@ void explain_losses(std::vector<Survey>& surveys, DriverSession& together, const
     }
     survey.driver.conflict = Conflict{.detail = detail};
   }
-  for (const PairTrial& pair : try_pairs(surveys, suspects, patience)) {
+  for (const PairTrial& pair : try_pairs(surveys, suspects, timeouts)) {
     if (pair.died || pair.second_lost)
       pair.second->driver.conflict->with.push_back(pair.first->icd.library);
   }
@@ -105,11 +105,11 @@ void explain_losses(std::vector<Survey>& surveys, DriverSession& together, const
 }  // namespace
 
 void find_conflicts(std::vector<Survey>& surveys, DriverSession& together,
-                    const std::variant<Listing, Loss>& result, const Patience& patience) {
+                    const std::variant<Listing, Loss>& result, const Timeouts& timeouts) {
   if (const auto* listing = std::get_if<Listing>(&result)) {
-    if (listing->loader_error.empty()) explain_losses(surveys, together, *listing, patience);
+    if (listing->loader_error.empty()) explain_losses(surveys, together, *listing, timeouts);
   } else if (const auto& failure = std::get<Loss>(result).outcome.failure) {
-    explain_death(surveys, *failure, patience);
+    explain_death(surveys, *failure, timeouts);
   }
 }
 

@@ -48,7 +48,7 @@ void place(Inventory& inventory, Platform platform, const Route& route, std::siz
     // A call is made only if both the device and its platform are new enough to have it.
     const Version version = std::min(opencl_version(device.properties).value_or(Version{1, 1}),
                                      opencl_version(platform.properties).value_or(Version{1, 1}));
-    inventory.reach[device.id] = {route, {{index, number}, version}};
+    inventory.locations[device.id] = {route, {{index, number}, version}};
   }
   inventory.report.platforms.push_back(std::move(platform));
 }
@@ -109,14 +109,14 @@ void note_loader(Host& host, const Listing& listing) {
 
 Inventory list_devices(const RunOptions& options) {
   catch_interrupts();
-  const Patience patience{options.timeout};
+  const Timeouts timeouts{options.timeout};
   const std::vector<Icd> icds = find_icds();
   std::vector<Survey> surveys(icds.size());
-  DriverSession together({}, patience);
+  DriverSession together({}, timeouts);
   std::variant<Listing, Loss> all;
   in_parallel(icds.size() + 1, kDriversAtOnce, [&](std::size_t index) {
     if (index > 0) {
-      surveys[index - 1] = survey_driver(icds[index - 1], patience);
+      surveys[index - 1] = survey_driver(icds[index - 1], timeouts);
     } else {
       log_step("listing all drivers together");
       all = together.list();
@@ -127,7 +127,7 @@ Inventory list_devices(const RunOptions& options) {
   Report& report = inventory.report;
   const Listing* listing = std::get_if<Listing>(&all);
   if (listing != nullptr) note_loader(report.host, *listing);
-  find_conflicts(surveys, together, all, patience);
+  find_conflicts(surveys, together, all, timeouts);
   if (listing == nullptr && std::all_of(surveys.begin(), surveys.end(), failed_to_load)) {
     surveys.push_back(survey_of_lost_loader(std::get<Loss>(all)));
   }

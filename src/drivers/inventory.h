@@ -9,8 +9,8 @@
 namespace clprobe {
 
 struct Inventory {
-  Report report;                       // the selected devices' properties; no rules applied yet
-  std::map<std::string, Reach> reach;  // by device id
+  Report report;  // the selected devices' properties; no rules applied yet
+  std::map<std::string, DeviceLocation> locations;  // by device id
 };
 
 // Lists each driver in a worker of its own, and all of them in one more, whose order gives the

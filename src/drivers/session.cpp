@@ -22,7 +22,7 @@ bool is_occupied(const Failure& failure) {
 
 std::variant<Listing, Loss> DriverSession::list() {
   worker_.emplace(route_.environment);
-  auto listing = worker_->ask<Listing>(route_.request, kStarting, patience_);
+  auto listing = worker_->ask<Listing>(route_.request, kStarting, timeouts_);
   const Loss* loss = std::get_if<Loss>(&listing);
   if (loss == nullptr) return listing;
   worker_.reset();
@@ -38,7 +38,7 @@ Answer DriverSession::ask(const Address& address, const Question& question) {
     gave_up_ = losses_ >= kLossAllowance || (!worker_ && std::holds_alternative<Loss>(list()));
     if (gave_up_) break;
     auto result =
-        worker_->ask<InfoReply>(InfoRequest{address, question}, {call, Phase::query}, patience_);
+        worker_->ask<InfoReply>(InfoRequest{address, question}, {call, Phase::query}, timeouts_);
     if (auto* reply = std::get_if<InfoReply>(&result)) {
       return reply->failure ? Answer(*reply->failure) : Answer(std::move(reply->bytes));
     }
@@ -52,7 +52,7 @@ Answer DriverSession::ask(const Address& address, const Question& question) {
 
 std::string DriverSession::load_error(const std::string& library) {
   if (!worker_) return "";
-  const auto result = worker_->ask<Listing>(LoadRequest{library}, kStarting, patience_);
+  const auto result = worker_->ask<Listing>(LoadRequest{library}, kStarting, timeouts_);
   if (const auto* listing = std::get_if<Listing>(&result)) return listing->load_error;
   worker_.reset();
   return "";
@@ -60,12 +60,12 @@ std::string DriverSession::load_error(const std::string& library) {
 
 Outcome DeviceSession::open(std::stop_token unwanted) {
   if (worker_) return {};
-  Patience patience = patience_;
-  patience.unwanted = std::move(unwanted);
-  worker_ = std::make_unique<Worker>(reach_.route.environment);
-  const auto listed = worker_->ask<Listing>(reach_.route.request, kStarting, patience);
+  Timeouts timeouts = timeouts_;
+  timeouts.unwanted = std::move(unwanted);
+  worker_ = std::make_unique<Worker>(location_.route.environment);
+  const auto listed = worker_->ask<Listing>(location_.route.request, kStarting, timeouts);
   const auto* listing = std::get_if<Listing>(&listed);
-  const Address& address = reach_.device.address;
+  const Address& address = location_.device.address;
 
   Outcome outcome;
   if (listing == nullptr) {
@@ -76,7 +76,7 @@ Outcome DeviceSession::open(std::stop_token unwanted) {
              address.device >= listing->platforms[address.platform].devices) {
     outcome.undecided = Undecided{"the driver no longer lists the device", Stop::machine};
   } else {
-    const auto opened = worker_->ask<Outcome>(reach_.device, {"clCreateContext"}, patience);
+    const auto opened = worker_->ask<Outcome>(location_.device, {"clCreateContext"}, timeouts);
     const auto* loss = std::get_if<Loss>(&opened);
     outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(opened);
     if (outcome.failure && is_occupied(*outcome.failure)) {
@@ -89,14 +89,14 @@ Outcome DeviceSession::open(std::stop_token unwanted) {
 }
 
 std::variant<Outcome, Loss> DeviceSession::run(const Trial& trial) {
-  auto result = worker_->ask<Outcome>(trial, {"reading the trial"}, patience_);
+  auto result = worker_->ask<Outcome>(trial, {"reading the trial"}, timeouts_);
   if (std::holds_alternative<Loss>(result)) close();
   return result;
 }
 
 FormatsReply DeviceSession::image_formats() {
   const auto result = worker_->ask<FormatsReply>(
-      FormatsRequest{}, {"clGetSupportedImageFormats", Phase::query}, patience_);
+      FormatsRequest{}, {"clGetSupportedImageFormats", Phase::query}, timeouts_);
   if (const auto* reply = std::get_if<FormatsReply>(&result)) return *reply;
   close();
   return {.failure = std::get<Loss>(result).outcome.failure};

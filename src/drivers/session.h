@@ -16,8 +16,8 @@ namespace clprobe {
 // A worker that has listed its drivers, replaced whenever it is lost.
 class DriverSession {
  public:
-  DriverSession(Route route, const Patience& patience)
-      : route_(std::move(route)), patience_(patience) {}
+  DriverSession(Route route, const Timeouts& timeouts)
+      : route_(std::move(route)), timeouts_(timeouts) {}
 
   // Starts a fresh worker.
   std::variant<Listing, Loss> list();
@@ -33,14 +33,14 @@ class DriverSession {
 
  private:
   Route route_;
-  Patience patience_;
+  Timeouts timeouts_;
   std::optional<Worker> worker_;
   int losses_ = 0;
   bool gave_up_ = false;
 };
 
 // All that a worker needs to find one device again.
-struct Reach {
+struct DeviceLocation {
   Route route;
   OpenRequest device;
 };
@@ -48,8 +48,8 @@ struct Reach {
 // A worker with a context on one device, started when first needed.
 class DeviceSession {
  public:
-  DeviceSession(Reach reach, const Patience& patience)
-      : reach_(std::move(reach)), patience_(patience) {}
+  DeviceSession(DeviceLocation location, const Timeouts& timeouts)
+      : location_(std::move(location)), timeouts_(timeouts) {}
 
   // Passes at once if a worker is ready. Gives up if `unwanted` asks it to.
   Outcome open(std::stop_token unwanted = {});
@@ -63,8 +63,8 @@ class DeviceSession {
   FormatsReply image_formats();
 
  private:
-  Reach reach_;
-  Patience patience_;
+  DeviceLocation location_;
+  Timeouts timeouts_;
   std::unique_ptr<Worker> worker_;
 };
 

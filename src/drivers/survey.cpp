@@ -61,14 +61,14 @@ Survey survey_of_lost_loader(const Loss& loss) {
   return survey;
 }
 
-Survey survey_driver(const Icd& icd, const Patience& patience) {
+Survey survey_driver(const Icd& icd, const Timeouts& timeouts) {
   Survey survey{icd, route_to(icd.library), {icd.library, icd.origin}};
   if (icd.library.empty()) {
     survey.driver = {icd.origin, "", DriverStatus::load_failed, icd.error};
     return survey;
   }
   log_step("listing " + icd.library);
-  DriverSession session(survey.route, patience);
+  DriverSession session(survey.route, timeouts);
   const auto listed = session.list();
   if (const auto* loss = std::get_if<Loss>(&listed)) {
     record_loss(survey, loss->outcome);

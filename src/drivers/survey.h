@@ -23,7 +23,7 @@ struct Survey {
   std::size_t device_count() const;
 };
 
-Survey survey_driver(const Icd& icd, const Patience& patience);
+Survey survey_driver(const Icd& icd, const Timeouts& timeouts);
 
 // Stands for the drivers that only the loader knows of, when its worker was lost in listing them.
 Survey survey_of_lost_loader(const Loss& loss);
@@ -36,6 +36,6 @@ bool same_platform(const ListedPlatform& a, const ListedPlatform& b);
 // Sets `conflict` on the drivers that work alone and not in `together`, the worker that loads them
 // all, whose listing ended as `result`.
 void find_conflicts(std::vector<Survey>& surveys, DriverSession& together,
-                    const std::variant<Listing, Loss>& result, const Patience& patience);
+                    const std::variant<Listing, Loss>& result, const Timeouts& timeouts);
 
 }  // namespace clprobe

@@ -28,15 +28,15 @@ class Stopwatch {
   // Some drivers compile a kernel at its launch, and a loaded machine slows everything. So a call
   // goes on past the timeout, up to a build's allowance, for as long as the worker is working.
   // Waiting for a GPU is the exception: drivers spin while they wait.
-  bool ran_out(Phase phase, const Patience& patience, const ChildProcess& process) {
+  bool ran_out(Phase phase, const Timeouts& timeouts, const ChildProcess& process) {
     const auto now = Clock::now();
     seconds_ += std::min(Seconds(now - last_).count(), 10 * kTick.count());
     last_ = now;
-    if (seconds_ >= patience.timeout * kSlowFactor) return true;
+    if (seconds_ >= timeouts.timeout * kSlowFactor) return true;
     if (phase == Phase::set_up) return false;
-    if (phase == Phase::wait && !patience.runs_on_host) return seconds_ >= patience.timeout;
+    if (phase == Phase::wait && !timeouts.runs_on_host) return seconds_ >= timeouts.timeout;
 
-    const double half = patience.timeout / 2;
+    const double half = timeouts.timeout / 2;
     if (seconds_ < sampled_at_ + half) return false;
     const ProcessUsage usage = process.usage();
     const bool first_sample = sampled_at_ == 0;
@@ -65,7 +65,7 @@ Worker::Worker(const EnvironmentChanges& environment) {
 }
 
 std::variant<Message, Loss> Worker::exchange(const Request& request, const Calling& doing,
-                                             const Patience& patience) {
+                                             const Timeouts& timeouts) {
   calling_ = doing;
   kernels_.clear();
   if (!process_) return undecided("no worker could be started: " + start_error_);
@@ -95,15 +95,15 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
     }
     if (process_->end()) return ended(*process_->end());
     if (interrupted()) return undecided("the run was interrupted", Stop::interrupt);
-    if (patience.unwanted.stop_requested()) return undecided("the worker was no longer needed");
-    if (stopwatch.ran_out(calling_.phase, patience, *process_)) {
+    if (timeouts.unwanted.stop_requested()) return undecided("the worker was no longer needed");
+    if (stopwatch.ran_out(calling_.phase, timeouts, *process_)) {
       return stalled(stopwatch.seconds(), stopwatch.busy());
     }
-    if (patience.resident_bytes > 0 && Clock::now() - weighed >= kTick) {
+    if (timeouts.resident_bytes > 0 && Clock::now() - weighed >= kTick) {
       weighed = Clock::now();
-      if (process_->usage().resident_bytes > patience.resident_bytes) {
+      if (process_->usage().resident_bytes > timeouts.resident_bytes) {
         return undecided(fmt::format("the driver took over {} of the host's memory",
-                                     scaled_bytes(patience.resident_bytes)),
+                                     scaled_bytes(timeouts.resident_bytes)),
                          Stop::memory_budget);
       }
     }

@@ -13,7 +13,7 @@
 namespace clprobe {
 
 // How long a worker may take, and how much it may hold.
-struct Patience {
+struct Timeouts {
   // For a query or a launch. A build or an allocation gets kSlowFactor times that.
   double timeout = 10;
   // Kernels run on the host's processors, where a busy worker may be compiling or merely starved.
@@ -39,8 +39,8 @@ class Worker {
   // `doing` is what to blame if the worker dies before it announces a call of its own.
   template <class Reply>
   std::variant<Reply, Loss> ask(const Request& request, const Calling& doing,
-                                const Patience& patience) {
-    std::variant<Message, Loss> result = exchange(request, doing, patience);
+                                const Timeouts& timeouts) {
+    std::variant<Message, Loss> result = exchange(request, doing, timeouts);
     if (auto* loss = std::get_if<Loss>(&result)) return std::move(*loss);
     auto& message = std::get<Message>(result);
     if (auto* reply = std::get_if<Reply>(&message)) return std::move(*reply);
@@ -49,7 +49,7 @@ class Worker {
 
  private:
   std::variant<Message, Loss> exchange(const Request& request, const Calling& doing,
-                                       const Patience& patience);
+                                       const Timeouts& timeouts);
   Loss unexpected(const Message& message) const;
   Loss crashed(const std::string& how) const;
   Loss ended(const ProcessEnd& end) const;

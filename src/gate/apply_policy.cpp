@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "catalog/findings.h"
-#include "gate/ledger.h"
+#include "gate/check_list.h"
 #include "gate/policy_text.h"
 #include "model/selection.h"
 #include "model/text.h"
@@ -23,7 +23,7 @@ std::string typed_subject(const GateCheck& check, const GateTerms& terms) {
   return std::string(trim(printable(is_path ? terms.redact(check.subject) : check.subject)));
 }
 
-bool covers(const Waiver& waiver, const LedgerEntry& entry, const GateTerms& terms) {
+bool covers(const Waiver& waiver, const PlacedCheck& entry, const GateTerms& terms) {
   const auto& [where, check] = entry;
   return waiver.finding == check.finding && is_waivable(check) &&
          (waiver.subject.empty() || waiver.subject == check.subject ||
@@ -32,33 +32,33 @@ bool covers(const Waiver& waiver, const LedgerEntry& entry, const GateTerms& ter
           (where.device != nullptr && selects(waiver.device, *where.platform, *where.device)));
 }
 
-void apply_waiver(const Waiver& waiver, const GateTerms& terms, Ledger& ledger) {
+void apply_waiver(const Waiver& waiver, const GateTerms& terms, CheckList& checklist) {
   const std::string which = fmt::format("The waiver on line {} of the policy", waiver.line);
   if (waiver.until && *waiver.until < terms.today) {
-    ledger.mention({}, CheckKind::waiver, "waiver-expired", waiver.finding,
-                   fmt::format("{} expired on {:04}-{:02}-{:02}.", which,
-                               static_cast<int>(waiver.until->year()),
-                               static_cast<unsigned>(waiver.until->month()),
-                               static_cast<unsigned>(waiver.until->day())));
+    checklist.add_note({}, CheckKind::waiver, "waiver-expired", waiver.finding,
+                       fmt::format("{} expired on {:04}-{:02}-{:02}.", which,
+                                   static_cast<int>(waiver.until->year()),
+                                   static_cast<unsigned>(waiver.until->month()),
+                                   static_cast<unsigned>(waiver.until->day())));
     return;
   }
   bool used = false;
-  for (LedgerEntry& entry : ledger.entries()) {
+  for (PlacedCheck& entry : checklist.entries()) {
     if (!covers(waiver, entry, terms)) continue;
     entry.check.status = CheckStatus::waived;
     entry.check.reason = waiver.reason;
     used = true;
   }
   if (used) return;
-  ledger.mention({}, CheckKind::waiver, "waiver-unused", waiver.finding,
-                 which + " is unused: it matches no finding.");
+  checklist.add_note({}, CheckKind::waiver, "waiver-unused", waiver.finding,
+                     which + " is unused: it matches no finding.");
 }
 
 }  // namespace
 
-void apply_policy(const GateTerms& terms, Ledger& ledger) {
-  for (const Waiver& waiver : terms.policy.waivers) apply_waiver(waiver, terms, ledger);
-  for (auto& [where, check] : ledger.entries()) {
+void apply_policy(const GateTerms& terms, CheckList& checklist) {
+  for (const Waiver& waiver : terms.policy.waivers) apply_waiver(waiver, terms, checklist);
+  for (auto& [where, check] : checklist.entries()) {
     if (const auto chosen = terms.policy.severities.find(check.finding);
         chosen != terms.policy.severities.end() && check.finding != "nothing-to-check") {
       check.severity = chosen->second;

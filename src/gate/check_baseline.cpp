@@ -6,9 +6,9 @@
 #include <map>
 #include <set>
 
-#include "gate/changes.h"
-#include "gate/figures.h"
-#include "gate/ledger.h"
+#include "compare/changes.h"
+#include "compare/figures.h"
+#include "gate/check_list.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -57,33 +57,34 @@ bool decided_something(const Device& device) {
 
 class BaselineCheck {
  public:
-  BaselineCheck(const Report& report, const GateTerms& terms, Ledger& ledger)
-      : report_(report), baseline_(*terms.baseline), terms_(terms), ledger_(ledger) {
-    for (std::size_t i = 0; i < ledger.entries().size(); ++i) {
-      const auto& [where, check] = ledger.entries()[i];
+  BaselineCheck(const Report& report, const GateTerms& terms, CheckList& checklist)
+      : report_(report), baseline_(*terms.baseline), terms_(terms), checklist_(checklist) {
+    for (std::size_t i = 0; i < checklist.entries().size(); ++i) {
+      const auto& [where, check] = checklist.entries()[i];
       if (check.kind != CheckKind::run && !check.finding.empty()) found_[where.device].push_back(i);
     }
   }
 
   void run(const std::vector<DevicePair>& pairs) {
     for (const std::size_t index : found_[nullptr]) {
-      GateCheck& check = ledger_.entries()[index].check;
+      GateCheck& check = checklist_.entries()[index].check;
       if (is_recorded(check, baseline_.findings)) check.status = CheckStatus::in_baseline;
     }
     if (!baseline_.complete) {
-      ledger_.doubt({}, CheckKind::baseline, "report-incomplete", "baseline",
-                    "The baseline is incomplete, so it cannot show all that was lost.");
+      checklist_.add_undecided({}, CheckKind::baseline, "report-incomplete", "baseline",
+                               "The baseline is incomplete, so it cannot show all that was lost.");
     }
     if (!terms_.asked.devices.empty() || !terms_.asked.probes.empty() ||
         !terms_.asked.skip.empty()) {
-      ledger_.mention({}, CheckKind::baseline, "baseline-narrowed", "options",
-                      "What -d, --probe and --skip leave out was not compared with the baseline.");
+      checklist_.add_note(
+          {}, CheckKind::baseline, "baseline-narrowed", "options",
+          "What -d, --probe and --skip leave out was not compared with the baseline.");
     }
     bool any_held_to_account = false;
     for (const DevicePair& pair : pairs) any_held_to_account |= check_pair(pair);
     if (!any_held_to_account && !report_.devices().empty()) {
-      ledger_.doubt({}, CheckKind::baseline, "baseline-not-compared", "devices",
-                    "The baseline has none of the devices that were checked.");
+      checklist_.add_undecided({}, CheckKind::baseline, "baseline-not-compared", "devices",
+                               "The baseline has none of the devices that were checked.");
     }
   }
 
@@ -104,8 +105,8 @@ class BaselineCheck {
       if (recorded) {
         compare(*pair.before, *pair.after);
       } else {
-        ledger_.mention(*pair.after, CheckKind::baseline, "not-in-baseline", "device",
-                        "The baseline lacks this device, so all its findings are new.");
+        checklist_.add_note(*pair.after, CheckKind::baseline, "not-in-baseline", "device",
+                            "The baseline lacks this device, so all its findings are new.");
       }
       return recorded;
     }
@@ -114,8 +115,8 @@ class BaselineCheck {
       // A device must not slip out of the check by changing its type, name or position.
       if (!is_asked_for(*pair.before, terms_.asked) && !is_asked_for(*pair.after, terms_.asked))
         return false;
-      ledger_.doubt(*pair.after, CheckKind::baseline, "baseline-not-compared", "device",
-                    "The baseline has this device, but -d left it out of the audit.");
+      checklist_.add_undecided(*pair.after, CheckKind::baseline, "baseline-not-compared", "device",
+                               "The baseline has this device, but -d left it out of the audit.");
       return true;
     }
     if (!is_asked_for(*pair.before, terms_.asked)) return false;
@@ -123,9 +124,9 @@ class BaselineCheck {
         fmt::format("The baseline has this device, at {} on {}, and the report does not.",
                     pair.before->device->id, pair.before->platform->name);
     (report_.complete
-         ? ledger_.fault(*pair.before, CheckKind::baseline, "device-lost", "device", message)
-         : ledger_.doubt(*pair.before, CheckKind::baseline, "baseline-not-compared", "device",
-                         message))
+         ? checklist_.add_error(*pair.before, CheckKind::baseline, "device-lost", "device", message)
+         : checklist_.add_undecided(*pair.before, CheckKind::baseline, "baseline-not-compared",
+                                    "device", message))
         .device.clear();
     return true;
   }
@@ -140,8 +141,9 @@ class BaselineCheck {
          compare_profiles(pool_.profile_of(*before.platform, *before.device),
                           pool_.profile_of(*after.platform, *after.device))) {
       if (change.kind == ChangeKind::loss && change.aspect != Aspect::finding) {
-        ledger_.fault(after, CheckKind::baseline, loss_finding(change.aspect), change.subject,
-                      fmt::format("Worse than the baseline: {}.", describe(change)));
+        checklist_.add_error(after, CheckKind::baseline, loss_finding(change.aspect),
+                             change.subject,
+                             fmt::format("Worse than the baseline: {}.", describe(change)));
         worse = true;
       } else if (change.kind != ChangeKind::not_compared) {
         continue;
@@ -157,20 +159,21 @@ class BaselineCheck {
     accept_findings(*before.device, *after.device, newer);
 
     if (!not_run.empty()) {
-      ledger_.doubt(
+      checklist_.add_undecided(
           after, CheckKind::baseline, "baseline-not-compared", "probes",
           fmt::format("The baseline has results that the report lacks: {}.", join(not_run, ", ")));
     } else if (!worse) {
-      ledger_.pass(after, CheckKind::baseline, "device", "It has lost nothing since the baseline.");
+      checklist_.add_passed(after, CheckKind::baseline, "device",
+                            "It has lost nothing since the baseline.");
     }
     if (!lacking.empty()) {
-      ledger_.mention(
+      checklist_.add_note(
           after, CheckKind::baseline, "not-in-baseline", "probes",
           fmt::format("The baseline has no result to compare for: {}.", join(lacking, ", ")));
     }
     if (!passed_over.empty()) {
-      ledger_.mention(after, CheckKind::baseline, "baseline-narrowed", "probes",
-                      fmt::format("Not compared: {}.", join(passed_over, "; ")));
+      checklist_.add_note(after, CheckKind::baseline, "baseline-narrowed", "probes",
+                          fmt::format("Not compared: {}.", join(passed_over, "; ")));
     }
   }
 
@@ -202,7 +205,7 @@ class BaselineCheck {
   void accept_findings(const Device& before, const Device& after,
                        const std::set<std::string>& newer) {
     for (const std::size_t index : found_[&after]) {
-      GateCheck& check = ledger_.entries()[index].check;
+      GateCheck& check = checklist_.entries()[index].check;
       const bool undecided = check.status == CheckStatus::undecided;
       if (undecided && !decided_something(after)) continue;
       if (undecided ? was_inconclusive(before, check.subject)
@@ -217,7 +220,7 @@ class BaselineCheck {
   const Report& report_;
   const Report& baseline_;
   const GateTerms& terms_;
-  Ledger& ledger_;
+  CheckList& checklist_;
   TraitPool pool_;
   std::map<const Device*, std::vector<std::size_t>> found_;  // each device's findings in the ledger
 };
@@ -225,8 +228,8 @@ class BaselineCheck {
 }  // namespace
 
 void check_baseline(const Report& report, const Roster& roster, const Roster& baseline_roster,
-                    const GateTerms& terms, Ledger& ledger) {
-  BaselineCheck(report, terms, ledger).run(match_devices(baseline_roster, roster));
+                    const GateTerms& terms, CheckList& checklist) {
+  BaselineCheck(report, terms, checklist).run(match_devices(baseline_roster, roster));
 }
 
 }  // namespace clprobe

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "gate/ledger.h"
+#include "gate/check_list.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -41,13 +41,13 @@ std::vector<ProbeSummary> probe_summaries(const Device& device) {
   return summaries;
 }
 
-void check_device(const DeviceRef& ref, const RunOptions& asked, Ledger& ledger) {
+void check_device(const DeviceRef& ref, const RunOptions& asked, CheckList& checklist) {
   const Device& device = *ref.device;
   if (device.properties.all().empty()) {
-    ledger.doubt(ref, CheckKind::run, "report-incomplete", "properties",
-                 "The report holds no property of this device.");
+    checklist.add_undecided(ref, CheckKind::run, "report-incomplete", "properties",
+                            "The report holds no property of this device.");
   } else {
-    ledger.pass(ref, CheckKind::run, "properties", "The reported properties were judged.");
+    checklist.add_passed(ref, CheckKind::run, "properties", "The reported properties were judged.");
   }
 
   const std::vector<std::string> ids = probes_run(device);
@@ -55,7 +55,7 @@ void check_device(const DeviceRef& ref, const RunOptions& asked, Ledger& ledger)
   std::set<std::string_view> found;
   std::set<std::string_view> doubted;
   for (const Finding& finding : device.findings) {
-    GateCheck& check = ledger.find(
+    GateCheck& check = checklist.add_finding(
         ref, run.contains(finding.subject) ? CheckKind::probe : CheckKind::rule, finding);
     found.insert(finding.subject);
     if (finding.id != "probe-inconclusive") continue;
@@ -64,9 +64,11 @@ void check_device(const DeviceRef& ref, const RunOptions& asked, Ledger& ledger)
   }
   for (ProbeSummary& summary : probe_summaries(device)) {
     if (summary.status == CheckStatus::undecided && !doubted.contains(summary.probe)) {
-      ledger.doubt(ref, CheckKind::probe, "probe-inconclusive", summary.probe, summary.message);
+      checklist.add_undecided(ref, CheckKind::probe, "probe-inconclusive", summary.probe,
+                              summary.message);
     } else if (!found.contains(summary.probe)) {
-      ledger.pass(ref, CheckKind::probe, summary.probe, summary.message).status = summary.status;
+      checklist.add_passed(ref, CheckKind::probe, summary.probe, summary.message).status =
+          summary.status;
     }
   }
 
@@ -76,7 +78,7 @@ void check_device(const DeviceRef& ref, const RunOptions& asked, Ledger& ledger)
     if (is_selected(probe, asked) && !run.contains(probe.id)) missing.emplace_back(probe.id);
   }
   if (missing.empty()) return;
-  ledger.doubt(
+  checklist.add_undecided(
       ref, CheckKind::run, "requirement-untested", "probes",
       fmt::format("--probe asks for results that the report lacks: {}.", join(missing, ", ")));
 }
@@ -84,28 +86,31 @@ void check_device(const DeviceRef& ref, const RunOptions& asked, Ledger& ledger)
 }  // namespace
 
 void check_report(const Report& report, const Roster& roster, const RunOptions& asked,
-                  Ledger& ledger) {
+                  CheckList& checklist) {
   const std::vector<const Device*> devices = report.devices();
-  for (const Finding& finding : report.findings) ledger.find({}, CheckKind::rule, finding);
+  for (const Finding& finding : report.findings)
+    checklist.add_finding({}, CheckKind::rule, finding);
   for (const Driver& driver : report.drivers) {
     if (!driver.unknown.contains("status")) continue;
-    ledger.doubt({}, CheckKind::run, "report-incomplete", driver.library,
-                 fmt::format("{} has the status {}, which only a later clprobe knows.",
-                             driver.library, driver.unknown.at("status").text));
+    checklist.add_undecided({}, CheckKind::run, "report-incomplete", driver.library,
+                            fmt::format("{} has the status {}, which only a later clprobe knows.",
+                                        driver.library, driver.unknown.at("status").text));
   }
   if (!report.complete) {
-    ledger.doubt({}, CheckKind::run, "report-incomplete", "report",
-                 std::string(trim("The report is incomplete. " + join(report.remarks, " "))));
+    checklist.add_undecided(
+        {}, CheckKind::run, "report-incomplete", "report",
+        std::string(trim("The report is incomplete. " + join(report.remarks, " "))));
   }
   if (devices.empty()) {
-    ledger.fault({}, CheckKind::run, "nothing-to-check", "devices", "There is no device to check.");
+    checklist.add_error({}, CheckKind::run, "nothing-to-check", "devices",
+                        "There is no device to check.");
   } else if (std::all_of(devices.begin(), devices.end(),
                          [](const Device* device) { return probes_run(*device).empty(); })) {
-    ledger.mention({}, CheckKind::run, "nothing-probed", "probes",
-                   "No probe was run, so only what the drivers report was judged.");
+    checklist.add_note({}, CheckKind::run, "nothing-probed", "probes",
+                       "No probe was run, so only what the drivers report was judged.");
   }
   for (const DeviceRef& ref : roster.all()) {
-    if (!ref.left_out) check_device(ref, asked, ledger);
+    if (!ref.left_out) check_device(ref, asked, checklist);
   }
 }
 

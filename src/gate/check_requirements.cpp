@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "gate/figures.h"
-#include "gate/ledger.h"
+#include "compare/figures.h"
+#include "gate/check_list.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -100,7 +100,7 @@ Assessment assess_version(const Version& need, const Device& device) {
 }
 
 void check_requirement(const Requirement& requirement, const DeviceRef& ref, const Report& report,
-                       Ledger& ledger) {
+                       CheckList& checklist) {
   const auto enter = [&](const std::string& subject, const std::string& need,
                          const Assessment& assessment) {
     const std::string message =
@@ -108,9 +108,11 @@ void check_requirement(const Requirement& requirement, const DeviceRef& ref, con
                     assessment.evidence);
     constexpr CheckKind kKind = CheckKind::requirement;
     GateCheck& check =
-        !assessment.met   ? ledger.doubt(ref, kKind, "requirement-untested", subject, message)
-        : *assessment.met ? ledger.pass(ref, kKind, subject, message)
-                          : ledger.fault(ref, kKind, "requirement-not-met", subject, message);
+        !assessment.met
+            ? checklist.add_undecided(ref, kKind, "requirement-untested", subject, message)
+        : *assessment.met
+            ? checklist.add_passed(ref, kKind, subject, message)
+            : checklist.add_error(ref, kKind, "requirement-not-met", subject, message);
     if (!assessment.advice.empty()) check.advice = assessment.advice;
   };
   if (requirement.opencl) {
@@ -131,21 +133,21 @@ void check_requirement(const Requirement& requirement, const DeviceRef& ref, con
 }
 
 void report_no_match(const std::string& selector, bool left_out, const Report& report,
-                     Ledger& ledger) {
+                     CheckList& checklist) {
   const std::string message =
       fmt::format("The policy requires a device that matches \"{}\", but {}.", selector,
                   left_out ? "-d left it out" : "there is none");
   if (report.complete || left_out) {
-    ledger.fault({}, CheckKind::requirement, "required-device-missing", selector, message);
+    checklist.add_error({}, CheckKind::requirement, "required-device-missing", selector, message);
   } else {
-    ledger.doubt({}, CheckKind::requirement, "requirement-untested", selector, message);
+    checklist.add_undecided({}, CheckKind::requirement, "requirement-untested", selector, message);
   }
 }
 
 }  // namespace
 
 void check_requirements(const Report& report, const Roster& roster, const GateTerms& terms,
-                        Ledger& ledger) {
+                        CheckList& checklist) {
   for (const Requirement& requirement : terms.policy.requirements) {
     const std::string& selector = requirement.device;
     bool matched = false;
@@ -154,9 +156,9 @@ void check_requirements(const Report& report, const Roster& roster, const GateTe
       if (!selector.empty() && !selects(selector, *ref.platform, *ref.device)) continue;
       (ref.left_out ? left_out : matched) = true;
       if (!ref.left_out) {
-        check_requirement(requirement, ref, report, ledger);
+        check_requirement(requirement, ref, report, checklist);
       } else if (is_asked_for(ref, terms.asked)) {
-        ledger
+        checklist
             .doubt(ref, CheckKind::requirement, "requirement-untested", "device",
                    "The policy has requirements for this device, but the audit left it out.")
             .advice = "Audit it too, or give `check` the same -d as the audit.";
@@ -164,10 +166,10 @@ void check_requirements(const Report& report, const Roster& roster, const GateTe
     }
     if (selector.empty()) continue;
     if (matched) {
-      ledger.pass({}, CheckKind::requirement, selector,
-                  fmt::format("A device matches \"{}\".", selector));
+      checklist.add_passed({}, CheckKind::requirement, selector,
+                           fmt::format("A device matches \"{}\".", selector));
     } else {
-      report_no_match(selector, left_out, report, ledger);
+      report_no_match(selector, left_out, report, checklist);
     }
   }
 }

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "clprobe/gate.h"
 #include "clprobe/report.h"
 #include "gate/policy.h"
-#include "gate/result.h"
 
 namespace clprobe {
 

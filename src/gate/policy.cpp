@@ -8,7 +8,7 @@
 
 #include "catalog/findings.h"
 #include "clprobe/errors.h"
-#include "gate/figures.h"
+#include "compare/figures.h"
 #include "model/text.h"
 #include "model/units.h"
 

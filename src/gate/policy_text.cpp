@@ -8,7 +8,7 @@
 #include <set>
 
 #include "catalog/findings.h"
-#include "gate/figures.h"
+#include "compare/figures.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"

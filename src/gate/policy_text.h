@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "clprobe/report.h"
-#include "gate/match.h"
+#include "compare/match.h"
 
 namespace clprobe {
 

@@ -1,4 +1,4 @@
-#include "gate/result.h"
+#include "clprobe/gate.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "kernel/ceilings.h"
 
-#include "gate/match.h"
+#include "compare/match.h"
 #include "model/text.h"
 #include "registry.h"
 

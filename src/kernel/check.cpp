@@ -38,7 +38,7 @@ std::vector<DeviceKernels> build_everywhere(const Inventory& inventory, const Ke
                 progress.show(fmt::format("building on {} {}", device.id, device.name));
                 Card card;  // nothing is launched, so there are no turns to share
                 const Target target =
-                    make_target(device, inventory.reach.at(device.id), card, options);
+                    make_target(device, inventory.locations.at(device.id), card, options);
                 Lane lane(target);
                 build_kernels(lane, source, built[index]);
                 progress.count_one();

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gate/diff.h"
+#include "compare/diff.h"
 #include "render/terminal.h"
 
 namespace clprobe {

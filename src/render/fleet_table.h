@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gate/fleet.h"
+#include "compare/fleet.h"
 #include "render/terminal.h"
 
 namespace clprobe {

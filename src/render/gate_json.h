@@ -4,10 +4,10 @@
 
 #include <string>
 
+#include "clprobe/gate.h"
 #include "clprobe/record.h"
-#include "gate/diff.h"
-#include "gate/fleet.h"
-#include "gate/result.h"
+#include "compare/diff.h"
+#include "compare/fleet.h"
 
 namespace clprobe {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gate/result.h"
+#include "clprobe/gate.h"
 #include "render/terminal.h"
 
 namespace clprobe {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "gate/result.h"
+#include "clprobe/gate.h"
 
 namespace clprobe {
 

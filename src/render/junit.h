@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "gate/result.h"
+#include "clprobe/gate.h"
 
 namespace clprobe {
 

@@ -49,8 +49,8 @@ class ChildProcess {
   // Queues bytes for the child; exchange() sends them.
   void send(std::string_view bytes);
 
-  // Waits up to `patience` for something to happen, and returns what the child sent.
-  std::string exchange(Seconds patience);
+  // Waits up to `timeout` for something to happen, and returns what the child sent.
+  std::string exchange(Seconds timeout);
 
   // Set once the child has ended and exchange() has returned all that it sent.
   const std::optional<ProcessEnd>& end() const;

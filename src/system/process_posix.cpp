@@ -191,13 +191,13 @@ ChildProcess::~ChildProcess() {
 
 void ChildProcess::send(std::string_view bytes) { state_->unsent += bytes; }
 
-std::string ChildProcess::exchange(Seconds patience) {
+std::string ChildProcess::exchange(Seconds timeout) {
   State& state = *state_;
   const short link_events = state.unsent.empty() ? POLLIN : POLLIN | POLLOUT;
   std::array<pollfd, 2> watched{
       {{state.link.get(), link_events, 0}, {state.output_pipe.get(), POLLIN, 0}}};
   // With the link closed the child is on its way out, and no descriptor will say when it is gone.
-  const int milliseconds = state.link.get() < 0 ? 1 : static_cast<int>(patience.count() * 1000) + 1;
+  const int milliseconds = state.link.get() < 0 ? 1 : static_cast<int>(timeout.count() * 1000) + 1;
   poll(watched.data(), watched.size(), milliseconds);
 
   if ((watched[0].revents & POLLOUT) != 0) {

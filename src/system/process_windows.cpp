@@ -204,14 +204,14 @@ ChildProcess::~ChildProcess() {
 
 void ChildProcess::send(std::string_view bytes) { state_->link.queue(bytes); }
 
-std::string ChildProcess::exchange(Seconds patience) {
+std::string ChildProcess::exchange(Seconds timeout) {
   State& state = *state_;
   std::string received = state.link.advance();
   if (received.empty()) {
     std::vector<HANDLE> watched = state.link.events();
     watched.push_back(state.process.get());
     WaitForMultipleObjects(watched.size(), watched.data(), FALSE,
-                           static_cast<DWORD>(patience.count() * 1000) + 1);
+                           static_cast<DWORD>(timeout.count() * 1000) + 1);
     const std::optional<ProcessEnd> end = state.peek_end();
     received = state.link.advance();
     if (received.empty()) state.end = end;

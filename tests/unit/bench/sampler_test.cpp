@@ -5,7 +5,7 @@
 #include <map>
 
 #include "kit.h"
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 namespace clprobe {
 namespace {
@@ -17,8 +17,8 @@ class BenchSampler : public testing::Test {
              std::optional<std::uint64_t> size = {}) {
     costs[name] = cost;
     design.contenders.push_back(
-        {name, size, baseline, 1U << 30U, [name](Stage& stage, std::uint32_t effort) {
-           return Timing{stage.add_tiles(name, {word_argument(effort)}, 1), {}, 1.0 * effort};
+        {name, size, baseline, 1U << 30U, [name](TrialBuilder& builder, std::uint32_t effort) {
+           return Timing{builder.add_tiles(name, {word_argument(effort)}, 1), {}, 1.0 * effort};
          }});
   }
 

@@ -4,7 +4,7 @@
 
 #include "clprobe/errors.h"
 #include "gate/gate.h"
-#include "unit/gate/reports.h"
+#include "unit/compare/reports.h"
 
 namespace clprobe::gate_test {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "gate/traits.h"
+#include "compare/traits.h"
 
 namespace clprobe {
 

@@ -1,11 +1,11 @@
-#include "gate/fleet.h"
+#include "compare/fleet.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <functional>
 
-#include "gate/usual.h"
+#include "compare/majority.h"
 #include "model/text.h"
 #include "rules/portable.h"
 
@@ -88,21 +88,21 @@ FleetGroup FleetSurvey::judge_group(const std::vector<Member>& members) const {
   counts.reserve(devices_on.size());
   for (const auto& [machine, count] : devices_on) counts.push_back(count);
   std::sort(counts.begin(), counts.end());
-  const std::size_t usual_count = counts[counts.size() / 2];
+  const std::size_t median_count = counts[counts.size() / 2];
   for (const auto& [machine, count] : devices_on) {
     group.machines.push_back(machines_[machine]);
-    if (count == usual_count) continue;
+    if (count == median_count) continue;
     group.outliers.push_back(
         {machines_[machine],
          "",
-         {{count < usual_count ? ChangeKind::loss : ChangeKind::gain, Aspect::device, "devices", "",
-           std::to_string(usual_count), std::to_string(count)}}});
+         {{count < median_count ? ChangeKind::loss : ChangeKind::gain, Aspect::device, "devices",
+           "", std::to_string(median_count), std::to_string(count)}}});
   }
 
-  const Profile usual = usual_profile(profiles);
+  const Profile majority = majority_profile(profiles);
   for (const Member& member : members) {
-    if (member.profile == usual) continue;
-    std::vector<Change> changes = compare_profiles(usual, member.profile);
+    if (member.profile == majority) continue;
+    std::vector<Change> changes = compare_profiles(majority, member.profile);
     std::erase_if(changes, is_fleet_noise);
     if (changes.empty()) continue;
     group.outliers.push_back({machines_[member.machine], member.device, std::move(changes)});

@@ -1,4 +1,4 @@
-#include "timing/stage.h"
+#include "timing/trial_builder.h"
 
 #include <fmt/core.h>
 
@@ -35,10 +35,11 @@ std::uint32_t Load::most_effort(const Properties& device, std::uint32_t most_ste
       std::min<std::uint64_t>(kMostTiles / compute_units(device) * most_steps, 1U << 31U));
 }
 
-Stage::Stage(const Properties& device, Program program)
+TrialBuilder::TrialBuilder(const Properties& device, Program program)
     : device_(device), trial_{std::move(program)}, verdicts_(add_memory(trial_, {})) {}
 
-Argument Stage::buffer(std::uint64_t bytes, const std::function<void(const Argument&)>& prepare) {
+Argument TrialBuilder::buffer(std::uint64_t bytes,
+                              const std::function<void(const Argument&)>& prepare) {
   const auto [entry, is_new] = buffers_.try_emplace(bytes);
   if (is_new) {
     entry->second = add_memory(trial_, {.bytes = bytes});
@@ -47,23 +48,23 @@ Argument Stage::buffer(std::uint64_t bytes, const std::function<void(const Argum
   return entry->second;
 }
 
-std::size_t Stage::add_tiles(std::string kernel, std::vector<Argument> arguments,
-                             std::uint64_t tiles) {
+std::size_t TrialBuilder::add_tiles(std::string kernel, std::vector<Argument> arguments,
+                                    std::uint64_t tiles) {
   const std::uint64_t group = std::bit_floor(std::min(kTile, largest_row(device_)));
   trial_.steps.emplace_back(
       Launch{std::move(kernel), std::move(arguments), {tiles * kTile}, {group}, GroupFit::halve});
   return trial_.steps.size() - 1;
 }
 
-std::size_t Stage::add_group(std::string kernel, const std::vector<Argument>& arguments,
-                             std::uint32_t expected) {
+std::size_t TrialBuilder::add_group(std::string kernel, const std::vector<Argument>& arguments,
+                                    std::uint32_t expected) {
   trial_.steps.emplace_back(
       one_group(device_, std::move(kernel), arguments + next_verdict(expected), kTile));
   return trial_.steps.size() - 1;
 }
 
-std::size_t Stage::add_checked(std::string kernel, const std::vector<Argument>& arguments,
-                               std::uint64_t tiles, std::uint32_t expected) {
+std::size_t TrialBuilder::add_checked(std::string kernel, const std::vector<Argument>& arguments,
+                                      std::uint64_t tiles, std::uint32_t expected) {
   if (!results_) results_ = add_memory(trial_, {.bytes = kResultWords * kWordBytes});
   const std::size_t timed = add_tiles(std::move(kernel), arguments + std::vector{*results_}, tiles);
   const auto words = static_cast<std::uint32_t>(std::min(tiles * kTile, kResultWords));
@@ -74,12 +75,12 @@ std::size_t Stage::add_checked(std::string kernel, const std::vector<Argument>& 
   return timed;
 }
 
-std::vector<Argument> Stage::next_verdict(std::uint32_t expected) {
+std::vector<Argument> TrialBuilder::next_verdict(std::uint32_t expected) {
   expected_.push_back(expected);
   return {verdicts_, word_argument(static_cast<std::uint32_t>(expected_.size() - 1))};
 }
 
-Trial Stage::finish() && {
+Trial TrialBuilder::finish() && {
   Memory& verdicts = trial_.memory.at(verdicts_.number);
   verdicts.bytes = std::max<std::size_t>(1, expected_.size()) * kWordBytes;
   if (!expected_.empty()) verdicts.expected = {literal_words(std::move(expected_))};

@@ -1,4 +1,4 @@
-#include "gate/changes.h"
+#include "compare/changes.h"
 
 #include <fmt/core.h>
 

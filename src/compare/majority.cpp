@@ -1,4 +1,4 @@
-#include "gate/usual.h"
+#include "compare/majority.h"
 
 #include <algorithm>
 #include <map>
@@ -40,7 +40,7 @@ const Trait* winner_of(std::vector<Vote> votes) {
 
 }  // namespace
 
-Profile usual_profile(const std::vector<const Profile*>& profiles) {
+Profile majority_profile(const std::vector<const Profile*>& profiles) {
   std::unordered_map<const Trait*, std::size_t> counts;
   for (const Profile* profile : profiles) {
     for (const Trait* trait : *profile) ++counts[trait];
@@ -48,13 +48,13 @@ Profile usual_profile(const std::vector<const Profile*>& profiles) {
   std::map<std::tuple<Aspect, std::string_view, std::string_view>, std::vector<Vote>> ballots;
   for (const auto& [trait, count] : counts) ballots[trait->key()].push_back({trait, count});
 
-  Profile usual;
+  Profile majority;
   for (auto& [key, votes] : ballots) {
     // To lack a finding is the better value; to lack anything else is to abstain.
     const std::size_t needed = profiles.size() + (std::get<0>(key) == Aspect::finding ? 1 : 0);
-    if (2 * total_of(votes) >= needed) usual.push_back(winner_of(std::move(votes)));
+    if (2 * total_of(votes) >= needed) majority.push_back(winner_of(std::move(votes)));
   }
-  return usual;
+  return majority;
 }
 
 }  // namespace clprobe

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "clprobe/report.h"
-#include "gate/changes.h"
+#include "compare/changes.h"
 
 namespace clprobe {
 

@@ -6,44 +6,45 @@
 #include <string_view>
 #include <vector>
 
+#include "compare/match.h"
 #include "gate/gate.h"
-#include "gate/match.h"
 
 namespace clprobe {
 
-struct LedgerEntry {
+struct PlacedCheck {
   DeviceRef where;  // null for the machine
   GateCheck check;
 };
 
-class Ledger {
+class CheckList {
  public:
   // The references hold until the next entry is added.
-  GateCheck& pass(const DeviceRef& where, CheckKind kind, std::string subject, std::string message);
-  GateCheck& find(const DeviceRef& where, CheckKind kind, const Finding& finding);
+  GateCheck& add_passed(const DeviceRef& where, CheckKind kind, std::string subject,
+                        std::string message);
+  GateCheck& add_finding(const DeviceRef& where, CheckKind kind, const Finding& finding);
 
   // Entries for the gate's own findings.
-  GateCheck& fault(const DeviceRef& where, CheckKind kind, std::string_view id,
-                   std::string_view subject, std::string message);
-  GateCheck& doubt(const DeviceRef& where, CheckKind kind, std::string_view id,
-                   std::string_view subject, std::string message);
-  GateCheck& mention(const DeviceRef& where, CheckKind kind, std::string_view id,
-                     std::string_view subject, std::string message);
+  GateCheck& add_error(const DeviceRef& where, CheckKind kind, std::string_view id,
+                       std::string_view subject, std::string message);
+  GateCheck& add_undecided(const DeviceRef& where, CheckKind kind, std::string_view id,
+                           std::string_view subject, std::string message);
+  GateCheck& add_note(const DeviceRef& where, CheckKind kind, std::string_view id,
+                      std::string_view subject, std::string message);
 
-  std::vector<LedgerEntry>& entries() { return entries_; }
+  std::vector<PlacedCheck>& entries() { return entries_; }
 
  private:
-  std::vector<LedgerEntry> entries_;
+  std::vector<PlacedCheck> entries_;
 };
 
 // The steps, in order; one file each. Until the last, a finding is `noted` whatever its severity.
 void check_report(const Report& report, const Roster& roster, const RunOptions& asked,
-                  Ledger& ledger);
+                  CheckList& checklist);
 void check_baseline(const Report& report, const Roster& roster, const Roster& baseline_roster,
-                    const GateTerms& terms, Ledger& ledger);
+                    const GateTerms& terms, CheckList& checklist);
 void check_requirements(const Report& report, const Roster& roster, const GateTerms& terms,
-                        Ledger& ledger);
-void apply_policy(const GateTerms& terms, Ledger& ledger);
+                        CheckList& checklist);
+void apply_policy(const GateTerms& terms, CheckList& checklist);
 
 // Whether --probe and --skip let the probe through, --beyond or not.
 bool is_asked_for(std::string_view probe, const RunOptions& asked);

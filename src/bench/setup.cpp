@@ -1,4 +1,4 @@
-#include "bench/rig.h"
+#include "bench/setup.h"
 
 #include <algorithm>
 #include <bit>
@@ -27,13 +27,14 @@ std::uint64_t buffer_room(const Target& target) {
 
 bool has_room_to_bench(const Target& target) { return buffer_room(target) >= kSmallestRig; }
 
-Rig make_rig(Lane& lane, bool long_loops) {
+BenchSetup make_bench_setup(Lane& lane, bool long_loops) {
   const Target& target = lane.target();
   const std::uint64_t room = buffer_room(target);
-  Rig rig{target.device.properties, target.options.seed, long_loops, kSmallestRig, kSmallestRig};
+  BenchSetup setup{target.device.properties, target.options.seed, long_loops, kSmallestRig,
+                   kSmallestRig};
   for (std::uint64_t bytes = kSmallestRig; bytes <= room; bytes *= 4) {
     const Outcome outcome =
-        lane.run(filling_trial(rig.device, bytes), "filling " + scaled_bytes(bytes));
+        lane.run(filling_trial(setup.device, bytes), "filling " + scaled_bytes(bytes));
     if (!outcome.passed()) break;
     double seconds = kFillSeconds;
     for (const LaunchTime& time : outcome.times)
@@ -41,12 +42,12 @@ Rig make_rig(Lane& lane, bool long_loops) {
     // The first launch pays for fresh pages; for a small buffer, it mostly shows a compilation.
     const double fresh = bytes < kLargeFill ? seconds : outcome.times.at(0).wall_seconds;
     const double fillable = static_cast<double>(bytes) * kFillSeconds / seconds;
-    rig.piece = bytes;
-    rig.largest_buffer =
+    setup.piece = bytes;
+    setup.largest_buffer =
         std::clamp(std::bit_floor(static_cast<std::uint64_t>(fillable)), bytes, room);
     if (4 * fresh > kPieceSeconds) break;
   }
-  return rig;
+  return setup;
 }
 
 }  // namespace clprobe

@@ -1,4 +1,4 @@
-#include "gate/match.h"
+#include "compare/match.h"
 
 #include <CL/cl.h>
 
@@ -8,7 +8,7 @@
 #include <set>
 #include <string>
 
-#include "gate/figures.h"
+#include "compare/figures.h"
 #include "model/text.h"
 
 namespace clprobe {

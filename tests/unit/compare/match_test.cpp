@@ -1,10 +1,10 @@
-#include "gate/match.h"
+#include "compare/match.h"
 
 #include <gtest/gtest.h>
 
 #include "model/selection.h"
 #include "model/text.h"
-#include "unit/gate/reports.h"
+#include "unit/compare/reports.h"
 
 namespace clprobe::gate_test {
 namespace {

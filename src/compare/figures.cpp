@@ -1,4 +1,4 @@
-#include "gate/figures.h"
+#include "compare/figures.h"
 
 #include <fmt/core.h>
 

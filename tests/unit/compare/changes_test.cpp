@@ -1,11 +1,11 @@
-#include "gate/changes.h"
+#include "compare/changes.h"
 
 #include <gtest/gtest.h>
 
 #include "model/text.h"
 #include "model/units.h"
 #include "rules/rules.h"
-#include "unit/gate/reports.h"
+#include "unit/compare/reports.h"
 
 namespace clprobe::gate_test {
 namespace {

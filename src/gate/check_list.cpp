@@ -1,25 +1,25 @@
-#include "gate/ledger.h"
+#include "gate/check_list.h"
 
 #include <algorithm>
 
 #include "catalog/findings.h"
-#include "gate/figures.h"
+#include "compare/figures.h"
 #include "model/selection.h"
 
 namespace clprobe {
 
-GateCheck& Ledger::pass(const DeviceRef& where, CheckKind kind, std::string subject,
-                        std::string message) {
+GateCheck& CheckList::add_passed(const DeviceRef& where, CheckKind kind, std::string subject,
+                                 std::string message) {
   GateCheck check{.kind = kind, .subject = std::move(subject), .message = std::move(message)};
   if (where.device != nullptr) {
     check.device = where.device->id;
     check.device_name = where.device->name;
   }
-  return entries_.emplace_back(LedgerEntry{where, std::move(check)}).check;
+  return entries_.emplace_back(PlacedCheck{where, std::move(check)}).check;
 }
 
-GateCheck& Ledger::find(const DeviceRef& where, CheckKind kind, const Finding& finding) {
-  GateCheck& check = pass(where, kind, finding.subject, finding.message);
+GateCheck& CheckList::add_finding(const DeviceRef& where, CheckKind kind, const Finding& finding) {
+  GateCheck& check = add_passed(where, kind, finding.subject, finding.message);
   check.status = CheckStatus::noted;
   check.finding = finding.id;
   check.severity = finding.severity;
@@ -27,21 +27,21 @@ GateCheck& Ledger::find(const DeviceRef& where, CheckKind kind, const Finding& f
   return check;
 }
 
-GateCheck& Ledger::fault(const DeviceRef& where, CheckKind kind, std::string_view id,
-                         std::string_view subject, std::string message) {
-  return find(where, kind, make_finding(id, subject, Severity::error, std::move(message)));
+GateCheck& CheckList::add_error(const DeviceRef& where, CheckKind kind, std::string_view id,
+                                std::string_view subject, std::string message) {
+  return add_finding(where, kind, make_finding(id, subject, Severity::error, std::move(message)));
 }
 
-GateCheck& Ledger::doubt(const DeviceRef& where, CheckKind kind, std::string_view id,
-                         std::string_view subject, std::string message) {
-  GateCheck& check = mention(where, kind, id, subject, std::move(message));
+GateCheck& CheckList::add_undecided(const DeviceRef& where, CheckKind kind, std::string_view id,
+                                    std::string_view subject, std::string message) {
+  GateCheck& check = add_note(where, kind, id, subject, std::move(message));
   check.status = CheckStatus::undecided;
   return check;
 }
 
-GateCheck& Ledger::mention(const DeviceRef& where, CheckKind kind, std::string_view id,
-                           std::string_view subject, std::string message) {
-  GateCheck& check = fault(where, kind, id, subject, std::move(message));
+GateCheck& CheckList::add_note(const DeviceRef& where, CheckKind kind, std::string_view id,
+                               std::string_view subject, std::string message) {
+  GateCheck& check = add_error(where, kind, id, subject, std::move(message));
   check.severity.reset();
   return check;
 }

@@ -1,11 +1,11 @@
-#include "gate/traits.h"
+#include "compare/traits.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
 
-#include "gate/figures.h"
+#include "compare/figures.h"
 #include "model/text.h"
 #include "model/units.h"
 

@@ -1,9 +1,9 @@
-#include "gate/diff.h"
+#include "compare/diff.h"
 
 #include <algorithm>
 #include <functional>
 
-#include "gate/match.h"
+#include "compare/match.h"
 
 namespace clprobe {
 namespace {

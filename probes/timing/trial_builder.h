@@ -30,9 +30,9 @@ struct Load {
 };
 
 // A trial under construction. Every timed launch leaves a word of its own for the host to check.
-class Stage {
+class TrialBuilder {
  public:
-  Stage(const Properties& device, Program program);
+  TrialBuilder(const Properties& device, Program program);
 
   const Properties& device() const { return device_; }
 
