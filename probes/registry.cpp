@@ -94,6 +94,15 @@ std::optional<std::uint64_t> reported_figure(const ProbeInfo& probe, const Prope
   return device.number(probe.query);
 }
 
+std::vector<CaseInfo> case_infos(std::string_view /*probe*/) { return {}; }
+
+std::vector<CaseResult> cases_of(const FeatureResult& feature) { return feature.cases; }
+
+bool is_case_selected(const ProbeInfo& probe, std::string_view /*case_id*/,
+                      const RunOptions& options) {
+  return is_selected(probe, options);
+}
+
 void require_probe_name(const std::string& name) {
   const auto groups = names_of(ProbeGroup{});
   std::vector<std::string> names(groups.begin(), groups.end());

@@ -18,10 +18,21 @@ const std::vector<LimitProbe>& limit_probes();
 const std::vector<FeatureProbe>& feature_probes();  // compiler probes too
 std::vector<ProbeInfo> all_probe_infos();
 
-// Throws UserError, naming the nearest, unless `name` is a probe's id or a group.
+// Of a feature or compiler probe; empty for any other id.
+std::vector<CaseInfo> case_infos(std::string_view probe);
+
+// "images" for "images/copy-2d", and for "images".
+inline std::string_view probe_of(std::string_view id) { return id.substr(0, id.find('/')); }
+
+// A feature's cases. For a report from before cases, what its one result says of today's: those
+// that it leaves open are `not-run`.
+std::vector<CaseResult> cases_of(const FeatureResult& feature);
+
+// Throws UserError, naming the nearest, unless `name` is the id of a probe or a case, or a group.
 void require_probe_name(const std::string& name);
 
 // Whether --probe, --skip and --beyond put the probe in the run.
 bool is_selected(const ProbeInfo& probe, const RunOptions& options);
+bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options);
 
 }  // namespace clprobe

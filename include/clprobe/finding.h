@@ -10,6 +10,11 @@ namespace clprobe {
 enum class Severity { note, warning, error };
 constexpr auto names_of(Severity /*tag*/) { return std::array{"note", "warning", "error"}; }
 
+// Who meets it: only a reader of the driver's description, only a program that goes there, or
+// ordinary programs and anyone who trusts a reported limit.
+enum class Impact { cosmetic, edge, common };
+constexpr auto names_of(Impact /*tag*/) { return std::array{"cosmetic", "edge", "common"}; }
+
 // Something worth telling the user. `id` and `subject` together identify it on its device, for
 // waivers and baselines, so a subject never holds a figure or a version.
 struct Finding {
@@ -18,6 +23,7 @@ struct Finding {
   Severity severity = Severity::warning;
   std::string message;  // what was seen
   std::string advice;   // what to do
+  Impact impact = Impact::common;
   UnknownFields unknown;
 
   bool operator==(const Finding&) const = default;
@@ -25,6 +31,7 @@ struct Finding {
     field("id", self.id);
     field("subject", self.subject);
     field("severity", self.severity);
+    field("impact", self.impact);
     field("message", self.message);
     field("advice", self.advice);
   }

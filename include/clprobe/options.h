@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,6 +15,9 @@ struct RunOptions {
   std::vector<std::string> devices;  // -d selectors; none means every device
   std::vector<std::string> probes;   // none means the default set
   std::vector<std::string> skip;
+  std::vector<std::string> user_probes;  // the ids of the probes that --probe-file added
+  // By limit probe, the sizes that a policy needs. Each is tried itself, besides the figure.
+  std::map<std::string, std::vector<std::uint64_t>> required_sizes;
   double timeout = 10;      // seconds for one launch or query
   double probe_time = 300;  // seconds for one probe's search
   std::optional<std::uint64_t> memory_budget;
@@ -28,6 +32,8 @@ struct RunOptions {
     field("devices", self.devices);
     field("probes", self.probes);
     field("skip", self.skip);
+    field("user_probes", self.user_probes);
+    field("required_sizes", self.required_sizes);
     field("timeout", self.timeout);
     field("probe_time", self.probe_time);
     field("memory_budget", self.memory_budget);

@@ -34,6 +34,14 @@ struct ProbeInfo {
   bool beyond_only = false;
 };
 
+// What a case is, apart from how it runs.
+struct CaseInfo {
+  std::string id;     // "probe/case"
+  std::string title;  // a few words, such as "a global offset of 2^31"
+  std::string clause;
+  Impact impact = Impact::common;
+};
+
 // The figure that a limit probe tests, if the device gave one.
 std::optional<std::uint64_t> reported_figure(const ProbeInfo& probe, const Properties& device);
 

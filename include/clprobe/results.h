@@ -7,8 +7,10 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "clprobe/failure.h"
+#include "clprobe/finding.h"
 #include "clprobe/record.h"
 
 namespace clprobe {
@@ -54,6 +56,8 @@ struct LimitResult {
   std::uint32_t seed = 0;
   std::uint32_t probe_revision = 0;
   std::optional<Failure> failure;  // at the smallest size seen to fail
+  std::vector<std::uint64_t>
+      required_sizes_held;  // of RunOptions::required_sizes, those that worked
   std::uint32_t trials = 0;
   double seconds = 0;
   UnknownFields unknown;
@@ -74,15 +78,47 @@ struct LimitResult {
     field("seed", self.seed);
     field("probe_revision", self.probe_revision);
     field("failure", self.failure);
+    field("required_sizes_held", self.required_sizes_held);
     field("trials", self.trials);
     field("seconds", self.seconds);
   }
 };
 
-enum class Support { inconclusive, works, broken, unsupported, ignored, rejected };
+// Only a case can be `not_run`: it was left out, or the run ended before its turn.
+enum class Support { inconclusive, works, broken, unsupported, ignored, rejected, not_run };
 constexpr auto names_of(Support /*tag*/) {
-  return std::array{"inconclusive", "works", "broken", "unsupported", "ignored", "rejected"};
+  return std::array{"inconclusive", "works",    "broken", "unsupported",
+                    "ignored",      "rejected", "not-run"};
 }
+
+struct CaseResult {
+  std::string id;  // "probe/case"
+  Support result = Support::not_run;
+  Impact impact = Impact::common;
+  std::string clause;          // of the specification, on which its expectation rests
+  std::uint32_t revision = 0;  // a hash of its content; zero if unknown
+  std::string reason;
+  Stop stopped_by = Stop::none;
+  // These three are set together. An `inconclusive` case has them if it failed without proof.
+  std::optional<Failure> failure;
+  std::string expected;
+  std::string seen;
+  UnknownFields unknown;
+
+  bool operator==(const CaseResult&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("id", self.id);
+    field("result", self.result);
+    field("impact", self.impact);
+    field("clause", self.clause);
+    field("revision", self.revision);
+    field("reason", self.reason);
+    field("stopped_by", self.stopped_by);
+    field("failure", self.failure);
+    field("expected", self.expected);
+    field("seen", self.seen);
+  }
+};
 
 // The result of a feature probe or a compiler probe.
 struct FeatureResult {
@@ -96,6 +132,7 @@ struct FeatureResult {
   std::string failed_case;  // which of the probe's trials `failure` belongs to
   std::optional<Failure> failure;
   double seconds = 0;
+  std::vector<CaseResult> cases;  // empty in a report from before cases; read it with cases_of()
   UnknownFields unknown;
 
   bool operator==(const FeatureResult&) const = default;
@@ -110,6 +147,7 @@ struct FeatureResult {
     field("failed_case", self.failed_case);
     field("failure", self.failure);
     field("seconds", self.seconds);
+    field("cases", self.cases);
   }
 };
 

@@ -159,8 +159,9 @@ void check_requirements(const Report& report, const Roster& roster, const GateTe
         check_requirement(requirement, ref, report, checklist);
       } else if (is_asked_for(ref, terms.asked)) {
         checklist
-            .doubt(ref, CheckKind::requirement, "requirement-untested", "device",
-                   "The policy has requirements for this device, but the audit left it out.")
+            .add_undecided(
+                ref, CheckKind::requirement, "requirement-untested", "device",
+                "The policy has requirements for this device, but the audit left it out.")
             .advice = "Audit it too, or give `check` the same -d as the audit.";
       }
     }
