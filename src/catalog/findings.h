@@ -12,8 +12,9 @@ namespace clprobe {
 // What a finding's id stands for. Ids are part of the contract: add them, never rename them.
 struct FindingInfo {
   std::string_view id;
-  std::string_view meaning;  // for `explain` and the reference page
-  std::string_view advice;   // what to do, unless the rule knows better
+  std::string_view meaning;        // for `explain` and the reference page
+  std::string_view advice;         // what to do, unless the rule knows better
+  Impact impact = Impact::common;  // who meets it, unless the rule knows better
 };
 
 // The catalogue's parts, one file each.
@@ -35,7 +36,8 @@ std::vector<FindingGroup> finding_groups();
 std::vector<FindingInfo> all_finding_infos();
 const FindingInfo* find_finding_info(std::string_view id);
 
-// An empty `advice` takes the catalogue's. An id that is not in the catalogue is a bug.
+// The impact is the catalogue's, and so is the advice if `advice` is empty. An id that is not in
+// the catalogue is a bug.
 Finding make_finding(std::string_view id, std::string_view subject, Severity severity,
                      std::string message, std::string advice = {});
 

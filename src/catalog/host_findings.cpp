@@ -44,10 +44,12 @@ constexpr FindingInfo kHostFindings[] = {
     {"variable-alters-report",
      "A variable is set that changes what a driver reports or how it builds kernels, so the "
      "report describes this configuration and not the driver's defaults.",
-     "Unset it to see the defaults, or make sure that your application runs with the same value."},
+     "Unset it to see the defaults, or make sure that your application runs with the same value.",
+     Impact::cosmetic},
     {"obsolete-variable",
      "A variable is set that old guides recommend and AMD's current drivers no longer read.",
-     "Remove it. GPU_SINGLE_ALLOC_PERCENT has taken the place of GPU_MAX_ALLOC_PERCENT."},
+     "Remove it. GPU_SINGLE_ALLOC_PERCENT has taken the place of GPU_MAX_ALLOC_PERCENT.",
+     Impact::cosmetic},
 };
 
 }  // namespace

@@ -31,7 +31,7 @@ constexpr FindingInfo kSuspiciousFindings[] = {
     {"swapped-cache-figures",
      "The cache line is reported as larger than the whole cache. Apple's CPU device gives the "
      "two figures the wrong way round.",
-     "Take the smaller figure for the line and the larger for the cache."},
+     "Take the smaller figure for the line and the larger for the cache.", Impact::cosmetic},
     {"implausible-sampler-count",
      "The sampler limit is in the thousands. Some releases of AMD's ROCm put the board's PCI id "
      "in this field. It drops to a note once the samplers probe has found no fault.",
@@ -47,7 +47,7 @@ constexpr FindingInfo kSuspiciousFindings[] = {
      "kernel."},
     {"implausible-alignment",
      "The base address alignment is not a power of 2, so masks computed from it are wrong.",
-     "Round sub-buffer offsets by division, not with a mask. The figure is in bits."},
+     "Round sub-buffer offsets by division, not with a mask. The figure is in bits.", Impact::edge},
 };
 
 }  // namespace

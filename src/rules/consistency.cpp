@@ -28,9 +28,9 @@ void allow_only(Inspection& at, std::string_view property,
 }
 
 void disagree(Inspection& at, std::string_view property, std::string_view other,
-              std::string_view rule, Severity severity = Severity::error) {
+              std::string_view rule, Grade grade = Severity::error) {
   at.cite("inconsistent-values", at.full_name(property),
-          fmt::format("{}, but {}; {}", at.stated(property), at.stated(other), rule), severity);
+          fmt::format("{}, but {}; {}", at.stated(property), at.stated(other), rule), grade);
 }
 
 void check_enumerations(Inspection& at) {
@@ -69,7 +69,8 @@ void check_identity(Inspection& at) {
 void check_execution(Inspection& at) {
   if (at.flag("COMPILER_AVAILABLE") == true && at.flag("LINKER_AVAILABLE") == false &&
       at.since({1, 2}) && !at.is_full_profile()) {
-    disagree(at, "LINKER_AVAILABLE", "COMPILER_AVAILABLE", "a compiler needs a linker");
+    disagree(at, "LINKER_AVAILABLE", "COMPILER_AVAILABLE", "a compiler needs a linker",
+             {Severity::error, Impact::edge});
   }
   const auto sizes = at.properties.numbers("CL_DEVICE_MAX_WORK_ITEM_SIZES");
   const auto dimensions = at.number("MAX_WORK_ITEM_DIMENSIONS");

@@ -24,19 +24,23 @@ std::optional<Version> judged_version(const Properties& properties) {
 
 }  // namespace
 
-void FindingList::add(std::string_view id, std::string_view subject, Severity severity,
+void FindingList::add(std::string_view id, std::string_view subject, Grade grade,
                       std::string message, std::string advice) {
   const std::size_t index =
       index_of_.try_emplace({std::string(id), std::string(subject)}, findings_.size())
           .first->second;
   const bool is_news = said_.emplace(index, message).second;
+  Finding finding =
+      make_finding(id, subject, grade.severity, std::move(message), std::move(advice));
+  finding.impact = grade.impact.value_or(finding.impact);
   if (index == findings_.size()) {
-    findings_.push_back(make_finding(id, subject, severity, std::move(message), std::move(advice)));
+    findings_.push_back(std::move(finding));
     return;
   }
   Finding& earlier = findings_[index];
-  if (is_news) earlier.message += " " + message;
-  earlier.severity = std::max(earlier.severity, severity);
+  if (is_news) earlier.message += " " + finding.message;
+  earlier.severity = std::max(earlier.severity, finding.severity);
+  earlier.impact = std::max(earlier.impact, finding.impact);
 }
 
 Census::Census(const Report& whole) : report(whole) {
@@ -146,23 +150,23 @@ bool Inspection::is_on(std::string_view platform_name) const {
   return contains_ignoring_case(platform.name, platform_name);
 }
 
-void Inspection::add(std::string_view id, std::string_view subject, Severity severity,
+void Inspection::add(std::string_view id, std::string_view subject, Grade grade,
                      std::string message) {
   if (device != nullptr) {
-    findings_.add(id, subject, severity, std::move(message));
+    findings_.add(id, subject, grade, std::move(message));
   } else {
-    findings_.add(id, fmt::format("{}/{}", platform.name, subject), severity,
+    findings_.add(id, fmt::format("{}/{}", platform.name, subject), grade,
                   fmt::format("{}: {}", platform.name, message));
   }
 }
 
 void Inspection::cite(std::string_view id, std::string_view subject, std::string_view sentence,
-                      Severity severity, std::string_view section) {
+                      Grade grade, std::string_view section) {
   if (section.empty()) {
     section =
         device != nullptr ? "API specification, section 4.2" : "API specification, section 4.1";
   }
-  add(id, subject, severity, fmt::format("{} ({}).", sentence, section));
+  add(id, subject, grade, fmt::format("{} ({}).", sentence, section));
 }
 
 bool is_known_version(Version version) {

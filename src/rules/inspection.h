@@ -15,10 +15,18 @@
 
 namespace clprobe {
 
+// How bad a finding is. A severity alone leaves the impact to the catalogue.
+struct Grade {
+  Grade(Severity level, std::optional<Impact> reach = {}) : severity(level), impact(reach) {}
+
+  Severity severity;
+  std::optional<Impact> impact;
+};
+
 // Holds one finding for each id and subject: a second one adds its message to the first.
 class FindingList {
  public:
-  void add(std::string_view id, std::string_view subject, Severity severity, std::string message,
+  void add(std::string_view id, std::string_view subject, Grade grade, std::string message,
            std::string advice = {});
   std::vector<Finding> take() { return std::move(findings_); }
 
@@ -88,11 +96,11 @@ class Inspection {
   // False at the end of pasted text that was cut off, where any list may have lost entries.
   bool has_whole_lists() const { return whole_lists_; }
 
-  void add(std::string_view id, std::string_view subject, Severity severity, std::string message);
+  void add(std::string_view id, std::string_view subject, Grade grade, std::string message);
 
   // A rule of the specification: `sentence` lacks its full stop, which follows the section.
   void cite(std::string_view id, std::string_view subject, std::string_view sentence,
-            Severity severity = Severity::error, std::string_view section = {});
+            Grade grade = Severity::error, std::string_view section = {});
 
  private:
   FindingList& findings_;

@@ -46,7 +46,8 @@ void check_c_version(Inspection& at, Version c_version) {
   if (c_version < least) {
     at.cite("missing-capability", "CL_DEVICE_OPENCL_C_VERSION",
             fmt::format("{}; {} requires OpenCL C {}", at.stated("OPENCL_C_VERSION"), at.edition(),
-                        least.text()));
+                        least.text()),
+            {Severity::error, Impact::common});
   } else if (at.since({3, 0})) {
     if (c_version > least) check_claim_of_c_2(at);
   } else if (c_version > std::max(least, Version{1, 1})) {

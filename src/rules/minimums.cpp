@@ -33,6 +33,14 @@ struct Minimum {
   Needs needs;
   ByEdition full;
   std::optional<ByEdition> embedded;  // where it differs
+
+  // Ordinary programs take the limits of kernels and plain images for granted, and no others.
+  Impact impact() const {
+    if (property.find("ALIGN") != std::string_view::npos) return Impact::cosmetic;
+    const bool seldom_used = needs > Needs::images || property == "PRINTF_BUFFER_SIZE" ||
+                             property == "MAX_NAMED_BARRIER_COUNT_KHR";
+    return seldom_used ? Impact::edge : Impact::common;
+  }
 };
 
 constexpr Minimum kMinimums[] = {
@@ -106,24 +114,23 @@ std::uint64_t least_figure(const Inspection& at, const Minimum& minimum) {
 // Where the conformance tests ask for less than the text does, a certified device can miss it.
 std::optional<std::uint64_t> conformance_floor(const Inspection& at, std::string_view property) {
   if (property.starts_with("IMAGE2D_") && at.is_full_profile()) {
-    if (at.since({3, 0})) return 8192;
+    if (at.since({2, 0})) return 8192;
     if (!at.since({1, 1})) return 4096;
   }
-  if (property == "MAX_WRITE_IMAGE_ARGS" && at.since({3, 0})) return at.is_full_profile() ? 8 : 1;
+  if (property == "MAX_WRITE_IMAGE_ARGS" && at.since({2, 0})) return at.is_full_profile() ? 8 : 1;
   return std::nullopt;
 }
 
 // `remark` follows the figure.
 void fall_short(Inspection& at, std::string_view property, std::uint64_t least,
-                std::string_view remark = {}, Severity severity = Severity::error) {
+                std::string_view remark = {}, Grade grade = Severity::error) {
   const std::string name = at.full_name(property);
   const bool embedded = is_embedded(at.properties);
   at.cite("below-minimum", name,
           fmt::format("{}; {}{} requires at least {}{}", at.stated(property), at.edition(),
                       embedded ? " embedded" : "",
                       exact_and_scaled(least, find_property(name)->unit), remark),
-          severity,
-          embedded ? "API specification, section 4.2 and the Embedded Profile chapter" : "");
+          grade, embedded ? "API specification, section 4.2 and the Embedded Profile chapter" : "");
 }
 
 void hold_to(Inspection& at, const Minimum& minimum) {
@@ -133,12 +140,13 @@ void hold_to(Inspection& at, const Minimum& minimum) {
   if (const auto floor = conformance_floor(at, minimum.property); floor && value >= floor) {
     fall_short(at, minimum.property, least,
                fmt::format(", though its conformance tests accept {}", grouped(*floor)),
-               Severity::warning);
+               {Severity::warning, Impact::edge});
     return;
   }
-  fall_short(at, minimum.property, least);
+  const Grade grade{Severity::error, minimum.impact()};
+  fall_short(at, minimum.property, least, "", grade);
   if (minimum.needs == Needs::variables && value == 64000 && at.is_on("Portable Computing")) {
-    at.add("below-minimum", at.full_name(minimum.property), Severity::error,
+    at.add("below-minimum", at.full_name(minimum.property), grade,
            "PoCL reports this figure on purpose, to keep clear of a crash in LLVM.");
   }
 }
@@ -152,8 +160,13 @@ void hold_allocation(Inspection& at) {
   const std::uint64_t quarter = at.number("GLOBAL_MEM_SIZE").value_or(0) / 4;
   const std::uint64_t share = modern ? std::min(quarter, kGiB) : quarter;
   if (*value >= flat && (*value >= share || share - *value <= kRounding)) return;
+  // The conformance tests ask only for the flat figure, and from 2.0 nothing asks for over 1 GiB.
+  const Impact impact = *value < flat   ? Impact::common
+                        : *value < kGiB ? Impact::edge
+                                        : Impact::cosmetic;
   fall_short(at, "MAX_MEM_ALLOC_SIZE", std::max(flat, share),
-             share == quarter && share > flat ? ", a quarter of global memory" : "");
+             share == quarter && share > flat ? ", a quarter of global memory" : "",
+             {Severity::error, impact});
 }
 
 void hold_work_items(Inspection& at) {
@@ -163,7 +176,7 @@ void hold_work_items(Inspection& at) {
   }
   const bool sub_groups_are_core = at.within({2, 1}, {2, 2}) || at.since({3, 1});
   if (sub_groups_are_core && at.number("MAX_NUM_SUB_GROUPS") == 0) {
-    fall_short(at, "MAX_NUM_SUB_GROUPS", 1);
+    fall_short(at, "MAX_NUM_SUB_GROUPS", 1, "", {Severity::error, Impact::edge});
   }
 }
 

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "catalog/properties.h"
 #include "model/text.h"
+#include "registry.h"
 #include "rules/inspection.h"
 
 namespace clprobe {
@@ -20,19 +23,27 @@ std::string_view excuse_for(const Inspection& at, const PropertyInfo& info) {
   return {};
 }
 
+// Ordinary programs read a limit, so they meet one that cannot be read.
+Impact impact_of_no_answer(const Inspection& at, const std::string& property) {
+  const auto aims_at_it = [&](const LimitProbe& probe) { return probe.info.query == property; };
+  const bool is_limit = std::any_of(limit_probes().begin(), limit_probes().end(), aims_at_it);
+  return is_limit && at.properties.find(property) == nullptr ? Impact::common : Impact::cosmetic;
+}
+
 void tell_failed_query(Inspection& at, const FailedQuery& query) {
   const Failure& failure = query.failure;
   const bool malformed = failure.kind == FailureKind::wrong_data;
   const std::string seen = fmt::format("Asked for {}, {}.", query.property,
                                        malformed ? failure.detail : describe(failure));
+  const PropertyInfo* info = find_property(query.property);
   if (failure.died()) {
+    const bool of_vendor = info != nullptr && info->is_vendor_query();
     const std::string log =
         failure.log.empty() ? "" : " Its last output: " + tail(failure.log, 200);
     at.add(failure.kind == FailureKind::crash ? "query-crash" : "query-hang", query.property,
-           Severity::error, seen + log);
+           {Severity::error, of_vendor ? Impact::edge : Impact::common}, seen + log);
     return;
   }
-  const PropertyInfo* info = find_property(query.property);
   if (info != nullptr && info->has(kOfKernel)) {
     // Pasted text keeps the code, and not the call that returned it.
     const std::string why =
@@ -49,13 +60,14 @@ void tell_failed_query(Inspection& at, const FailedQuery& query) {
     at.add(id, query.property, Severity::note, fmt::format("{} {}", seen, excuse));
   } else if (!malformed) {
     at.cite(id, query.property, seen + " Its version or one of its extensions promises an answer",
-            Severity::warning);
+            {Severity::warning, impact_of_no_answer(at, query.property)});
   } else {
     // A number of the wrong width is harmless to a program that clears its variable first.
     const bool legible =
         at.properties.find(query.property) != nullptr && !at.properties.text(query.property);
-    at.cite(id, query.property, seen + " The type is fixed",
-            legible ? Severity::warning : Severity::error);
+    at.cite(
+        id, query.property, seen + " The type is fixed",
+        {legible ? Severity::warning : Severity::error, impact_of_no_answer(at, query.property)});
   }
 }
 

@@ -11,7 +11,7 @@ namespace clprobe {
 namespace {
 
 void require_bits(Inspection& at, std::string_view property, std::uint64_t bits,
-                  std::string_view condition = {}, Severity severity = Severity::error) {
+                  std::string_view condition = {}, Grade grade = Severity::error) {
   if (at.has_bits(property, bits) != false) return;
   const std::string name = at.full_name(property);
   const std::string lacking =
@@ -19,7 +19,7 @@ void require_bits(Inspection& at, std::string_view property, std::uint64_t bits,
   at.cite("missing-capability", name,
           fmt::format("{}, without {}, which {} requires{}", at.stated(property), lacking,
                       at.edition(), condition),
-          severity);
+          grade);
 }
 
 void require_floating_point(Inspection& at) {
@@ -43,7 +43,7 @@ void require_floating_point(Inspection& at) {
 }
 
 void require_queues(Inspection& at) {
-  require_bits(at, "EXECUTION_CAPABILITIES", CL_EXEC_KERNEL);
+  require_bits(at, "EXECUTION_CAPABILITIES", CL_EXEC_KERNEL, "", {Severity::error, Impact::common});
   require_bits(at, "QUEUE_PROPERTIES", CL_QUEUE_PROFILING_ENABLE);
   if (at.within({2, 0}, {2, 2}) ||
       at.has_bits("DEVICE_ENQUEUE_CAPABILITIES", CL_DEVICE_QUEUE_SUPPORTED) == true) {
@@ -78,13 +78,14 @@ void require_dot_products(Inspection& at) {
 
 void require_tools(Inspection& at) {
   if (!at.is_full_profile()) return;
-  for (const char* tool : {"COMPILER_AVAILABLE", "LINKER_AVAILABLE"}) {
+  for (const auto& [tool, impact] :
+       {std::pair{"COMPILER_AVAILABLE", Impact::common}, {"LINKER_AVAILABLE", Impact::edge}}) {
     if (at.flag(tool) != false ||
         !is_available(*find_property(at.full_name(tool)), at.properties)) {
       continue;
     }
     at.cite("missing-capability", at.full_name(tool),
-            at.stated(tool) + "; the full profile requires CL_TRUE");
+            at.stated(tool) + "; the full profile requires CL_TRUE", {Severity::error, impact});
   }
 }
 

@@ -31,7 +31,8 @@ void check_version_string(Inspection& at, std::string_view property, std::string
   if (!has_version_form(*text, prefix)) {
     at.cite("invalid-value", at.full_name(property),
             fmt::format("{}; it must have the form \"{}<major>.<minor> <text>\"",
-                        at.stated(property), prefix));
+                        at.stated(property), prefix),
+            {Severity::error, Impact::edge});
     return;
   }
   const Version version = *parse_version(*text);

@@ -26,6 +26,10 @@ constexpr ValueCase kMinimumCases[] = {
   {"1.0", "IMAGE2D_MAX_WIDTH=4095", "below-minimum IMAGE2D_MAX_WIDTH error"},
   {"3.0", "IMAGE2D_MAX_HEIGHT=8192", "below-minimum IMAGE2D_MAX_HEIGHT warning"},
   {"3.0", "IMAGE2D_MAX_HEIGHT=8191", "below-minimum IMAGE2D_MAX_HEIGHT error"},
+  {"2.0", "IMAGE2D_MAX_WIDTH=8192", "below-minimum IMAGE2D_MAX_WIDTH warning"},
+  {"2.0", "IMAGE2D_MAX_WIDTH=8191", "below-minimum IMAGE2D_MAX_WIDTH error"},
+  {"2.0", "MAX_WRITE_IMAGE_ARGS=8", "below-minimum MAX_WRITE_IMAGE_ARGS warning"},
+  {"2.0", "MAX_WRITE_IMAGE_ARGS=7", "below-minimum MAX_WRITE_IMAGE_ARGS error"},
   {"3.0", "MAX_WRITE_IMAGE_ARGS=8", "below-minimum MAX_WRITE_IMAGE_ARGS warning"},
   {"3.0", "MAX_WRITE_IMAGE_ARGS=7", "below-minimum MAX_WRITE_IMAGE_ARGS error"},
   {"3.0", "embedded;+cles_khr_int64;MAX_WRITE_IMAGE_ARGS=1", "below-minimum MAX_WRITE_IMAGE_ARGS warning"},
@@ -305,9 +309,44 @@ TEST(ValueRules, EachFigureIsTheLeastThatPasses) {
       const std::string enough = join({edits, figure}, ";");
       const std::string lacking =
           join({edits, parts[0] + "=" + std::to_string(*parse_number(parts[1]) - 1)}, ";");
-      const std::string finding = "below-minimum " + parts[0] + " error";
+      const bool tests_accept_less =
+          std::string_view(version) == "2.0" &&
+          (parts[0] == "MAX_WRITE_IMAGE_ARGS" || parts[0].starts_with("IMAGE2D_"));
+      const std::string finding =
+          "below-minimum " + parts[0] + (tests_accept_less ? " warning" : " error");
       run_cases({{{version, enough.c_str(), ""}, {version, lacking.c_str(), finding.c_str()}}});
     }
+  }
+}
+
+TEST(ValueRules, TheImpactSaysWhoMeetsIt) {
+  struct ImpactCase {
+    const char* version;
+    const char* edits;
+    Impact impact;
+  };
+  constexpr ImpactCase kCases[] = {
+      {"1.2", "LOCAL_MEM_SIZE=1024", Impact::common},
+      {"1.2", "GLOBAL_MEM_SIZE=0x10000000;MAX_MEM_ALLOC_SIZE=0x7FFFFFF", Impact::common},
+      {"1.2", "MAX_MEM_ALLOC_SIZE=0x10000000", Impact::edge},
+      {"1.2", "ADDRESS_BITS=64;GLOBAL_MEM_SIZE=0x400000000;MAX_MEM_ALLOC_SIZE=0x80000000",
+       Impact::cosmetic},
+      {"2.0", "MAX_WRITE_IMAGE_ARGS=7", Impact::common},
+      {"2.0", "MAX_WRITE_IMAGE_ARGS=8", Impact::edge},
+      {"2.0", "MAX_GLOBAL_VARIABLE_SIZE=64000;platform=Portable Computing Language", Impact::edge},
+      {"1.2", "PRINTF_BUFFER_SIZE=1024", Impact::edge},
+      {"1.2", "MEM_BASE_ADDR_ALIGN=512", Impact::cosmetic},
+      {"1.1", "COMPILER_AVAILABLE=0", Impact::common},
+      {"1.2", "LINKER_AVAILABLE=0", Impact::edge},
+      {"1.2", "MAX_SAMPLERS=26723", Impact::common},
+      {"1.2", "PREFERRED_VECTOR_WIDTH_DOUBLE=1", Impact::cosmetic},
+      {"3.0", "-__opencl_c_images", Impact::cosmetic},
+  };
+  for (const auto& [version, edits, impact] : kCases) {
+    Report report = report_of(version, edits);
+    apply_rules(report);
+    ASSERT_EQ(report.devices()[0]->findings.size(), 1U) << edits;
+    EXPECT_EQ(report.devices()[0]->findings[0].impact, impact) << edits;
   }
 }
 
