@@ -55,8 +55,10 @@ std::string html_lines(std::string_view text) {
   return element + "</pre>";
 }
 
-std::string markdown_text(std::string_view text) {
-  const std::string safe = printable(trim(text));
+std::string markdown_text(std::string_view text) { return markdown_span(trim(text)); }
+
+std::string markdown_span(std::string_view text) {
+  const std::string safe = printable(text);
   std::string escaped;
   for (std::size_t at = 0; at < safe.size(); ++at) {
     const std::string_view rest = std::string_view(safe).substr(at);
@@ -64,11 +66,38 @@ std::string markdown_text(std::string_view text) {
     const std::string_view entity = rest[0] == '"' ? "" : html_entity(rest[0]);
     escaped += entity.empty() ? rest.substr(0, 1) : entity;
     // Trackers find @name and #12 after rendering, so only a character between them helps.
-    if ((rest[0] == '@' || rest[0] == '#') && rest.size() > 1 && is_ascii_word(rest[1])) {
+    const char next = rest.size() > 1 ? rest[1] : ' ';
+    if ((rest[0] == '@' && is_ascii_word(next)) || (rest[0] == '#' && next >= '0' && next <= '9')) {
       escaped += "&#8203;";
     }
   }
   return escaped;
+}
+
+std::vector<ProseSpan> prose_spans(std::string_view text) {
+  std::vector<ProseSpan> spans;
+  for (std::size_t open = text.find('`'); open != std::string_view::npos; open = text.find('`')) {
+    const std::size_t close = text.find('`', open + 1);
+    if (close == std::string_view::npos) break;
+    // Code that is empty, or that touches the code before it, would run their marks together.
+    const bool is_code = close > open + 1 && (open > 0 || spans.empty() || !spans.back().is_code);
+    spans.push_back({text.substr(0, is_code ? open : close + 1)});
+    if (is_code) spans.push_back({text.substr(open + 1, close - open - 1), true});
+    text.remove_prefix(close + 1);
+  }
+  spans.push_back({text});
+  return spans;
+}
+
+std::vector<std::string> code_lines(std::string_view text) {
+  std::vector<std::string> lines;
+  text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+  while (!text.empty()) {
+    const std::string_view line = text.substr(0, text.find('\n'));
+    lines.push_back(printable(line.substr(0, line.find_last_not_of(" \t\r") + 1)));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+  }
+  return lines;
 }
 
 std::string shortened(std::string_view text, std::size_t bytes) {

@@ -1,0 +1,27 @@
+#pragma once
+
+// A document in each format. No line of any of them is a command to GitHub's runner.
+
+#include <cstddef>
+#include <string>
+
+#include "render/document.h"
+
+namespace clprobe {
+
+inline constexpr std::size_t kTerminalWidth = 100;
+
+std::string print_terminal(const doc::Document& document, bool colour = false);
+
+// The defaults suit a comment in an issue tracker.
+struct MarkdownLayout {
+  // In bytes. Folds are left out first, then the end, and the last line says so.
+  std::size_t limit = 65'536;
+  std::size_t title_level = 2;
+};
+std::string print_markdown(const doc::Document& document, const MarkdownLayout& layout = {});
+
+// One file that loads nothing else.
+std::string print_html(const doc::Document& document);
+
+}  // namespace clprobe
