@@ -4,7 +4,9 @@
 // nothing else. Findings are derived from the other fields, so a saved report can be judged anew.
 
 #include <array>
+#include <concepts>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,7 +15,9 @@
 #include "clprobe/benchmark.h"
 #include "clprobe/failure.h"
 #include "clprobe/finding.h"
+#include "clprobe/gate.h"
 #include "clprobe/host.h"
+#include "clprobe/kernel.h"
 #include "clprobe/options.h"
 #include "clprobe/properties.h"
 #include "clprobe/record.h"
@@ -55,6 +59,9 @@ struct Device {
   std::string id;  // "P:D", a position and not an identity
   std::string name;
   Properties properties;
+  // The sizes that a pasted listing printed in a coarser unit, each with that unit in bytes: the
+  // driver's own figure is less than one unit away.
+  std::map<std::string, std::uint64_t> rounded;
   std::vector<FailedQuery> failed_queries;
   std::vector<ImageFormats> image_formats;
   std::vector<LimitResult> limits;
@@ -71,6 +78,7 @@ struct Device {
     field("id", self.id);
     field("name", self.name);
     field("properties", self.properties);
+    field("rounded", self.rounded);
     field("failed_queries", self.failed_queries);
     field("image_formats", self.image_formats);
     field("limits", self.limits);
@@ -171,6 +179,12 @@ struct Tool {
 enum class Source { live, imported };
 constexpr auto names_of(Source /*tag*/) { return std::array{"live", "imported"}; }
 
+bool same_json(const GateResult& a, const GateResult& b);
+template <std::same_as<GateResult> T>
+bool operator==(const T& a, const T& b) {
+  return same_json(a, b);
+}
+
 struct Report {
   std::uint32_t schema_version = kSchemaVersion;
   Tool tool;
@@ -183,6 +197,9 @@ struct Report {
   std::vector<Finding> findings;  // those that belong to no device
   std::vector<Platform> platforms;
   std::vector<UnselectedDevice> unselected;
+  // What `kernel` and `check` found. The JSON has each only where it is set.
+  std::optional<KernelCheck> kernel;
+  std::optional<GateResult> gate;
   UnknownFields unknown;
 
   std::vector<Device*> devices();
@@ -201,6 +218,8 @@ struct Report {
     field("findings", self.findings);
     field("platforms", self.platforms);
     field("unselected", self.unselected);
+    field("kernel", self.kernel);
+    field("gate", self.gate);
   }
 };
 

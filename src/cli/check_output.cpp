@@ -8,7 +8,6 @@
 
 #include "catalog/properties.h"
 #include "model/text.h"
-#include "render/gate_json.h"
 #include "render/gate_table.h"
 #include "render/github.h"
 #include "render/junit.h"
@@ -80,7 +79,7 @@ void CheckOutput::write(Report judged, GateResult result) const {
     return on_github() ? without_workflow_commands(text) : text;
   };
   if (report.format ? report.format == Format::json : lower_case(report.file).ends_with(".json")) {
-    judged.unknown["gate"] = gate_json(result);
+    judged.gate = result;
   } else {
     remark_on_verdict(judged, result);
   }

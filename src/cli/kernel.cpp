@@ -36,13 +36,12 @@ ExitCode run_kernel(const KernelRequest& request) {
   std::optional<Report> audit;
   if (!request.report.empty()) audit = load_report(request.report);
 
-  KernelRun run = check_kernels(source, audit, request.run);
-  run.report.unknown["kernel"] = kernel_json(run.check);
-  request.output.write(run.report, [&](const Report& report, const Style& style) {
-    return render_kernels(report, run.check, style);
+  const Report report = check_kernels(source, audit, request.run);
+  request.output.write(report, [&](const Report& shown, const Style& style) {
+    return render_kernels(shown, *shown.kernel, style);
   });
-  const ExitCode code = exit_code_of(run.report);
-  return code == ExitCode::ok && run.check.failed ? ExitCode::failed : code;
+  const ExitCode code = exit_code_of(report);
+  return code == ExitCode::ok && report.kernel->failed ? ExitCode::failed : code;
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "audit/lane.h"
-#include "kernel/result.h"
+#include "clprobe/kernel.h"
 #include "kernel/source.h"
 
 namespace clprobe {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "clprobe/kernel.h"
 #include "clprobe/outcome.h"
-#include "kernel/result.h"
 
 namespace clprobe {
 

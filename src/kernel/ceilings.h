@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
+#include "clprobe/kernel.h"
 #include "clprobe/report.h"
-#include "kernel/result.h"
 
 namespace clprobe {
 

@@ -47,33 +47,31 @@ std::vector<DeviceKernels> build_everywhere(const Inventory& inventory, const Ke
 }
 
 // Returns a problem for each device that the audit does not cover.
-std::vector<KernelProblem> set_limits(const Report& live, const std::optional<Report>& audit,
+std::vector<KernelFinding> set_limits(const Report& live, const std::optional<Report>& audit,
                                       std::vector<DeviceKernels>& built) {
   const auto twins = audit ? audited_twins(live, *audit) : std::map<std::string, const Device*>();
   const std::vector<const Device*> devices = live.devices();
-  std::vector<KernelProblem> problems;
+  std::vector<KernelFinding> problems;
   for (std::size_t i = 0; i < built.size(); ++i) {
     const auto twin = twins.find(built[i].id);
     built[i].limits = ceilings_of(*devices[i], twin == twins.end() ? nullptr : twin->second);
     if (!audit || twin != twins.end()) continue;
-    problems.push_back({.cause = "not-audited",
-                        .severity = Severity::note,
-                        .message = "The report has no probed limits for a device of this name and "
-                                   "driver version, so the reported ones stand.",
-                        .advice = "Make a new report with `clprobe audit -o FILE.json`.",
-                        .devices = {built[i].id}});
+    problems.push_back(kernel_finding("not-audited", "", Severity::note,
+                                      "The report has no probed limits for a device of this name "
+                                      "and driver version, so the reported ones stand.",
+                                      {built[i].id}));
   }
   return problems;
 }
 
 // The same problem on several devices is told once.
-std::vector<KernelProblem> merged_problems(const std::vector<std::vector<KernelProblem>>& lists) {
+std::vector<KernelFinding> merged_problems(const std::vector<std::vector<KernelFinding>>& lists) {
   std::map<std::tuple<std::string, Severity, std::string, std::string>, std::size_t> index_of;
-  std::vector<KernelProblem> merged;
-  for (const std::vector<KernelProblem>& list : lists) {
-    for (const KernelProblem& problem : list) {
+  std::vector<KernelFinding> merged;
+  for (const std::vector<KernelFinding>& list : lists) {
+    for (const KernelFinding& problem : list) {
       const auto [entry, is_new] = index_of.try_emplace(
-          {problem.cause, problem.severity, problem.kernel, problem.message}, merged.size());
+          {problem.cause, problem.severity, problem.subject, problem.message}, merged.size());
       if (is_new) {
         merged.push_back(problem);
       } else {
@@ -84,25 +82,27 @@ std::vector<KernelProblem> merged_problems(const std::vector<std::vector<KernelP
   }
   std::stable_sort(
       merged.begin(), merged.end(),
-      [](const KernelProblem& a, const KernelProblem& b) { return a.severity > b.severity; });
+      [](const KernelFinding& a, const KernelFinding& b) { return a.severity > b.severity; });
   return merged;
 }
 
 }  // namespace
 
-KernelRun check_kernels(const KernelSource& source, const std::optional<Report>& audit,
-                        const RunOptions& options) {
+Report check_kernels(const KernelSource& source, const std::optional<Report>& audit,
+                     const RunOptions& options) {
   Inventory inventory = list_devices(options);
   KernelCheck check{.file = source.name,
                     .options = source.options,
                     .devices = build_everywhere(inventory, source, options)};
   share_usage(check.devices);
   check.diagnostics = shared_diagnostics(check.devices, source);
-  const std::vector<KernelProblem> uncovered = set_limits(inventory.report, audit, check.devices);
+  const std::vector<KernelFinding> uncovered = set_limits(inventory.report, audit, check.devices);
   check.problems = merged_problems(
       {build_problems(check), fit_problems(check), minimum_problems(check), uncovered});
   check.failed = !check.problems.empty() && check.problems.front().severity == Severity::error;
-  return {finish_report(std::move(inventory.report)), std::move(check)};
+  Report report = finish_report(std::move(inventory.report));
+  report.kernel = std::move(check);
+  return report;
 }
 
 }  // namespace clprobe

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "kernel/result.h"
+#include "clprobe/kernel.h"
 #include "kernel/source.h"
 
 namespace clprobe {

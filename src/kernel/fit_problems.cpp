@@ -19,23 +19,16 @@ struct Resource {
   std::string_view cause;
   std::string_view unit;
   std::string_view what;  // follows a quantity
-  std::string_view advice;
 };
 
-constexpr Resource kLocalMemory{
-    "local-memory", "bytes", " of local memory",
-    "Make its __local arrays smaller, or size them by -D for each device."};
+constexpr Resource kLocalMemory{"local-memory", "bytes", " of local memory"};
 constexpr Resource kPrivateMemory{"private-memory", "bytes",
-                                  " of private memory for each work-item",
-                                  "Move its large private arrays to a __global buffer."};
-constexpr Resource kConstantArguments{"constant-args", "arguments", " in __constant",
-                                      "Pass some as __global const, or join them in one buffer."};
-constexpr std::string_view kGroupAdvice =
-    "Require a smaller group, or set it by -D for each device.";
-constexpr Resource kGroup{"work-group", "work-items", " in a group", kGroupAdvice};
-constexpr Resource kGroupSides[] = {{"work-group", "work-items", " along x", kGroupAdvice},
-                                    {"work-group", "work-items", " along y", kGroupAdvice},
-                                    {"work-group", "work-items", " along z", kGroupAdvice}};
+                                  " of private memory for each work-item"};
+constexpr Resource kConstantArguments{"constant-args", "arguments", " in __constant"};
+constexpr Resource kGroup{"work-group", "work-items", " in a group"};
+constexpr Resource kGroupSides[] = {{"work-group", "work-items", " along x"},
+                                    {"work-group", "work-items", " along y"},
+                                    {"work-group", "work-items", " along z"}};
 
 std::string need_text(const Usage& usage, const Resource& resource) {
   const std::string need =
@@ -59,7 +52,7 @@ std::string ceiling_text(const Ceiling& ceiling, std::uint64_t need, std::string
 // The problems of one kernel on one device.
 class FitJudge {
  public:
-  FitJudge(const DeviceKernels& device, std::string kernel, std::vector<KernelProblem>& problems)
+  FitJudge(const DeviceKernels& device, std::string kernel, std::vector<KernelFinding>& problems)
       : device_(device), kernel_(std::move(kernel)), problems_(problems) {}
 
   void judge(const KernelUsage& kernel) {
@@ -76,20 +69,13 @@ class FitJudge {
     const bool certain = !usage.estimate && ceiling.fails_from && usage.value >= ceiling.fails_from;
     add(resource.cause, certain ? Severity::error : Severity::warning,
         fmt::format("{}; {}.", need_text(usage, resource),
-                    ceiling_text(ceiling, *usage.value, resource.unit)),
-        std::string(resource.advice));
+                    ceiling_text(ceiling, *usage.value, resource.unit)));
     return true;
   }
 
  private:
-  void add(std::string_view cause, Severity severity, std::string message, std::string advice) {
-    problems_.push_back({std::string(cause),
-                         severity,
-                         kernel_,
-                         std::move(message),
-                         std::move(advice),
-                         "",
-                         {device_.id}});
+  void add(std::string_view cause, Severity severity, std::string message) {
+    problems_.push_back(kernel_finding(cause, kernel_, severity, std::move(message), {device_.id}));
   }
 
   void judge_required_group(const KernelUsage& kernel) {
@@ -106,8 +92,7 @@ class FitJudge {
         fmt::format(
             "{}; the driver promises this kernel {}{}.", need_text({items}, kGroup),
             grouped(*kernel.largest_group),
-            certain ? "" : ". It may run all the same: a trivial kernel is promised no more"),
-        std::string(kGroupAdvice));
+            certain ? "" : ". It may run all the same: a trivial kernel is promised no more"));
   }
 
   // The audit tried one size of group. That the product is what counts holds where a group shares
@@ -124,9 +109,7 @@ class FitJudge {
       if (bytes < kMuchPrivateMemory / group) return;
       add("private-memory-untested", Severity::note,
           "It has much private memory for its largest group. No query gives that limit, and some "
-          "drivers crash past it.",
-          "Run `clprobe audit --beyond --probe private-memory,private-memory-group -o audit.json`, "
-          "and then this command with --report audit.json.");
+          "drivers crash past it.");
       return;
     }
     const std::uint64_t probed = std::min(
@@ -138,23 +121,24 @@ class FitJudge {
         fmt::format("{}, and {} in groups of {}{}. In a group of {}, {}.",
                     need_text(kernel.private_bytes, kPrivateMemory), is_fixed ? "runs" : "may run",
                     is_fixed ? "" : "up to ", grouped(group), grouped(probed),
-                    ceiling_text(each, bytes, "bytes")),
-        fitting == 0 ? std::string(kPrivateMemory.advice)
-                     : fmt::format("Launch it in groups of {} or fewer, which need no more in all "
-                                   "than worked, and never leave the size to the driver. Or move "
-                                   "its large private arrays to a __global buffer.",
-                                   grouped(std::bit_floor(fitting))));
+                    ceiling_text(each, bytes, "bytes")));
+    if (fitting == 0) return;
+    problems_.back().advice = fmt::format(
+        "Launch it in groups of {} or fewer, which need no more in all "
+        "than worked, and never leave the size to the driver. Or move "
+        "its large private arrays to a __global buffer.",
+        grouped(std::bit_floor(fitting)));
   }
 
   const DeviceKernels& device_;
   std::string kernel_;
-  std::vector<KernelProblem>& problems_;
+  std::vector<KernelFinding>& problems_;
 };
 
 }  // namespace
 
-std::vector<KernelProblem> fit_problems(const KernelCheck& check) {
-  std::vector<KernelProblem> problems;
+std::vector<KernelFinding> fit_problems(const KernelCheck& check) {
+  std::vector<KernelFinding> problems;
   for (const std::string& name : kernel_names(check.devices)) {
     for (const DeviceKernels& device : check.devices) {
       FitJudge judge(device, name, problems);

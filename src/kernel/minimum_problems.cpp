@@ -40,34 +40,33 @@ std::uint64_t fitting_required_group(const KernelCheck& check, const std::string
 
 }  // namespace
 
-std::vector<KernelProblem> minimum_problems(const KernelCheck& check) {
-  std::vector<KernelProblem> problems;
+std::vector<KernelFinding> minimum_problems(const KernelCheck& check) {
+  std::vector<KernelFinding> problems;
   for (const std::string& name : kernel_names(check.devices)) {
     if (const auto local = fitting_only_here(check, name, &KernelUsage::local_bytes,
                                              &Ceilings::local_bytes, kLeastLocalBytes)) {
-      problems.push_back(
-          {"minimum-local-memory", Severity::warning, name,
-           fmt::format("Its {}{} of local memory fits a device here, but the specification's "
-                       "minimum is {}.",
-                       local->estimate ? "estimated " : "", quantity(*local->value, "bytes"),
-                       quantity(kLeastLocalBytes, "bytes")),
-           "Check CL_DEVICE_LOCAL_MEM_SIZE at run time, and keep a smaller variant."});
+      problems.push_back(kernel_finding(
+          "minimum-local-memory", name, Severity::warning,
+          fmt::format("Its {}{} of local memory fits a device here, but the specification's "
+                      "minimum is {}.",
+                      local->estimate ? "estimated " : "", quantity(*local->value, "bytes"),
+                      quantity(kLeastLocalBytes, "bytes"))));
     }
     if (const auto constant =
             fitting_only_here(check, name, &KernelUsage::constant_arguments,
                               &Ceilings::constant_arguments, kLeastConstantArguments)) {
-      problems.push_back({"minimum-constant-args", Severity::warning, name,
-                          fmt::format("Its {} __constant arguments fit a device here, but the "
-                                      "specification's minimum is {}.",
-                                      *constant->value, kLeastConstantArguments),
-                          "Pass some as __global const, or join them in one buffer."});
+      problems.push_back(
+          kernel_finding("minimum-constant-args", name, Severity::warning,
+                         fmt::format("Its {} __constant arguments fit a device here, but the "
+                                     "specification's minimum is {}.",
+                                     *constant->value, kLeastConstantArguments)));
     }
     if (const std::uint64_t items = fitting_required_group(check, name); items > 1) {
-      problems.push_back({"minimum-work-group", Severity::note, name,
-                          fmt::format("Its required group of {} fits a device here, but the "
-                                      "specification's minimum is 1.",
-                                      grouped(items)),
-                          "Check CL_KERNEL_WORK_GROUP_SIZE at run time."});
+      problems.push_back(
+          kernel_finding("minimum-work-group", name, Severity::note,
+                         fmt::format("Its required group of {} fits a device here, but the "
+                                     "specification's minimum is 1.",
+                                     grouped(items))));
     }
   }
   return problems;

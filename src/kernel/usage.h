@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "clprobe/kernel.h"
 #include "clprobe/outcome.h"
-#include "kernel/result.h"
 
 namespace clprobe {
 

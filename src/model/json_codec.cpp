@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/text.h"
+
 namespace clprobe {
 namespace {
 
@@ -40,6 +42,10 @@ Value decode_value(const JsonIn& json) {
 
 std::string json_text(const JsonOut& json, int indent) {
   return json.dump(indent, ' ', false, JsonOut::error_handler_t::replace);
+}
+
+std::string json_file_text(const JsonOut& json) {
+  return replace_all(json_text(json, 2), "##[", "##\\u005b") + "\n";
 }
 
 namespace json_detail {

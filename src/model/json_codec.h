@@ -34,6 +34,8 @@ struct JsonShapeError : std::runtime_error {
 
 // Valid JSON text whatever bytes the strings hold. An `indent` below zero gives one line.
 std::string json_text(const JsonOut& json, int indent = -1);
+// Indented and ended. It may go to a job's log, so it spells no command of GitHub's runner.
+std::string json_file_text(const JsonOut& json);
 
 namespace json_detail {
 

@@ -7,7 +7,18 @@
 
 namespace clprobe {
 
-std::string report_to_json(const Report& report) { return json_text(encode(report), 2) + "\n"; }
+std::string report_to_json(const Report& report) {
+  JsonOut json = encode(report);
+  if (!report.kernel) json.erase("kernel");
+  if (report.gate) {
+    json["gate"]["exit_code"] = static_cast<int>(report.gate->exit_code());
+  } else {
+    json.erase("gate");
+  }
+  return json_file_text(json);
+}
+
+bool same_json(const GateResult& a, const GateResult& b) { return encode(a) == encode(b); }
 
 Report report_from_json(const JsonIn& json) {
   const auto version = json.find("schema_version");
@@ -24,6 +35,11 @@ Report report_from_json(const JsonIn& json) {
     decode(json, report);
   } catch (const JsonShapeError& error) {
     throw UserError(fmt::format("the report is damaged at {}: {}", error.path, error.what()));
+  }
+  if (report.kernel) {
+    for (KernelFinding& finding : report.kernel->problems) {
+      if (finding.id.empty()) finding.id = std::string(KernelFinding::kPrefix) + finding.cause;
+    }
   }
   return report;
 }

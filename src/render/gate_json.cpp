@@ -9,16 +9,10 @@ namespace {
 std::string comparison_document(const char* view, const JsonOut& body) {
   JsonOut document{{"diff_version", 1}, {"view", view}};
   document.update(body);
-  return json_text(document, 2) + "\n";
+  return json_file_text(document);
 }
 
 }  // namespace
-
-RawJson gate_json(const GateResult& result) {
-  JsonOut json = encode(result);
-  json["exit_code"] = static_cast<int>(result.exit_code());
-  return {json_text(json)};
-}
 
 std::string diff_json(const ReportDiff& diff) { return comparison_document("pair", encode(diff)); }
 

@@ -11,9 +11,6 @@
 
 namespace clprobe {
 
-// The value of a report's "gate" field.
-RawJson gate_json(const GateResult& result);
-
 // Whole documents, ending in a newline.
 std::string diff_json(const ReportDiff& diff);
 std::string fleet_json(const Fleet& fleet);

@@ -27,9 +27,9 @@ std::string build_rows(const KernelCheck& check, const Style& style) {
   return out;
 }
 
-std::string problem_text(const KernelProblem& problem, const Style& style) {
+std::string problem_text(const KernelFinding& problem, const Style& style) {
   std::string title = problem.cause;
-  if (!problem.kernel.empty()) title += " in " + problem.kernel;
+  if (!problem.subject.empty()) title += " in " + problem.subject;
   if (!problem.devices.empty()) title += " on " + join(problem.devices, ", ");
   std::string out = severity_heading(problem.severity, title, style) +
                     paragraph(problem.message, kFindingIndent) +
@@ -39,12 +39,12 @@ std::string problem_text(const KernelProblem& problem, const Style& style) {
   return out;
 }
 
-std::string problem_tally(const std::vector<KernelProblem>& problems) {
+std::string problem_tally(const std::vector<KernelFinding>& problems) {
   std::vector<std::string> parts;
   for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
     const auto count = static_cast<std::uint64_t>(
         std::count_if(problems.begin(), problems.end(),
-                      [&](const KernelProblem& problem) { return problem.severity == severity; }));
+                      [&](const KernelFinding& problem) { return problem.severity == severity; }));
     if (count > 0) parts.push_back(quantity(count, std::string(name_of(severity)) + "s"));
   }
   return parts.empty() ? "none found" : join(parts, ", ");
@@ -69,7 +69,7 @@ std::string render_kernels(const Report& report, const KernelCheck& check, const
   for (const std::string& remark : report.remarks) out += paragraph(remark, 2);
   out += render_compiler_messages(check, style) + render_kernel_figures(check, style);
   out += "\n" + style.paint(Ink::bold, "Problems: " + problem_tally(check.problems)) + "\n";
-  for (const KernelProblem& problem : check.problems) out += problem_text(problem, style);
+  for (const KernelFinding& problem : check.problems) out += problem_text(problem, style);
   return out;
 }
 

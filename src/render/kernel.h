@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "clprobe/kernel.h"
 #include "clprobe/report.h"
-#include "kernel/result.h"
 #include "render/terminal.h"
 
 namespace clprobe {
@@ -15,7 +15,5 @@ std::string render_kernels(const Report& report, const KernelCheck& check, const
 // Its parts that have a file of their own.
 std::string render_compiler_messages(const KernelCheck& check, const Style& style);
 std::string render_kernel_figures(const KernelCheck& check, const Style& style);
-
-RawJson kernel_json(const KernelCheck& check);
 
 }  // namespace clprobe

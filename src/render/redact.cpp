@@ -23,12 +23,16 @@ bool names_identifier(std::string_view key) {
          whole == "computername";
 }
 
-// Whether the field holds one of clprobe's own names, which scripts match and no user chose.
+// Whether the field holds one of clprobe's own names, which scripts match and no user chose. A
+// case's id has one slash inside it, where a path has more, or a dot.
 bool is_own_name(std::string_view key, std::string_view text) {
-  constexpr std::array kKeys{"id",      "probe", "probes", "skip",       "query",
-                             "subject", "unit",  "call",   "failed_case"};
+  constexpr std::array kKeys{"id",      "probe", "probes", "skip",        "user_probes", "query",
+                             "subject", "unit",  "call",   "failed_case", "cause",       "finding"};
+  if (key == "clause") return true;
+  const std::size_t slash = text.find('/');
   return std::find(kKeys.begin(), kKeys.end(), key) != kKeys.end() &&
-         text.find_first_of("/\\.@ ") == std::string_view::npos;
+         text.find_first_of("\\.@ ") == std::string_view::npos && slash != 0 &&
+         slash == text.rfind('/');
 }
 
 class ReportRedactor {

@@ -6,10 +6,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clprobe/failure.h"
 #include "clprobe/finding.h"
+#include "clprobe/record.h"
 
 namespace clprobe {
 
@@ -22,7 +24,9 @@ struct Diagnostic {
   std::string message;
   std::string text;  // the line, where it is in the file that was named
   std::vector<std::string> devices;
+  UnknownFields unknown;
 
+  bool operator==(const Diagnostic&) const = default;
   static void fields(auto& self, auto& field) {
     field("severity", self.severity);
     field("file", self.file);
@@ -51,7 +55,9 @@ struct QueryTrust {
   std::uint64_t factor = 1;
   std::uint64_t overhead = 0;
   std::string evidence;  // a clause, unless it is reliable
+  UnknownFields unknown;
 
+  bool operator==(const QueryTrust&) const = default;
   static void fields(auto& self, auto& field) {
     field("trust", self.trust);
     field("factor", self.factor);
@@ -72,7 +78,9 @@ struct Usage {
   bool estimate = false;                  // there is a value, and it is not the driver's own word
   std::optional<std::string> from;        // the device that a borrowed value comes from
   std::optional<std::uint64_t> reported;  // what the driver said, right or wrong
+  UnknownFields unknown;
 
+  bool operator==(const Usage&) const = default;
   static void fields(auto& self, auto& field) {
     field("value", self.value);
     field("basis", self.basis);
@@ -90,7 +98,9 @@ struct KernelUsage {
   Usage local_arguments;
   std::optional<std::uint64_t> largest_group;
   std::vector<std::uint64_t> required_group;
+  UnknownFields unknown;
 
+  bool operator==(const KernelUsage&) const = default;
   static void fields(auto& self, auto& field) {
     field("name", self.name);
     field("local_bytes", self.local_bytes);
@@ -108,7 +118,9 @@ struct Ceiling {
   std::optional<std::uint64_t> fails_from;
   bool measured = false;  // an audit saw `safe` work; otherwise the device reports it
   std::string failure;    // a clause on what the audit saw at `fails_from`
+  UnknownFields unknown;
 
+  bool operator==(const Ceiling&) const = default;
   static void fields(auto& self, auto& field) {
     field("safe", self.safe);
     field("fails_from", self.fails_from);
@@ -124,7 +136,9 @@ struct Ceilings {
   Ceiling constant_arguments;
   Ceiling group;
   std::array<Ceiling, 3> group_sides;
+  UnknownFields unknown;
 
+  bool operator==(const Ceilings&) const = default;
   static void fields(auto& self, auto& field) {
     field("local_bytes", self.local_bytes);
     field("private_bytes", self.private_bytes);
@@ -156,7 +170,9 @@ struct DeviceKernels {
   std::optional<std::uint64_t> small_kernel_group;  // the largest group of a trivial kernel
   Ceilings limits;
   std::vector<KernelUsage> kernels;
+  UnknownFields unknown;
 
+  bool operator==(const DeviceKernels&) const = default;
   static void fields(auto& self, auto& field) {
     field("id", self.id);
     field("name", self.name);
@@ -174,22 +190,20 @@ struct DeviceKernels {
   }
 };
 
+// A finding about the user's source. Its subject is a kernel's name, or empty for the whole file.
 // Only what is certain is an error.
-struct KernelProblem {
-  std::string cause;  // a stable id
-  Severity severity = Severity::warning;
-  std::string kernel;  // empty if it is about the whole file
-  std::string message;
-  std::string advice;
+struct KernelFinding : Finding {
+  static constexpr std::string_view kPrefix = "kernel-";
+
+  std::string cause;    // the id without its prefix
   std::string example;  // lines of source that go with the advice
   std::vector<std::string> devices;
 
+  bool operator==(const KernelFinding&) const = default;
   static void fields(auto& self, auto& field) {
+    Finding::fields(self, field);
     field("cause", self.cause);
-    field("severity", self.severity);
-    field("kernel", self.kernel);
-    field("message", self.message);
-    field("advice", self.advice);
+    field("kernel", self.subject);
     field("example", self.example);
     field("devices", self.devices);
   }
@@ -201,8 +215,10 @@ struct KernelCheck {
   bool failed = false;  // some problem is an error
   std::vector<Diagnostic> diagnostics;
   std::vector<DeviceKernels> devices;
-  std::vector<KernelProblem> problems;  // worst first
+  std::vector<KernelFinding> problems;  // worst first
+  UnknownFields unknown;
 
+  bool operator==(const KernelCheck&) const = default;
   static void fields(auto& self, auto& field) {
     field("file", self.file);
     field("options", self.options);
