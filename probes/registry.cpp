@@ -96,6 +96,10 @@ std::optional<std::uint64_t> reported_figure(const ProbeInfo& probe, const Prope
 
 std::vector<CaseInfo> case_infos(std::string_view /*probe*/) { return {}; }
 
+std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& /*device*/) {
+  return feature.cases;
+}
+
 std::vector<CaseResult> cases_of(const FeatureResult& feature) { return feature.cases; }
 
 bool is_case_selected(const ProbeInfo& probe, std::string_view /*case_id*/,

@@ -26,6 +26,7 @@ inline std::string_view probe_of(std::string_view id) { return id.substr(0, id.f
 
 // A feature's cases. For a report from before cases, what its one result says of today's: those
 // that it leaves open are `not-run`.
+std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& device);
 std::vector<CaseResult> cases_of(const FeatureResult& feature);
 
 // Throws UserError, naming the nearest, unless `name` is the id of a probe or a case, or a group.

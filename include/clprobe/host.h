@@ -29,7 +29,9 @@ struct Host {
   std::string architecture;
   std::string loader;        // the ICD loader's name and version, or its library; empty if unknown
   std::string loader_error;  // why no loader could be loaded
-  std::map<std::string, std::string> variables;  // those set that steer drivers
+  std::map<std::string, std::string> variables;         // those set that steer drivers
+  std::map<std::string, std::string> worker_variables;  // those that clprobe set for its workers
+  std::vector<std::string> layers;  // the libraries that the loader put in front of the drivers
   std::vector<std::string> icd_files;
   std::vector<DeviceNode> device_nodes;
   UnknownFields unknown;
@@ -41,6 +43,8 @@ struct Host {
     field("loader", self.loader);
     field("loader_error", self.loader_error);
     field("variables", self.variables);
+    field("worker_variables", self.worker_variables);
+    field("layers", self.layers);
     field("icd_files", self.icd_files);
     field("device_nodes", self.device_nodes);
   }

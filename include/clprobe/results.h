@@ -25,6 +25,7 @@ enum class Coverage { sampled, full };
 constexpr auto names_of(Coverage /*tag*/) { return std::array{"sampled", "full"}; }
 
 // What cut a probe short. `machine`: its worker was killed, could not start or ran out of memory.
+// `unstable`: the device failed the plainest kernel, which it had also passed.
 enum class Stop {
   none,
   memory_budget,
@@ -34,11 +35,12 @@ enum class Stop {
   card_fault,
   interrupt,
   not_run,
-  machine
+  machine,
+  unstable
 };
 constexpr auto names_of(Stop /*tag*/) {
   return std::array{"none",       "memory-budget", "time",    "probe-cap", "other-limit",
-                    "card-fault", "interrupt",     "not-run", "machine"};
+                    "card-fault", "interrupt",     "not-run", "machine",   "unstable"};
 }
 
 struct LimitResult {
@@ -55,7 +57,8 @@ struct LimitResult {
   Stop stopped_by = Stop::none;
   std::uint32_t seed = 0;
   std::uint32_t probe_revision = 0;
-  std::optional<Failure> failure;  // at the smallest size seen to fail
+  std::optional<Failure> failure;        // at the smallest size seen to fail
+  std::optional<Failure> worst_failure;  // at a larger size, if that was of a worse kind
   std::vector<std::uint64_t>
       required_sizes_held;  // of RunOptions::required_sizes, those that worked
   std::uint32_t trials = 0;
@@ -78,6 +81,7 @@ struct LimitResult {
     field("seed", self.seed);
     field("probe_revision", self.probe_revision);
     field("failure", self.failure);
+    field("worst_failure", self.worst_failure);
     field("required_sizes_held", self.required_sizes_held);
     field("trials", self.trials);
     field("seconds", self.seconds);
