@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <numeric>
+#include <set>
 
 namespace clprobe {
 namespace {
@@ -55,15 +56,22 @@ std::size_t bytes_that_fit(std::string_view text, std::size_t width) {
   return bytes;
 }
 
+// Two neighbours that are swapped count as one edit.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
+  std::vector<std::size_t> above = row;
+  std::vector<std::size_t> two_above = row;
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    two_above.swap(above);
+    above.swap(row);
+    row[0] = i;
     for (std::size_t j = 1; j <= b.size(); ++j) {
-      const std::size_t replace = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replace, row[j] + 1, row[j - 1] + 1});
+      const std::size_t replace = above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1);
+      row[j] = std::min({replace, above[j] + 1, row[j - 1] + 1});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+      }
     }
   }
   return row.back();
@@ -187,6 +195,30 @@ std::string tail(std::string_view text, std::size_t bytes) {
   text.remove_prefix(text.size() - bytes);
   const std::size_t line_end = text.find('\n');
   return std::string(line_end == std::string_view::npos ? text : text.substr(line_end + 1));
+}
+
+std::optional<std::string> suggestion(std::string_view word,
+                                      const std::vector<std::string>& candidates) {
+  const auto plain = [](std::string_view text) { return replace_all(lower_case(text), "_", "-"); };
+  const std::string wanted = plain(word.substr(0, 200));
+  std::size_t most_edits = std::min<std::size_t>((wanted.size() + 1) / 4, 3);
+  std::optional<std::string> closest;
+  std::set<std::string> begun;
+  for (const std::string& candidate : candidates) {
+    const std::string name = plain(candidate);
+    if (wanted.size() >= 3 && name.starts_with(wanted)) begun.insert(candidate);
+    if (name.size() > wanted.size() + most_edits) continue;
+    const std::size_t edits = edit_distance(wanted, name);
+    if (edits > most_edits || (closest && edits == most_edits)) continue;
+    closest = candidate;
+    most_edits = edits;
+  }
+  return !closest && begun.size() == 1 ? *begun.begin() : closest;
+}
+
+std::string suggestion_clause(std::string_view word, const std::vector<std::string>& candidates) {
+  const auto near_one = suggestion(word, candidates);
+  return near_one ? fmt::format("; the nearest is '{}'", *near_one) : "";
 }
 
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {

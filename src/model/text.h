@@ -34,6 +34,13 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width);
 // The last `bytes` of `text` at most, from the start of a line where there is one.
 std::string tail(std::string_view text, std::size_t bytes);
 
+// The candidate that `word` may be a slip for: a few edits away, or the only one that it begins.
+std::optional<std::string> suggestion(std::string_view word,
+                                      const std::vector<std::string>& candidates);
+
+// "; the nearest is 'x'" for the suggestion, to go on a sentence; empty if there is none.
+std::string suggestion_clause(std::string_view word, const std::vector<std::string>& candidates);
+
 // The candidate with the fewest edits from `word`.
 std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
 

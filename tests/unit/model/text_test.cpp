@@ -27,9 +27,15 @@ TEST(Wrap, BreaksAtSpacesAndInsideLongWords) {
 
 TEST(Tail, StartsAtALine) { EXPECT_EQ(tail("first\nsecond\nthird\n", 9), "third"); }
 
-TEST(Nearest, ForgivesATypo) {
-  EXPECT_EQ(nearest("local-memroy", {"local-static", "local-memory", "allocation"}),
-            "local-memory");
+TEST(Suggestion, IsMadeOnlyWhereItIsNear) {
+  const std::vector<std::string> names{"local-static", "local-memory", "allocation", "show", "fma"};
+  EXPECT_EQ(suggestion("local-memroy", names), "local-memory");
+  EXPECT_EQ(suggestion("LOCAL_STATIC", names), "local-static");
+  EXPECT_EQ(suggestion("shwo", names), "show");
+  EXPECT_EQ(suggestion("alloc", names), "allocation");
+  for (const char* far : {"local", "banana", "ls", "help", ""}) {
+    EXPECT_EQ(suggestion(far, names), std::nullopt) << far;
+  }
 }
 
 }  // namespace
