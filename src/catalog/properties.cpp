@@ -100,8 +100,9 @@ Version unpack_version(std::uint64_t packed) {
 std::optional<Version> extension_version(const Properties& properties, std::string_view name) {
   for (const char* list :
        {"CL_DEVICE_EXTENSIONS_WITH_VERSION", "CL_PLATFORM_EXTENSIONS_WITH_VERSION"}) {
-    for (const NamedVersion& entry :
-         properties.versions(list).value_or(std::vector<NamedVersion>{})) {
+    const auto* entries = std::get_if<std::vector<NamedVersion>>(properties.find(list));
+    if (entries == nullptr) continue;
+    for (const NamedVersion& entry : *entries) {
       if (entry.name == name) return unpack_version(entry.version);
     }
   }

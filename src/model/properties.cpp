@@ -34,10 +34,11 @@ bool is_empty_list(const Value& value) {
   return list != nullptr && list->empty();
 }
 
-std::optional<std::string> device_or_platform_text(const Properties& properties,
-                                                   const std::string& suffix) {
-  const auto of_device = properties.text("CL_DEVICE_" + suffix);
-  return of_device ? of_device : properties.text("CL_PLATFORM_" + suffix);
+std::string_view device_or_platform_text(const Properties& properties, const std::string& suffix) {
+  for (const char* prefix : {"CL_DEVICE_", "CL_PLATFORM_"}) {
+    if (const auto* text = std::get_if<std::string>(properties.find(prefix + suffix))) return *text;
+  }
+  return {};
 }
 
 }  // namespace
@@ -94,22 +95,30 @@ std::optional<Version> parse_version(std::string_view text) {
 }
 
 std::optional<Version> opencl_version(const Properties& properties) {
-  return parse_version(device_or_platform_text(properties, "VERSION").value_or(""));
+  return parse_version(device_or_platform_text(properties, "VERSION"));
 }
 
 std::vector<std::string> extensions(const Properties& properties) {
-  return split(device_or_platform_text(properties, "EXTENSIONS").value_or(""));
+  return split(device_or_platform_text(properties, "EXTENSIONS"));
 }
 
 bool has_extension(const Properties& properties, std::string_view name) {
-  const std::vector<std::string> names = extensions(properties);
-  return std::find(names.begin(), names.end(), name) != names.end();
+  const std::string_view list = device_or_platform_text(properties, "EXTENSIONS");
+  const auto is_boundary = [&](std::size_t at) {
+    return at >= list.size() || trim(list.substr(at, 1)).empty();
+  };
+  for (std::size_t at = list.find(name); at != list.npos; at = list.find(name, at + 1)) {
+    if (!name.empty() && is_boundary(at - 1) && is_boundary(at + name.size())) return true;
+  }
+  return false;
 }
 
 bool has_c_feature(const Properties& device, std::string_view name) {
-  const auto features = device.versions("CL_DEVICE_OPENCL_C_FEATURES");
-  return features && std::any_of(features->begin(), features->end(),
-                                 [&](const NamedVersion& feature) { return feature.name == name; });
+  const auto* features =
+      std::get_if<std::vector<NamedVersion>>(device.find("CL_DEVICE_OPENCL_C_FEATURES"));
+  return features != nullptr &&
+         std::any_of(features->begin(), features->end(),
+                     [&](const NamedVersion& feature) { return feature.name == name; });
 }
 
 bool is_embedded(const Properties& device) {
