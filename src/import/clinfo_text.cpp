@@ -12,9 +12,6 @@
 namespace clprobe {
 namespace {
 
-// Fewer rows than this are a sentence that happens to start like one.
-constexpr std::size_t kFewestRows = 3;
-
 bool holds(const Reading& reading, std::string_view name) {
   return reading.properties.find(name) != nullptr;
 }
@@ -96,14 +93,22 @@ class DumpBuilder {
     }
     std::size_t rows = 0;
     for (const Reading& platform : dump_.platforms) rows += platform.properties.all().size();
+    std::set<std::string> described;
     for (DeviceSection& section : dump_.sections) {
+      // Stray rows make no device, and nor does the closing section's bare repeat of a name.
       std::erase_if(section.devices, [&](const DumpedDevice& device) {
-        return !section.device_count && !holds(device, "CL_DEVICE_NAME") &&
-               device.properties.all().size() < kFewestRows;
+        const auto name = device.properties.text("CL_DEVICE_NAME");
+        const std::size_t size = device.properties.all().size();
+        if (name && size > 1) described.insert(*name);
+        return !section.device_count &&
+               (name ? size == 1 && described.contains(*name) : size < kFewestRows);
       });
       for (const DumpedDevice& device : section.devices) rows += device.properties.all().size();
     }
-    if (dump_.platform_count || rows >= kFewestRows) dumps_.push_back(std::move(dump_));
+    if ((dump_.platform_count && !is_foreign_) || rows >= kFewestRows) {
+      dumps_.push_back(std::move(dump_));
+    }
+    is_foreign_ = false;
     dump_ = {};
     platform_name_.reset();
     skips_devices_ = false;
@@ -180,7 +185,10 @@ class DumpBuilder {
     if (is_amd_row && entry.name == "CL_DEVICE_TYPE" && !entry.text.starts_with("CL_")) return;
     if (dump_.has_ending || (skips_devices_ && !platform_name_)) return;
     DumpedDevice* device = platform_name_ ? nullptr : last_device();
-    if (entry.label.commonplace && (device == nullptr || device->has_last_row)) return;
+    if (entry.label.commonplace && (device == nullptr || device->has_last_row)) {
+      if (dump_.platform_count > 0U && dump_.platforms.empty()) is_foreign_ = true;
+      return;
+    }
 
     if (platform_name_ || dump_.sections.empty()) start_section();
     if (device == nullptr || starts_device(entry, *device)) {
@@ -198,6 +206,7 @@ class DumpBuilder {
   std::optional<std::string> platform_name_;  // seen, and not yet placed
   std::string device_tag_;
   bool is_amd_layout_ = false;
+  bool is_foreign_ = false;     // another program's rows follow the count of platforms
   bool skips_devices_ = false;  // AMD's offline devices are compiler targets, not hardware
 };
 

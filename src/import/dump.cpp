@@ -22,8 +22,8 @@ std::vector<FailedQuery> owed_failures(Reading& reading) {
   std::set<const PropertyInfo*> seen;
   for (FailedQuery& failed : reading.failed_queries) {
     const PropertyInfo* info = find_property(failed.property);
-    if (info->has(kOfKernel) && reading.properties.flag("CL_DEVICE_COMPILER_AVAILABLE") != true)
-      continue;
+    const bool needs_compiler = info->has(kOfKernel) && failed.failure.call != "clCreateContext";
+    if (needs_compiler && reading.properties.flag("CL_DEVICE_COMPILER_AVAILABLE") != true) continue;
     if (seen.insert(info).second && !info->has(kMayFail) &&
         reading.properties.find(info->name) == nullptr && is_available(*info, reading.properties)) {
       owed.push_back(std::move(failed));
@@ -33,7 +33,7 @@ std::vector<FailedQuery> owed_failures(Reading& reading) {
 }
 
 template <class Record>
-Record record_of(Scope scope, Reading reading) {
+Record record_of(Scope scope, Reading& reading) {
   Record record;
   add_aliases(scope, reading.properties);
   record.failed_queries = owed_failures(reading);
@@ -41,14 +41,8 @@ Record record_of(Scope scope, Reading reading) {
   return record;
 }
 
-Device device_of(Reading reading, std::size_t platform, std::size_t index) {
-  auto device = record_of<Device>(Scope::device, std::move(reading));
-  device.id = fmt::format("{}:{}", platform, index);
-  // AMD's clinfo prints the name near the end, and the board's name near the start.
-  device.name = device.properties.text("CL_DEVICE_NAME")
-                    .value_or(device.properties.text("CL_DEVICE_BOARD_NAME_AMD").value_or(""));
-  if (device.name.empty()) device.name = "unnamed device";
-  return device;
+std::string name_of_platform(const Platform& platform) {
+  return platform.properties.text("CL_PLATFORM_NAME").value_or("unnamed platform");
 }
 
 // For each listed platform, the index of its section, or the number of sections if it has none.
@@ -81,7 +75,7 @@ std::vector<Platform> platforms_of(Dump& dump) {
   for (std::size_t i = 0; i < indices.size(); ++i) {
     Platform& place =
         indices[i] < dump.sections.size() ? platforms[indices[i]] : platforms.emplace_back();
-    place = record_of<Platform>(Scope::platform, std::move(dump.platforms[i]));
+    place = platform_of(std::move(dump.platforms[i]));
   }
   for (std::size_t p = 0; p < dump.sections.size(); ++p) {
     DeviceSection& section = dump.sections[p];
@@ -91,20 +85,8 @@ std::vector<Platform> platforms_of(Dump& dump) {
       platforms[p].devices.push_back(device_of(std::move(device), p, platforms[p].devices.size()));
     }
   }
-  for (Platform& platform : platforms) {
-    platform.name = platform.properties.text("CL_PLATFORM_NAME").value_or("unnamed platform");
-  }
+  for (Platform& platform : platforms) platform.name = name_of_platform(platform);
   return platforms;
-}
-
-std::string unread_remark(const std::vector<std::string>& labels) {
-  constexpr std::size_t kNamed = 8;
-  const std::set<std::string> distinct(labels.begin(), labels.end());
-  std::vector<std::string> named(distinct.begin(), distinct.end());
-  named.resize(std::min(named.size(), kNamed));
-  return fmt::format(
-      "Left out as not understood: {}{}.", join(named, "; "),
-      distinct.size() > kNamed ? fmt::format("; {} more", distinct.size() - kNamed) : "");
 }
 
 std::vector<std::string> cut_remarks(const Dump& dump) {
@@ -123,6 +105,33 @@ std::vector<std::string> cut_remarks(const Dump& dump) {
 }
 
 }  // namespace
+
+Platform platform_of(Reading reading) {
+  auto platform = record_of<Platform>(Scope::platform, reading);
+  platform.name = name_of_platform(platform);
+  return platform;
+}
+
+Device device_of(DumpedDevice dumped, std::size_t platform, std::size_t index) {
+  auto device = record_of<Device>(Scope::device, dumped);
+  device.rounded = std::move(dumped.rounded);
+  device.id = fmt::format("{}:{}", platform, index);
+  // AMD's clinfo prints the name near the end, and the board's name near the start.
+  device.name = device.properties.text("CL_DEVICE_NAME")
+                    .value_or(device.properties.text("CL_DEVICE_BOARD_NAME_AMD").value_or(""));
+  if (device.name.empty()) device.name = "unnamed device";
+  return device;
+}
+
+std::string unread_remark(const std::vector<std::string>& labels) {
+  constexpr std::size_t kNamed = 8;
+  const std::set<std::string> distinct(labels.begin(), labels.end());
+  std::vector<std::string> named(distinct.begin(), distinct.end());
+  named.resize(std::min(named.size(), kNamed));
+  return fmt::format(
+      "Left out as not understood: {}{}.", join(named, "; "),
+      distinct.size() > kNamed ? fmt::format("; {} more", distinct.size() - kNamed) : "");
+}
 
 bool Dump::store(Reading& reading, std::string_view name, std::string_view text) {
   if (const auto placeholder = parse_placeholder(text)) {

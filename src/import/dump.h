@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,8 +16,12 @@
 
 namespace clprobe {
 
+// Fewer rows than this are a sentence that happens to start like one.
+inline constexpr std::size_t kFewestRows = 3;
+
 struct DumpedDevice : Reading {
-  bool has_last_row = false;  // every form prints the extensions last
+  std::map<std::string, std::uint64_t> rounded;  // as in Device
+  bool has_last_row = false;                     // every form prints the extensions last
 };
 
 struct DeviceSection {
@@ -42,6 +47,12 @@ struct Dump {
   bool lacks_start() const;
   bool lacks_devices() const;  // or a part of one
 };
+
+// A reading as the report holds it.
+Platform platform_of(Reading reading);
+Device device_of(DumpedDevice dumped, std::size_t platform, std::size_t index);
+
+std::string unread_remark(const std::vector<std::string>& labels);
 
 // The report of the best run: the last that is complete and has a device, if there is one. `dumps`
 // must not be empty.

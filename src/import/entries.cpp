@@ -20,14 +20,6 @@ bool has_type(const ClinfoEntry& entry, PropertyType type) {
   return info != nullptr && info->type == type;
 }
 
-// A line of a list of extensions that an editor or a mail program wrapped between words.
-bool is_extension_line(std::string_view line) {
-  const std::vector<std::string> words = split(line);
-  return !words.empty() && std::all_of(words.begin(), words.end(), [](const std::string& word) {
-    return word.starts_with("cl_") || word.starts_with("cles_");
-  });
-}
-
 // Gathers an entry from the rows that make it up, and hands it on when the next one starts.
 class EntryReader {
  public:

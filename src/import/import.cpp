@@ -1,10 +1,16 @@
 #include "import/import.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
 #include <utility>
 
 #include "clprobe/errors.h"
 #include "import/clinfo_text.h"
 #include "import/json_input.h"
+#include "import/listing.h"
+#include "import/listing_labels.h"
 #include "import/paste.h"
 #include "model/text.h"
 
@@ -20,9 +26,17 @@ std::string why_unreadable(std::string_view text) {
   if (has("\"CL_DEVICE_") || has("\"schema_version\"")) {
     return "it is only a part of a JSON file: its start is cut off";
   }
-  std::string why = "it is neither a clprobe report in JSON nor the output of clinfo";
-  if (text.starts_with("\x1f\x8b") || text.starts_with("PK\x03\x04")) why += ": unpack it first";
-  return why;
+  constexpr std::string_view kNeither =
+      "it is neither a clprobe report in JSON nor a device listing";
+  if (text.starts_with("\x1f\x8b") || text.starts_with("PK\x03\x04")) {
+    return fmt::format("{}: unpack it first", kNeither);
+  }
+  const std::string_view listing = foreign_listing(text);
+  return fmt::format(
+      "{}.\nAsk for the whole output of `clinfo`, or for the file that `clprobe audit -o "
+      "report.json` writes.",
+      listing.empty() ? fmt::format("{} that clprobe knows", kNeither)
+                      : fmt::format("it is {}, which holds no OpenCL device's figures", listing));
 }
 
 }  // namespace
@@ -38,6 +52,10 @@ Report import_report(std::string_view text) {
   if (pasted.error_line > json.error_line) json = std::move(pasted);
 
   std::vector<Dump> dumps = read_clinfo_text(bare);
+  // clinfo says the most, so a listing beside it counts only if clinfo's text has no device.
+  if (std::none_of(dumps.begin(), dumps.end(), std::mem_fn(&Dump::has_devices))) {
+    if (auto listing = read_listing(bare)) return std::move(*listing);
+  }
   if (!dumps.empty()) return report_of_dumps(std::move(dumps));
   throw UserError(json.error.empty() ? why_unreadable(text) : json.error);
 }

@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxInputBytes = std::size_t{64} << 20U;
 // The file as UTF-8 with no byte order mark and "\n" for every line end.
 std::string read_text(const std::string& path);
 
-// A saved report or clinfo's output. Applies no rules.
+// A saved report, clinfo's output or an application's listing. Applies no rules.
 Report load_report(const std::string& path);
 
 // How a message names the file.

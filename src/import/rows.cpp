@@ -22,11 +22,21 @@ std::string_view take_word(std::string_view& text) {
   return word;
 }
 
+// The closing section names platforms and devices once more, two columns further in. The distance
+// to the value shows that even where grep took the heading, and pasting the indentation.
+bool is_closing_name(std::string_view line) {
+  constexpr std::size_t kValueAt = kValueColumn - 4;
+  if (line.size() <= kValueAt || line[kValueAt] == ' ') return false;
+  const std::string_view label = line.substr(0, line.find_last_not_of(' ', kValueAt - 1) + 1);
+  return label == "Device Name" || label == "Platform Name";
+}
+
 std::optional<ClinfoRow> labelled_row(std::string_view line) {
   if (line.starts_with("clCreateContext") || line.starts_with("clGetPlatformInfo(NULL") ||
       line.starts_with("clGetDeviceIDs(NULL")) {
     if (line.find("(NULL,") != line.npos) return ClinfoRow{{.kind = RowKind::null_behaviour}};
   }
+  if (is_closing_name(line)) return ClinfoRow{{.kind = RowKind::null_behaviour}};
   std::optional<ClinfoRow> longest;
   std::string words;
   while (!line.empty() && words.size() < kLongestLabel) {
@@ -58,6 +68,7 @@ std::optional<ClinfoRow> row_at_start(std::string_view line) {
 
   const std::string_view name = take_word(value);
   if (!is_query_name(name)) return std::nullopt;
+  if (tag.empty() && trim(value).find_first_of(":=") == 0) return std::nullopt;  // not clinfo's
   // Drivers chatter about CL_DEVICE_NOT_FOUND and the like.
   if (tag.empty() && find_property(name) == nullptr && find_gap(value) != 0) return std::nullopt;
   return ClinfoRow{{name, name}, trim(value), tag, true};
@@ -120,6 +131,13 @@ bool is_version_entry(std::string_view line) {
   line = trim(line.substr(0, bracket));
   const std::size_t space = line.find_last_of(kBlank);
   return space != line.npos && parse_number(line.substr(space + 1));
+}
+
+bool is_extension_line(std::string_view line) {
+  const std::vector<std::string> words = split(line);
+  return !words.empty() && std::all_of(words.begin(), words.end(), [](const std::string& word) {
+    return word.starts_with("cl_") || word.starts_with("cles_");
+  });
 }
 
 std::string unwrapped(std::string_view text) {

@@ -25,6 +25,9 @@ std::optional<std::string_view> label_by_layout(std::string_view line);
 // Whether the line ends like "cl_khr_icd   0x400000 (1.0.0)".
 bool is_version_entry(std::string_view line);
 
+// A line of a list of extensions that an editor or a mail program wrapped between words.
+bool is_extension_line(std::string_view line);
+
 // Joins the lines that a terminal broke at its width.
 std::string unwrapped(std::string_view text);
 

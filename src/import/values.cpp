@@ -13,13 +13,20 @@ namespace {
 
 using NumberList = std::vector<std::uint64_t>;
 
-// clinfo's words for a constant, where they are not the property table's label.
+// The words of clinfo and other programs for a constant, where they are not the property table's
+// label.
 constexpr std::pair<std::string_view, std::string_view> kConstantWords[] = {
     {"read/write", "CL_READ_WRITE_CACHE"},
     {"read only", "CL_READ_ONLY_CACHE"},
     {"local", "CL_LOCAL"},
     {"scratchpad", "CL_LOCAL"},
     {"global", "CL_GLOBAL"},
+    {"denorms", "CL_FP_DENORM"},
+    {"inf-quietnans", "CL_FP_INF_NAN"},
+    {"round-to-nearest", "CL_FP_ROUND_TO_NEAREST"},
+    {"round-to-zero", "CL_FP_ROUND_TO_ZERO"},
+    {"round-to-inf", "CL_FP_ROUND_TO_INF"},
+    {"fma", "CL_FP_FMA"},
     {"out-of-order execution", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"},
     {"by names (intel)", "CL_DEVICE_PARTITION_BY_NAMES_INTEL"},
     {"by names (intel)", "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT"},
@@ -129,7 +136,7 @@ std::optional<NumberList> parse_each(const std::vector<std::string>& words, Pars
 }
 
 std::optional<NumberList> parse_figures(std::string_view text) {
-  return parse_each(split(without_brackets(text), " \t,x|"), parse_number);
+  return parse_each(split(without_brackets(text), " \t,x|/[]"), parse_number);
 }
 
 // Names stand between commas, bars or mere spaces, and hold spaces themselves.
@@ -361,12 +368,14 @@ std::optional<Placeholder> parse_placeholder(std::string_view text) {
   const auto query = std::find_if(words.begin(), words.end(),
                                   [](const std::string& word) { return word.starts_with("CL_"); });
   if (query != words.end()) placeholder.query = *query;
-  const auto code = parse_number(std::string_view(words.back()).substr(1));
+  const bool negative =
+      words.back().starts_with('-');  // NVIDIA's driver also passes on CUDA's codes
+  const auto code = parse_number(std::string_view(words.back()).substr(negative ? 1 : 0));
   for (const auto& [step, call] : kKernelSteps) {
     if (text.find(step) != text.npos) placeholder.call = call;
   }
-  if (words.back().starts_with('-') && code && std::in_range<std::int32_t>(*code)) {
-    placeholder.code = -static_cast<std::int32_t>(*code);
+  if (code > 0U && std::in_range<std::int32_t>(*code)) {
+    placeholder.code = static_cast<std::int32_t>(*code) * (negative ? -1 : 1);
   }
   return placeholder;
 }

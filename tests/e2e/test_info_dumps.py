@@ -12,8 +12,6 @@ DUMPS = Path(os.environ.get("CLPROBE_DUMPS", ROOT.parent / "shared" / "dumps"))
 VIOLATIONS = {
     "amd-ellesmere-pal-human": {"CL_DEVICE_HALF_FP_CONFIG"},
     "amd-gfx906-pal-human": {"CL_DEVICE_HALF_FP_CONFIG"},
-    "amd-gfx1150-rocm+rusticl-json": {"CL_DEVICE_MAX_WRITE_IMAGE_ARGS"},
-    "amd-gfx900-rocm-amdclinfo": {"CL_DEVICE_MAX_WRITE_IMAGE_ARGS"},
     "apple-m4pro-human": {"CL_DEVICE_MAX_MEM_ALLOC_SIZE", "cl_khr_fp64"},
     "clvk-hd4600-human": {"cl_khr_fp16", "cl_khr_fp64", "__opencl_c_int64"},
     "intel-fpga-euler+emu-human": {"cl_khr_fp64"},
@@ -35,7 +33,9 @@ KNOWN_ODDITIES = {
 
 @pytest.mark.skipif(not DUMPS.is_dir(), reason="CLPROBE_DUMPS names no folder of clinfo dumps")
 def test_real_devices_get_their_findings_and_no_other_error(machine):
-    for path in sorted(DUMPS.glob("*.txt")):
+    paths = sorted(DUMPS.glob("*.txt"))
+    assert {path.stem for path in paths} >= {*VIOLATIONS, *KNOWN_ODDITIES}, f"{DUMPS} lacks dumps"
+    for path in paths:
         report = machine.report("show", path, status=None)
         owners = [report, *devices_of(report)]
         findings = [finding for owner in owners for finding in owner["findings"]]

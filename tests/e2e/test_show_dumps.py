@@ -30,7 +30,7 @@ def show(machine):
                                        status=3 if name.startswith("none") else 0)
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in DUMPS.glob("*.txt")))
+@pytest.mark.parametrize("name", sorted({*CUT_OFF, *(path.stem for path in DUMPS.glob("*.txt"))}))
 def test_every_dump_gives_its_figures(show, name):
     report = show(name)
     assert report["complete"] == (name not in CUT_OFF)
@@ -62,3 +62,37 @@ def test_one_machine_gives_one_report(show, name, same):
 ])
 def test_devices_belong_to_their_platforms(show, name, counts):
     assert [len(platform["devices"]) for platform in show(name)["platforms"]] == counts
+
+
+@pytest.mark.parametrize("name, counts, query, figures", [
+    ("pyopencl-hd620+940mx", [1, 2], "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", [64 << 10, 2 << 30, 128 << 10]),
+    ("darktable-irisxe", [1], "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", [4194296 << 10]),
+    ("clnames-intel-uhd", [1, 1, 1], "CL_DEVICE_MAX_WORK_ITEM_SIZES", [[1 << 26] * 3, [8192] * 3, [256] * 3]),
+])
+def test_an_applications_listing_gives_its_figures_and_no_error(machine, name, counts, query, figures):
+    report = machine.report("show", DUMPS.parent / "listings" / f"{name}.txt")
+    assert [len(platform["devices"]) for platform in report["platforms"]] == counts
+    assert [device["properties"][query] for device in devices_of(report)] == figures
+    assert report["complete"] and len(report["remarks"]) == 1
+    findings = [finding for owner in [report, *devices_of(report)] for finding in owner["findings"]]
+    assert [finding for finding in findings if finding["severity"] == "error"] == []
+    assert ("huge-constant-buffer" in {finding["id"] for finding in findings}) == ("CONSTANT" in query)
+
+
+@pytest.mark.parametrize("path, program", [
+    ("listings/rocminfo-gfx90a.txt", "rocminfo"),
+    ("listings/xmrig-print-platforms-clover+amd.txt", "xmrig"),
+    ("inputs/platforms-only.txt", "another program's"),
+])
+def test_another_listing_is_refused_with_what_to_ask_for(machine, path, program):
+    message = machine.run("show", "-", input=(DUMPS.parent / path).read_text(), status=2).stderr
+    assert program in message and "Ask for the whole output of `clinfo`" in message
+
+
+def test_grep_leaves_one_device(machine):
+    assert len(devices_of(machine.report("show", DUMPS.parent / "inputs/grepped.txt"))) == 1
+
+
+def test_a_context_that_could_not_be_made_is_a_finding(machine):
+    (device,) = devices_of(machine.report("show", DUMPS.parent / "inputs/context-error.txt"))
+    assert any("200" in finding["message"] for finding in device["findings"])

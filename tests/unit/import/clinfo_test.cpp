@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "model/report_json.h"
 #include "model/text.h"
 #include "samples.h"
@@ -104,6 +106,31 @@ TEST(Clinfo, ATestKernelIsOwedOnlyByADeviceWithACompiler) {
       with_rows(row + "  Compiler Available  No\n").devices().at(0)->failed_queries.empty());
   const Report report = with_rows(row + "  Compiler Available  Yes\n");
   EXPECT_EQ(report.devices().at(0)->failed_queries.at(0).failure.call, "clCreateKernel");
+}
+
+TEST(Clinfo, AContextIsOwedByEveryDeviceAndItsErrorMayBePositive) {
+  const Report report = with_rows(
+      "  Preferred work group size multiple  <getWGsizes:9: create context : error 999>\n");
+  const Failure& failure = report.devices().at(0)->failed_queries.at(0).failure;
+  EXPECT_EQ(failure.call, "clCreateContext");
+  EXPECT_EQ(failure.code, 999);
+}
+
+TEST(Clinfo, TheClosingSectionsNamesAreNoDevicesAfterGrep) {
+  const auto grep = [](const std::vector<std::string>& labels, bool collapse) {
+    std::string kept;
+    for (const std::string& line : split(clinfo_sample("plain"), "\n")) {
+      const auto is_in_line = [&](const std::string& label) {
+        return trim(line).starts_with(label);
+      };
+      if (std::none_of(labels.begin(), labels.end(), is_in_line)) continue;
+      kept += (collapse ? join(split(line), " ") : line) + "\n";
+    }
+    return import_report(kept).devices().size();
+  };
+  EXPECT_EQ(grep({"Device Name"}, false), 3);
+  EXPECT_EQ(grep({"Platform Name", "Device Name", "Driver Version"}, false), 3);
+  EXPECT_EQ(grep({"Device Name", "Driver Version"}, true), 3);
 }
 
 TEST(Clinfo, ALabelFromALaterReleaseIsNamedAndNotMistakenForAnother) {

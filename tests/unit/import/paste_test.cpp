@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <functional>
+#include <span>
 
 #include "clprobe/errors.h"
 #include "import/paste.h"
@@ -96,8 +97,8 @@ const std::pair<const char*, Change> kChangesToText[] = {
     {"narrow terminal", each_line(wrapped_at_80)},
 };
 
-void expect_no_difference(const char* form, const auto& changes) {
-  const std::string clean = clinfo_sample(form);
+void expect_no_difference(const char* form, const auto& changes, const char* folder = "clinfo") {
+  const std::string clean = paste_sample(folder, form);
   const std::string expected = comparable(clean);
   for (const auto& [name, change] : changes) {
     SCOPED_TRACE(std::string(form) + ", " + name);
@@ -111,6 +112,15 @@ TEST(Paste, ChangesNothing) {
     expect_no_difference(form, kChangesToText);
   }
   expect_no_difference("json", kChangesToAnyForm);
+}
+
+TEST(Paste, ChangesNothingInAListing) {
+  for (const char* form : {"pyopencl", "darktable", "hashcat", "cl-names"}) {
+    expect_no_difference(form, kChangesToAnyForm, "listings");
+    // The last is a narrow terminal, whose width a few short lines do not show.
+    expect_no_difference(form, std::span(kChangesToText).first(std::size(kChangesToText) - 1),
+                         "listings");
+  }
 }
 
 TEST(Paste, ADevicesNameIsNotTakenForMarkup) {
