@@ -10,6 +10,7 @@
 
 #include "clprobe/errors.h"
 #include "clprobe/finding.h"
+#include "clprobe/record.h"
 
 namespace clprobe {
 
@@ -22,9 +23,9 @@ constexpr auto names_of(CheckKind /*tag*/) {
 enum class CheckStatus {
   passed,
   skipped,      // the device does not advertise it
-  noted,        // a finding under --fail-on
+  noted,        // a finding under --fail-on, or a tolerated one
   in_baseline,  // a finding that the baseline has too
-  new_probe,    // a finding of a probe that did not exist when the baseline was recorded
+  new_probe,    // a finding of a probe or a case that is newer than the baseline
   waived,
   undecided,
   failed,
@@ -39,13 +40,19 @@ struct GateCheck {
   std::string device_name;  // empty for the machine
   CheckKind kind = CheckKind::run;
   std::string subject;
+  // For a case, its probe. That probe's check sums up its cases, so views and tallies skip them.
+  std::string part_of;
   CheckStatus status = CheckStatus::passed;
   std::string finding;               // an id from the catalogue; empty if nothing was found
   std::optional<Severity> severity;  // as the policy has it; empty for a mere mention
+  std::optional<Impact> impact;      // empty if nothing was found
+  bool tolerated = false;            // it would fail, if its impact were common
+  bool baseline_accepts = false;     // a baseline of this run would accept it
   std::string message;
   std::string advice;
   std::string reason;  // of the waiver that accepted it
   std::string waiver;  // the TOML that would accept it; empty if nothing can, or nothing need
+  UnknownFields unknown;
 
   bool blocks() const { return status >= CheckStatus::undecided; }
   // "0:1 GeForce 940MX", or "this machine".
@@ -53,14 +60,19 @@ struct GateCheck {
   // "limit-fails (constant-buffer)".
   std::string title() const;
 
+  bool operator==(const GateCheck&) const = default;
   static void fields(auto& self, auto& field) {
     field("device", self.device);
     field("device_name", self.device_name);
     field("kind", self.kind);
     field("subject", self.subject);
+    field("part_of", self.part_of);
     field("status", self.status);
     field("finding", self.finding);
     field("severity", self.severity);
+    field("impact", self.impact);
+    field("tolerated", self.tolerated);
+    field("baseline_accepts", self.baseline_accepts);
     field("message", self.message);
     field("advice", self.advice);
     field("reason", self.reason);
@@ -77,12 +89,19 @@ struct GateResult {
   GateVerdict verdict = GateVerdict::undecided;
   Severity fail_on = Severity::warning;
   std::vector<GateCheck> checks;
+  UnknownFields unknown;
 
   ExitCode exit_code() const;
+  // These leave out the checks of cases, unless they are asked for.
   std::size_t count(CheckStatus status) const;
   // The checks of each place, in the order in which the places first come.
-  std::vector<std::vector<const GateCheck*>> by_place() const;
+  std::vector<std::vector<const GateCheck*>> by_place(bool with_cases = false) const;
+  // The checks that found something.
+  std::vector<const GateCheck*> worst_first() const;
+  // A sentence that counts the tolerated findings; empty if there is none.
+  std::string tolerated_summary() const;
 
+  bool operator==(const GateResult&) const = default;
   static void fields(auto& self, auto& field) {
     field("verdict", self.verdict);
     field("fail_on", self.fail_on);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "catalog/kernel_findings.h"
+
 namespace clprobe {
 
 std::vector<FindingGroup> finding_groups() {
@@ -13,6 +15,7 @@ std::vector<FindingGroup> finding_groups() {
           {"Findings on drivers' habits", habit_finding_infos()},
           {"Findings of probes", probe_finding_infos()},
           {"Findings on compilers", compiler_finding_infos()},
+          {"Findings about your kernels", kernel_finding_infos()},
           {"Findings of the gate", gate_finding_infos()}};
 }
 

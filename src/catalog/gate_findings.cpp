@@ -19,12 +19,16 @@ constexpr FindingInfo kGateFindings[] = {
     {"report-incomplete",
      "The report or the baseline was interrupted or cut off, so `check` cannot decide. No waiver "
      "changes that.",
-     "Record it again, to its end."},
+     "Record or paste the whole of it again."},
+    {"result-contradictory",
+     "A saved result contradicts itself, such as `verified` with a smaller size working than "
+     "reported. It was edited or damaged, and decides nothing.",
+     "Record the report again."},
     {"required-device-missing", "No device matches the `device` of a [[require]] in the policy.",
      "Run `clprobe info` to see the devices, and why a driver offers none."},
     {"requirement-not-met",
      "A device lacks a size, a feature, an extension or an OpenCL version that the policy "
-     "requires.",
+     "requires, or reports a larger figure than the policy allows.",
      "Use another device or driver, or lower the requirement."},
     {"requirement-untested",
      "A requirement was neither seen to hold nor seen to fail: its probe was not run, was "
@@ -45,6 +49,15 @@ constexpr FindingInfo kGateFindings[] = {
      "A limit works up to a smaller size than in the baseline. Only conclusive verdicts are "
      "compared, and sizes that follow the machine's memory may fall by an eighth.",
      kIfIntended},
+    {"limit-not-reached",
+     "A limit was not seen to work as far as in the baseline, because a budget stopped its probe "
+     "or "
+     "memory ran out. A worse device and a busy one look alike here, so `check` cannot decide.",
+     "Run again on an idle device, with the baseline's --memory-budget and --probe-time."},
+    {"nothing-works",
+     "No kernel was seen to work on the device. A baseline never excuses that, even one that was "
+     "recorded in the same state.",
+     "Mend the driver, or leave the device out with -d."},
     {"figure-lowered",
      "The device reports a lower limit than in the baseline, and no probe could compare the sizes "
      "that work. Figures that follow the machine's memory may fall by an eighth.",
@@ -59,7 +72,8 @@ constexpr FindingInfo kGateFindings[] = {
      "verdict is not conclusive on one side.",
      "Require the sizes that you depend on in a policy; a requirement is never passed over."},
     {"not-in-baseline",
-     "The baseline has no result for a device or a probe. The findings of a probe that is newer "
+     "The baseline has no result for a device, a probe or a case. The findings of a probe or a "
+     "case that is newer "
      "than the baseline are shown, and do not fail the gate.",
      "Record a new baseline to cover it."},
     {"waiver-unused", "A waiver in the policy matches no finding of this run.",

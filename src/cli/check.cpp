@@ -2,13 +2,17 @@
 
 #include <filesystem>
 #include <memory>
+#include <set>
+#include <utility>
 
 #include "audit/audit.h"
 #include "cli/check_output.h"
 #include "cli/paths.h"
 #include "cli/run_options.h"
+#include "compare/evidence.h"
 #include "gate/gate.h"
 #include "gate/policy_text.h"
+#include "gate/short_baseline.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "model/text.h"
@@ -28,42 +32,113 @@ struct CheckRequest {
   std::string baseline;
   std::optional<Severity> fail_on;
   bool init = false;
+  std::string save_baseline;
   RunOptions run;
   CheckOutput output;
 };
 
-Report report_to_check(const CheckRequest& request) {
-  if (request.file.empty()) return run_audit(request.run);
-  const RunOptions& run = request.run;
-  if (run !=
-      RunOptions{
-          .devices = run.devices, .probes = run.probes, .skip = run.skip, .beyond = run.beyond}) {
+// What a check starts from. Every file is read before a live device is probed.
+struct CheckInputs {
+  GateTerms terms;
+  std::optional<Report> saved;
+};
+
+// Of its feature probes and their cases, a user's own among them.
+std::vector<std::string> feature_ids(const Report& report) {
+  std::set<std::string> ids;
+  for (const Device* device : report.devices()) {
+    for (const FeatureResult& feature : device->features) {
+      ids.insert(feature.probe);
+      for (const CaseResult& one : feature.cases) ids.insert(one.id);
+    }
+  }
+  return {ids.begin(), ids.end()};
+}
+
+CheckInputs read_inputs(const CheckRequest& request) {
+  CheckInputs inputs{
+      {.fail_on = request.fail_on,
+       .asked = request.run,
+       .today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()),
+       .redact = TextRedactor(local_identity())}};
+  if (!request.file.empty()) inputs.saved = load_report(request.file);
+  if (!request.policy.empty()) {
+    inputs.terms.policy =
+        parse_policy(read_text(request.policy), input_name(request.policy),
+                     inputs.saved ? feature_ids(*inputs.saved) : std::vector<std::string>());
+  }
+  if (request.baseline.empty()) return inputs;
+  inputs.terms.baseline = load_report(request.baseline);
+  if (inputs.terms.baseline->devices().empty()) {
+    throw UserError(fmt::format("{}: the baseline has no device, so nothing could be found lost",
+                                input_name(request.baseline)));
+  }
+  return inputs;
+}
+
+Report report_to_check(const CheckRequest& request, CheckInputs& inputs) {
+  const bool for_baseline = !request.baseline.empty() || !request.save_baseline.empty();
+  RunOptions run = for_baseline ? with_smoke_test(request.run) : request.run;
+  if (!inputs.saved) {
+    run.required_sizes = inputs.terms.policy.required_sizes();
+    return run_audit(run);
+  }
+  if (run != RunOptions{.devices = run.devices,
+                        .probes = run.probes,
+                        .skip = run.skip,
+                        .user_probes = run.user_probes,
+                        .beyond = run.beyond}) {
     log_warning("a file is judged as it is: options that steer probes have no effect on it");
   }
-  Report report = load_report(request.file);
+  Report report = std::move(*inputs.saved);
   select_devices(report, run.devices);
   narrow_probes(report, run);
   // Whoever reads the result as a baseline must know what it leaves out.
-  if (!run.probes.empty()) report.options.probes = run.probes;
+  if (!run.probes.empty()) report.options.probes = request.run.probes;
   report.options.skip.insert(report.options.skip.end(), run.skip.begin(), run.skip.end());
   return report;
 }
 
-GateTerms terms_of(const CheckRequest& request) {
-  GateTerms terms{.fail_on = request.fail_on.value_or(Severity::warning),
-                  .asked = request.run,
-                  .today = std::chrono::floor<std::chrono::days>(std::chrono::system_clock::now()),
-                  .redact = TextRedactor(local_identity())};
-  if (!request.policy.empty()) {
-    terms.policy = parse_policy(read_text(request.policy), input_name(request.policy));
+// The report from which to write a policy or a baseline, unless its exit code says otherwise.
+std::pair<Report, ExitCode> report_to_record(const CheckRequest& request, std::string_view what) {
+  CheckInputs inputs = read_inputs(request);
+  Report report = report_to_check(request, inputs);
+  const ExitCode code = exit_code_of(report);
+  if (code == ExitCode::no_device) {
+    log_warning(fmt::format("no device to write a {} for; `clprobe info` tells why", what));
+  } else if (code != ExitCode::ok) {
+    log_warning(fmt::format("interrupted; no {} was written", what));
   }
-  if (request.baseline.empty()) return terms;
-  terms.baseline = load_report(request.baseline);
-  if (terms.baseline->devices().empty()) {
-    throw UserError(fmt::format("{}: the baseline has no device, so nothing could be found lost",
-                                input_name(request.baseline)));
+  for (const Device* device : report.devices()) {
+    if (code != ExitCode::ok || !is_dead(*device)) continue;
+    log_warning(fmt::format("no kernel was seen to work on {}, and the {} does not excuse that",
+                            printable(device->id), what));
   }
-  return terms;
+  return {request.output.report.keep_identifiers ? std::move(report) : redacted(std::move(report)),
+          code};
+}
+
+ExitCode write_baseline(const CheckRequest& request) {
+  const Output& output = request.output.report;
+  if (request.init || !request.baseline.empty() || !request.output.junit.empty() ||
+      request.fail_on || output.format || !output.file.empty()) {
+    throw UserError(
+        "--save-baseline judges nothing, so it takes no --init, --baseline, --fail-on, --junit, "
+        "--format or -o");
+  }
+  const std::string& file = request.save_baseline;
+  if (file != "-") check_writable(file);
+  auto [report, code] = report_to_record(request, "baseline");
+  if (code != ExitCode::ok) return code;
+  if (!report.complete) throw UserError("the report is incomplete, so it cannot be a baseline");
+  const std::string text = short_baseline(std::move(report));
+  if (file != "-") write_file(file, text);
+  write_stdout(
+      file == "-"
+          ? text
+          : fmt::format("Wrote {0}. To hold the devices to it: clprobe check --baseline {0}\n",
+                        printable(file)));
+  return ExitCode::ok;
 }
 
 ExitCode write_starter_policy(const CheckRequest& request) {
@@ -78,14 +153,9 @@ ExitCode write_starter_policy(const CheckRequest& request) {
     throw UserError(fmt::format("{} exists, and --init replaces no file", output.file));
   }
   output.check();
-  const Report report = report_to_check(request);
-  if (const ExitCode code = exit_code_of(report); code != ExitCode::ok) {
-    log_warning(code == ExitCode::no_device
-                    ? "no device to write a policy for; `clprobe info` tells why"
-                    : "interrupted; no policy was written");
-    return code;
-  }
-  const std::string text = starter_policy(output.keep_identifiers ? report : redacted(report));
+  const auto [report, code] = report_to_record(request, "policy");
+  if (code != ExitCode::ok) return code;
+  const std::string text = starter_policy(report);
   if (output.file.empty()) {
     write_stdout(text);
   } else {
@@ -98,12 +168,14 @@ ExitCode write_starter_policy(const CheckRequest& request) {
 
 ExitCode run_check(const CheckRequest& request) {
   require_separate({request.file, request.policy, request.baseline},
-                   {request.output.report.file, request.output.junit});
+                   {request.output.report.file, request.output.junit,
+                    request.save_baseline == "-" ? "" : request.save_baseline});
+  if (!request.save_baseline.empty()) return write_baseline(request);
   if (request.init) return write_starter_policy(request);
-  GateTerms terms = terms_of(request);
+  CheckInputs inputs = read_inputs(request);
   request.output.check();
-  Report report = report_to_check(request);
-  const GateResult result = judge_gate(report, std::move(terms));
+  Report report = report_to_check(request, inputs);
+  const GateResult result = judge_gate(report, std::move(inputs.terms));
   request.output.write(std::move(report), result);
   return interrupted() ? ExitCode::interrupted : result.exit_code();
 }
@@ -118,8 +190,11 @@ Command check_command() {
       path_option("--policy", "What the project requires and waives, in TOML", request->policy),
       path_option("--baseline", "Accept this report's findings, and fail on what got worse",
                   request->baseline),
+      path_option("--save-baseline", "Write a short baseline of the devices, and judge nothing",
+                  request->save_baseline),
       {"--fail-on", "LEVEL",
-       "Fail on findings from this severity up: note, warning (default) or error",
+       "Fail from this severity up, at any impact: note, warning or error (warning, at common "
+       "impact)",
        [&level = request->fail_on](const std::string& name) {
          level = from_name<Severity>(lower_case(trim(name)));
          if (!level) throw UserError(fmt::format("'{}' is not note, warning or error", name));

@@ -6,18 +6,15 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
+#include "compare/evidence.h"
+#include "compare/figures.h"
 #include "model/text.h"
+#include "model/units.h"
 
 namespace clprobe {
 namespace {
-
-// Drivers keep back a share of the memory, which varies with its use and with their release.
-constexpr std::uint64_t kDriftDivisor = 8;
-
-bool lies_under(const Bounds& low, const Bounds& high, bool drifts) {
-  return low.most < high.least - (drifts ? high.least / kDriftDivisor : 0);
-}
 
 std::vector<std::string> items_only_in(const Trait& one, const Trait& other) {
   std::vector<std::string> only;
@@ -36,13 +33,24 @@ class Comparison {
   // Keys sort by aspect, so sizes come before figures, and both before findings.
   std::vector<Change> run() && {
     for (const auto& [key, sides] : sides_) {
+      if (is_case(sides)) compare_case(sides.first, sides.second);
+    }
+    for (Change& change : std::exchange(changes_, {}))
+      of_cases_[change.probe].push_back(std::move(change));
+    for (const auto& [key, sides] : sides_) {
       const auto [before, after] = sides;
+      if (is_case(sides)) continue;
       if (std::get<0>(key) == Aspect::finding) {
         compare_findings(before, after);
       } else if (before == nullptr || after == nullptr) {
         note_absence(before, after);
       } else if (before->items && after->items) {
         compare_sets(*before, *after);
+      } else if (before->aspect == Aspect::feature && before->revision && after->revision) {
+        compare_feature(*before, *after);
+      } else if (before->revision && after->revision &&
+                 !is_same_probe(*before->revision, *after->revision)) {
+        note_revision(*before, *after);
       } else {
         compare_values(*before, *after);
       }
@@ -51,13 +59,25 @@ class Comparison {
   }
 
  private:
+  using Sides = std::pair<const Trait*, const Trait*>;
+
+  static bool is_case(const Sides& sides) {
+    return !(sides.first != nullptr ? sides.first : sides.second)->probe.empty();
+  }
+
   void add(ChangeKind kind, const Trait* before, const Trait* after) {
     const auto text = [](const Trait* trait) -> std::string {
       return trait == nullptr ? "" : trait->items ? "listed" : trait->text;
     };
     const Trait& either = before != nullptr ? *before : *after;
-    changes_.push_back(
-        {kind, either.aspect, either.subject, either.finding, text(before), text(after)});
+    changes_.push_back({kind,
+                        either.aspect,
+                        either.subject,
+                        either.finding,
+                        text(before),
+                        text(after),
+                        {},
+                        either.probe});
   }
 
   void note_absence(const Trait* before, const Trait* after) {
@@ -90,15 +110,59 @@ class Comparison {
     }
   }
 
+  void note_revision(const Trait& before, const Trait& after) {
+    pass_over(before, after);
+    changes_.back().before = fmt::format("revision {}", before.revision.value_or(0));
+    changes_.back().after = fmt::format("revision {}", after.revision.value_or(0));
+  }
+
+  void compare_case(const Trait* before, const Trait* after) {
+    if (before == nullptr || after == nullptr) return note_absence(before, after);
+    if (!is_same_case(before->revision.value_or(0), after->revision.value_or(0)))
+      return note_revision(*before, *after);
+    compare_values(*before, *after);
+  }
+
+  // Where the two sides ran different cases, the probe has changed only if one of the others has.
+  void compare_feature(const Trait& before, const Trait& after) {
+    const std::vector<Change>& cases = of_cases_[before.subject];
+    const auto uncompared = static_cast<std::size_t>(std::count_if(
+        cases.begin(), cases.end(),
+        [](const Change& change) { return change.kind == ChangeKind::not_compared; }));
+    const bool alike = uncompared == 0 && before.revision == after.revision;
+    if (alike || uncompared < cases.size()) {
+      const std::size_t first = changes_.size();
+      compare_values(before, after);
+      const auto agrees = [&](const Change& change) { return change.kind == changes_.back().kind; };
+      if (!alike && changes_.size() > first && changes_.back().matters() &&
+          std::none_of(cases.begin(), cases.end(), agrees)) {
+        changes_.pop_back();
+        pass_over(before, after);
+      }
+    } else if (before.text != after.text) {
+      pass_over(before, after);
+    }
+    // That a probe was undecided says it of all its cases.
+    std::copy_if(
+        cases.begin(), cases.end(), std::back_inserter(changes_), [&](const Change& change) {
+          return change.kind != ChangeKind::not_compared || (before.bounds && after.bounds);
+        });
+  }
+
+  void pass_over(const Trait& before, const Trait& after) {
+    add(ChangeKind::not_compared, &before, &after);
+    unknown_before_.insert(before.subject);
+    unknown_after_.insert(before.subject);
+  }
+
   void compare_values(const Trait& before, const Trait& after) {
-    if (before.revision != after.revision) {
-      unknown_before_.insert(before.subject);
-      unknown_after_.insert(before.subject);
-      const auto revision = [](const Trait& trait) {
-        return fmt::format("revision {}", trait.revision.value_or(0));
-      };
-      changes_.push_back({ChangeKind::not_compared, before.aspect, before.subject, "",
-                          revision(before), revision(after)});
+    const bool drifts = before.drifts || after.drifts;
+    if (after.bounds && lies_under(after.bounds->most, before.works, drifts)) {
+      add(ChangeKind::loss, &before, &after);
+      changes_.back().before = fmt::format("at least {}", grouped(before.works));
+    } else if (before.bounds && lies_under(before.bounds->most, after.works, drifts)) {
+      add(ChangeKind::gain, &before, &after);
+      changes_.back().after = fmt::format("at least {}", grouped(after.works));
     } else if (before.bounds && after.bounds) {
       compare_bounds(before, after);
     } else if (before.text != after.text && before.revision) {
@@ -118,11 +182,13 @@ class Comparison {
         before.aspect != Aspect::property &&
         !(before.aspect == Aspect::figure && probed_figures_.contains(before.subject));
     const bool drifts = before.drifts || after.drifts;
-    if (lies_under(*after.bounds, *before.bounds, drifts)) {
+    if (lies_under(after.bounds->most, before.bounds->least, drifts)) {
       add(ranks ? ChangeKind::loss : ChangeKind::other, &before, &after);
-    } else if (lies_under(*before.bounds, *after.bounds, drifts)) {
+    } else if (lies_under(before.bounds->most, after.bounds->least, drifts)) {
       add(ranks ? ChangeKind::gain : ChangeKind::other, &before, &after);
-    } else if (before.bounds->most == 0 && after.bounds->most == 0 && before.text != after.text) {
+    } else if ((before.aspect == Aspect::feature ||
+                (before.bounds->most == 0 && after.bounds->most == 0)) &&
+               before.text != after.text) {
       add(ChangeKind::other, &before, &after);
     }
   }
@@ -148,7 +214,8 @@ class Comparison {
   }
 
   using Key = std::tuple<Aspect, std::string_view, std::string_view>;
-  std::map<Key, std::pair<const Trait*, const Trait*>> sides_;
+  std::map<Key, Sides> sides_;
+  std::map<std::string, std::vector<Change>> of_cases_;  // by probe
   std::set<std::string_view> unknown_before_;  // subjects on which that side has nothing to say
   std::set<std::string_view> unknown_after_;
   std::set<std::string_view> probed_figures_;
@@ -186,7 +253,7 @@ std::string describe(const Change& change, std::string_view was) {
       break;
     case Aspect::extension:
     case Aspect::feature:
-      what = fmt::format("{} {}", name_of(change.aspect), what);
+      what = fmt::format("{} {}", change.probe.empty() ? name_of(change.aspect) : "case", what);
       break;
     case Aspect::device:
     case Aspect::property:

@@ -22,6 +22,7 @@ struct Change {
   std::string before;
   std::string after;
   std::vector<std::string> items;  // the entries that came or went, where the subject is a list
+  std::string probe;               // where the subject is a case, its probe
 
   bool matters() const { return kind == ChangeKind::loss || kind == ChangeKind::gain; }
 
@@ -33,6 +34,7 @@ struct Change {
     field("before", self.before);
     field("after", self.after);
     field("items", self.items);
+    field("probe", self.probe);
   }
 };
 

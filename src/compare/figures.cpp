@@ -38,8 +38,15 @@ const ProbeInfo* known_probe(std::string_view id) {
   return found == all.end() ? nullptr : &*found;
 }
 
+bool is_address(std::string_view property) {
+  return std::count(kAddressProperties.begin(), kAddressProperties.end(), property) > 0;
+}
+
 bool is_comparable(std::string_view property) {
-  if (std::count(kAddressProperties.begin(), kAddressProperties.end(), property) > 0) return false;
+  // A versioned list repeats the plain one.
+  if (is_address(property) || property.ends_with("_WITH_VERSION") ||
+      property.ends_with("_WITH_VERSION_KHR"))
+    return false;
   const PropertyInfo* info = find_property(property);
   return info == nullptr ||
          !(info->has(kVolatile) || info->has(kIdentifying) || is_alias(property));
@@ -49,6 +56,12 @@ bool follows_memory(std::string_view property, const Properties& device) {
   if (std::count(kMemoryFigures.begin(), kMemoryFigures.end(), property) > 0) return true;
   const PropertyInfo* info = find_property(property);
   return info != nullptr && info->unit == "bytes" && device.number(property) >= kMemoryScale;
+}
+
+bool lies_under(std::uint64_t low, std::uint64_t high, bool drifts) {
+  // Drivers keep back a share of the memory, which varies with its use and with their release.
+  constexpr std::uint64_t kDriftDivisor = 8;
+  return low < high - (drifts ? high / kDriftDivisor : 0);
 }
 
 std::optional<std::vector<std::string>> bit_names(std::string_view property,

@@ -21,11 +21,16 @@ inline constexpr std::array<std::string_view, 5> kAddressProperties{
 // Null if this release has no such probe.
 const ProbeInfo* known_probe(std::string_view id);
 
-// False for what changes from one run to the next, and for what only identifies a card.
+bool is_address(std::string_view property);
+
+// False for what changes from one run to the next, repeats another property or identifies a card.
 bool is_comparable(std::string_view property);
 
 // Whether drivers derive the figure from the machine's memory, so that it drifts between runs.
 bool follows_memory(std::string_view property, const Properties& device);
+
+// Whether `low` is less than `high`, and by more than noise if the quantity `drifts`.
+bool lies_under(std::uint64_t low, std::uint64_t high, bool drifts);
 
 // The names of the bits that are set, if the property is a bit field.
 std::optional<std::vector<std::string>> bit_names(std::string_view property,

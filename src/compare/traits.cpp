@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "compare/evidence.h"
 #include "compare/figures.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -32,7 +33,7 @@ std::string figure_subject(const ProbeInfo& probe) {
 }
 
 // Returns the properties that it has dealt with.
-std::set<std::string_view> add_figures(const Properties& device, std::vector<Trait>& traits) {
+std::set<std::string_view> add_figures(const Device& device, std::vector<Trait>& traits) {
   static const std::vector<ProbeInfo> figures = [] {
     std::vector<ProbeInfo> all = all_probe_infos();
     all.push_back({.query = "CL_DEVICE_GLOBAL_MEM_SIZE", .unit = "bytes"});
@@ -40,14 +41,16 @@ std::set<std::string_view> add_figures(const Properties& device, std::vector<Tra
   }();
   std::set<std::string_view> covered;
   for (const ProbeInfo& probe : figures) {
-    const auto figure = reported_figure(probe, device);
+    const auto figure = reported_figure(probe, device.properties);
     if (!figure) continue;
     covered.insert(probe.query);
+    const std::uint64_t slack = rounding_of(probe, device);
     traits.push_back({.aspect = Aspect::figure,
                       .subject = figure_subject(probe),
                       .text = quantity(*figure, probe.unit),
-                      .bounds = exactly(*figure),
-                      .drifts = follows_memory(probe.query, device)});
+                      .bounds = Bounds{*figure - std::min(*figure, slack),
+                                       *figure + std::min(kUnbounded - *figure, slack)},
+                      .drifts = follows_memory(probe.query, device.properties)});
   }
   return covered;
 }
@@ -82,11 +85,7 @@ Trait property_trait(const Properties& properties, const std::string& name, cons
 void add_properties(const Properties& properties, const std::set<std::string_view>& covered,
                     std::vector<Trait>& traits) {
   for (const auto& [name, value] : properties.all()) {
-    // A versioned list repeats the plain one.
-    if (covered.contains(name) || name.ends_with("_WITH_VERSION") ||
-        name.ends_with("_WITH_VERSION_KHR") || !is_comparable(name)) {
-      continue;
-    }
+    if (covered.contains(name) || !is_comparable(name)) continue;
     traits.push_back(property_trait(properties, name, value));
   }
 }
@@ -102,9 +101,7 @@ Bounds bracket_of(const LimitResult& limit) {
 // A budget depends on free memory and so does a refusal for lack of it: neither is the device's.
 void add_limit(const LimitResult& limit, const Device& device, std::vector<Trait>& traits) {
   const ProbeInfo* probe = known_probe(limit.probe);
-  const bool starved = std::any_of(device.findings.begin(), device.findings.end(), [&](auto& one) {
-    return one.id == "memory-unavailable" && one.subject == limit.probe;
-  });
+  const bool starved = is_starved(limit, device);
   Trait trait{.aspect = Aspect::size,
               .subject = limit.probe,
               .text = starved ? "short of memory" : std::string(name_of(limit.verdict)),
@@ -117,9 +114,13 @@ void add_limit(const LimitResult& limit, const Device& device, std::vector<Trait
         (bounds.most > bounds.least ? "at least " : "") + quantity(bounds.least, limit.unit);
   };
 
-  if (limit.verdict == Verdict::broken || limit.verdict == Verdict::unsupported) {
+  if (!contradiction(limit).empty()) {
+    trait.text = name_of(Verdict::inconclusive);
+  } else if (limit.verdict == Verdict::partial || starved) {
+    trait.works = limit.works.value_or(0);
+  } else if (limit.verdict == Verdict::broken || limit.verdict == Verdict::unsupported) {
     trait.bounds = exactly(0);
-  } else if (limit.works && limit.verdict == Verdict::below && !starved) {
+  } else if (limit.works && limit.verdict == Verdict::below) {
     bound(trait, bracket_of(limit));
   } else if (limit.works && limit.verdict == Verdict::verified) {
     bound(trait, exactly(*limit.works));
@@ -137,15 +138,28 @@ void add_limit(const LimitResult& limit, const Device& device, std::vector<Trait
   traits.push_back(std::move(trait));
 }
 
-Trait feature_trait(const FeatureResult& feature) {
-  Trait trait{.aspect = Aspect::feature,
-              .subject = feature.probe,
-              .text = std::string(name_of(feature.result)),
-              .revision = feature.probe_revision};
-  if (feature.result != Support::inconclusive) {
-    trait.bounds = exactly(feature.result == Support::works ? 1 : 0);
+void add_feature(const FeatureResult& feature, std::vector<Trait>& traits) {
+  const bool sound = contradiction(feature).empty();
+  const Support result = sound ? feature.result : Support::inconclusive;
+  traits.push_back({.aspect = Aspect::feature,
+                    .subject = feature.probe,
+                    .text = std::string(name_of(result)),
+                    .revision = feature.probe_revision});
+  if (result != Support::inconclusive)
+    traits.back().bounds = exactly(result == Support::works ? 1 : 0);
+  for (const CaseResult& one : known_cases(feature)) {
+    if (!sound || one.result == Support::not_run) continue;
+    traits.push_back({.aspect = Aspect::feature,
+                      .subject = one.id,
+                      .text = std::string(name_of(one.result)),
+                      .revision = one.revision,
+                      .probe = feature.probe});
+    // A case has no finding of its own to tell that broken is worse than absent.
+    const std::uint64_t rank = one.result == Support::works    ? 2
+                               : one.result == Support::broken ? 0
+                                                               : 1;
+    if (one.result != Support::inconclusive) traits.back().bounds = exactly(rank);
   }
-  return trait;
 }
 
 void add_findings(const std::vector<Finding>& findings, std::vector<Trait>& traits) {
@@ -181,21 +195,21 @@ Profile TraitPool::profile_of(const Platform& platform, const Device& device) {
          .bounds = exactly(std::uint64_t{version->major_number} << 32U | version->minor_number)});
   }
   add_properties(platform.properties, {}, traits);
-  add_properties(device.properties, add_figures(device.properties, traits), traits);
+  add_properties(device.properties, add_figures(device, traits), traits);
   for (const ImageFormats& list : device.image_formats) {
     traits.push_back(set_trait(Aspect::property,
                                fmt::format("formats of {}, {}", list.image_type, list.access),
                                list.formats));
   }
   for (const LimitResult& limit : device.limits) add_limit(limit, device, traits);
-  for (const FeatureResult& feature : device.features) traits.push_back(feature_trait(feature));
+  for (const FeatureResult& feature : device.features) add_feature(feature, traits);
   add_findings(device.findings, traits);
   return stored(std::move(traits));
 }
 
 Profile TraitPool::profile_of(const Report& report) {
   std::vector<Trait> traits;
-  if (report.source == Source::live) {
+  if (report.source == Source::live && !report.host.os.empty()) {
     std::vector<std::string> variables;
     for (const auto& [name, value] : report.host.variables) {
       variables.push_back(fmt::format("{}={}", name, value));

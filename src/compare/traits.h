@@ -20,7 +20,8 @@ enum class Aspect {
   device,
   version,
   extension,
-  feature,  // what a feature or compiler probe saw, or an optional feature that is advertised
+  feature,  // what a feature probe or one of its cases saw, or an optional feature that is
+            // advertised
   size,     // how far a limit probe worked, within the reported figure
   ceiling,  // how far it worked past the figure, or where there is no figure
   figure,   // a reported limit
@@ -48,8 +49,10 @@ struct Trait {
   std::optional<std::vector<std::string>> items;  // sorted, where the value is a set
   std::optional<Bounds> bounds;  // empty for a value without an order, and for an undecided probe
   bool drifts = false;           // a small change in `bounds` is noise
-  std::optional<std::uint32_t> revision;  // of the probe, if the trait is a probe's result
+  std::optional<std::uint32_t> revision;  // if the trait is the result of a probe or a case
   std::string figure;                     // the subject of the figure that the probe aims at
+  std::string probe;                      // for a case, its probe
+  std::uint64_t works = 0;  // for a limit that was cut short and so has no bounds, how far it got
 
   auto key() const { return std::tie(aspect, subject, finding); }
   auto operator<=>(const Trait&) const = default;

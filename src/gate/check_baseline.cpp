@@ -7,9 +7,12 @@
 #include <set>
 
 #include "compare/changes.h"
+#include "compare/evidence.h"
 #include "compare/figures.h"
+#include "gate/baseline_record.h"
 #include "gate/check_list.h"
 #include "model/text.h"
+#include "model/units.h"
 
 namespace clprobe {
 namespace {
@@ -43,16 +46,16 @@ bool was_inconclusive(const Device& device, std::string_view probe) {
          (feature != nullptr && feature->result == Support::inconclusive);
 }
 
-// A baseline can excuse a probe that is always inconclusive, but not a device on which all are.
-bool decided_something(const Device& device) {
-  return std::any_of(device.limits.begin(), device.limits.end(),
-                     [](const LimitResult& limit) {
-                       return limit.verdict != Verdict::inconclusive &&
-                              limit.verdict != Verdict::unsupported;
-                     }) ||
-         std::any_of(device.features.begin(), device.features.end(), [](const FeatureResult& one) {
-           return one.result != Support::inconclusive && one.result != Support::unsupported;
-         });
+// Whether less was seen to work than before, for a cause that may lie outside the device.
+bool stops_sooner(const LimitResult& then, const LimitResult& now, const Device& device) {
+  const bool cut_short = now.verdict == Verdict::partial || is_starved(now, device);
+  if (then.verdict == Verdict::verified || then.verdict == Verdict::above) return cut_short;
+  // Two budgets differ with the free memory.
+  const bool comparable =
+      (then.verdict == Verdict::below && (cut_short || now.verdict == Verdict::below)) ||
+      (then.verdict == Verdict::partial && now.verdict == Verdict::below);
+  return comparable && lies_under(now.works.value_or(0), then.works.value_or(0),
+                                  follows_memory(now.query.value_or(""), device.properties));
 }
 
 class BaselineCheck {
@@ -60,15 +63,16 @@ class BaselineCheck {
   BaselineCheck(const Report& report, const GateTerms& terms, CheckList& checklist)
       : report_(report), baseline_(*terms.baseline), terms_(terms), checklist_(checklist) {
     for (std::size_t i = 0; i < checklist.entries().size(); ++i) {
-      const auto& [where, check] = checklist.entries()[i];
-      if (check.kind != CheckKind::run && !check.finding.empty()) found_[where.device].push_back(i);
+      const PlacedCheck& entry = checklist.entries()[i];
+      if (entry.check.baseline_accepts) found_[entry.where.device].push_back(i);
     }
   }
 
   void run(const std::vector<DevicePair>& pairs) {
+    const RecordedFindings recorded(baseline_.findings, terms_);
     for (const std::size_t index : found_[nullptr]) {
       GateCheck& check = checklist_.entries()[index].check;
-      if (is_recorded(check, baseline_.findings)) check.status = CheckStatus::in_baseline;
+      if (recorded.has(check)) check.status = CheckStatus::in_baseline;
     }
     if (!baseline_.complete) {
       checklist_.add_undecided({}, CheckKind::baseline, "report-incomplete", "baseline",
@@ -89,15 +93,6 @@ class BaselineCheck {
   }
 
  private:
-  // A driver that died hides its devices, so no record of it can vouch for them.
-  bool is_recorded(const GateCheck& check, const std::vector<Finding>& recorded) const {
-    if (check.finding == "driver-crash" || check.finding == "driver-hang") return false;
-    return std::any_of(recorded.begin(), recorded.end(), [&](const Finding& finding) {
-      return finding.id == check.finding && check.severity <= finding.severity &&
-             terms_.redact(finding.subject) == terms_.redact(check.subject);
-    });
-  }
-
   // Returns whether the baseline expects anything of this device.
   bool check_pair(const DevicePair& pair) {
     const bool recorded = pair.before != nullptr && !pair.before->left_out;
@@ -132,32 +127,39 @@ class BaselineCheck {
   }
 
   void compare(const DeviceRef& before, const DeviceRef& after) {
+    const DeviceRecord record(*before.device, *after.device, report_, terms_);
+    for (const std::size_t index : found_[after.device]) {
+      GateCheck& check = checklist_.entries()[index].check;
+      check.status = record.status_of(check);
+    }
+
+    const std::size_t entries_before = checklist_.entries().size();
     std::vector<std::string> lacking;  // in the baseline
-    std::vector<std::string> not_run;
+    std::vector<std::string> not_run = record.cases_not_run();
     std::vector<std::string> passed_over;
-    std::set<std::string> newer;
-    bool worse = false;
-    for (const Change& change :
-         compare_profiles(pool_.profile_of(*before.platform, *before.device),
-                          pool_.profile_of(*after.platform, *after.device))) {
-      if (change.kind == ChangeKind::loss && change.aspect != Aspect::finding) {
-        checklist_.add_error(after, CheckKind::baseline, loss_finding(change.aspect),
-                             change.subject,
-                             fmt::format("Worse than the baseline: {}.", describe(change)));
-        worse = true;
-      } else if (change.kind != ChangeKind::not_compared) {
-        continue;
-      } else if (change.before.empty() || change.before.starts_with("revision")) {
-        lacking.push_back(change.subject);
-        if (came_later(change.subject, *before.device)) newer.insert(change.subject);
+    const std::vector<Change> changes =
+        compare_profiles(pool_.profile_of(*before.platform, *before.device),
+                         pool_.profile_of(*after.platform, *after.device));
+    std::set<std::string> told = add_losses(changes, after);
+    add_doubts(*before.device, after, told);
+    for (const Change& change : changes) {
+      if (change.kind != ChangeKind::not_compared || told.contains(change.subject)) continue;
+      if (change.before.empty() || change.before.starts_with("revision")) {
+        if (change.subject != kSmokeProbe || is_asked_for(kSmokeProbe, terms_.asked))
+          lacking.push_back(change.subject);
       } else if (change.after.empty() && is_expected(change, *before.device)) {
         not_run.push_back(change.subject);
       } else {
         passed_over.push_back(describe(change));
       }
     }
-    accept_findings(*before.device, *after.device, newer);
 
+    const bool worse = checklist_.entries().size() > entries_before;
+    if (is_dead(*after.device)) {
+      checklist_.add_note(after, CheckKind::baseline, "nothing-works", "device",
+                          "No kernel was seen to work on this device, so the baseline accepts "
+                          "nothing that its probes found.");
+    }
     if (!not_run.empty()) {
       checklist_.add_undecided(
           after, CheckKind::baseline, "baseline-not-compared", "probes",
@@ -177,44 +179,67 @@ class BaselineCheck {
     }
   }
 
+  // Returns their subjects.
+  std::set<std::string> add_losses(const std::vector<Change>& changes, const DeviceRef& after) {
+    std::set<std::string> subjects;
+    std::map<std::string, std::size_t> entry_of_feature;
+    for (const Change& change : changes) {
+      // A finding has an entry already, and so has a broken case that did not work before either.
+      const bool is_case = !change.probe.empty();
+      if (change.kind != ChangeKind::loss || change.aspect == Aspect::finding ||
+          (is_case && change.before != name_of(Support::works))) {
+        continue;
+      }
+      const std::string message = fmt::format("Worse than the baseline: {}.", describe(change));
+      const std::string& subject = is_case ? change.probe : change.subject;
+      subjects.insert(subject);
+      if (change.aspect != Aspect::feature ||
+          entry_of_feature.try_emplace(subject, checklist_.entries().size()).second) {
+        checklist_.add_error(after, CheckKind::baseline, loss_finding(change.aspect), subject,
+                             message);
+      }
+      if (is_case) checklist_.add_case_of(entry_of_feature[subject], change.subject, message);
+    }
+    return subjects;
+  }
+
+  // What may have been lost, and is not among the subjects `told` yet.
+  void add_doubts(const Device& before, const DeviceRef& after, std::set<std::string>& told) {
+    const auto doubt_record = [&](const auto& result) {
+      const std::string flaw = contradiction(result);
+      if (flaw.empty() || !told.insert(result.probe).second) return;
+      checklist_
+          .add_undecided(after, CheckKind::baseline, "result-contradictory", result.probe,
+                         fmt::format("The baseline's result of {} contradicts itself: {}.",
+                                     result.probe, flaw))
+          .baseline_accepts = false;
+    };
+    std::for_each(before.limits.begin(), before.limits.end(), doubt_record);
+    std::for_each(before.features.begin(), before.features.end(), doubt_record);
+    for (const LimitResult& now : after.device->limits) {
+      const LimitResult* then = before.limit(now.probe);
+      if (then == nullptr || !is_same_probe(then->probe_revision, now.probe_revision) ||
+          !stops_sooner(*then, now, *after.device) || !told.insert(now.probe).second) {
+        continue;
+      }
+      checklist_.add_undecided(
+          after, CheckKind::baseline, "limit-not-reached", now.probe,
+          fmt::format(
+              "{} works up to {} in the baseline, and was now seen to work only up to {}{}.",
+              now.probe, quantity(then->works.value_or(0), then->unit),
+              quantity(now.works.value_or(0), now.unit),
+              now.reason.empty() ? "" : ": " + now.reason));
+    }
+  }
+
   // Whether the report should have had what only the baseline has.
   bool is_expected(const Change& change, const Device& before) const {
     if (change.aspect == Aspect::version || change.aspect == Aspect::extension) return true;
-    const ProbeInfo* probe = known_probe(change.subject);
-    return probe != nullptr && is_selected(*probe, terms_.asked) &&
-           !was_inconclusive(before, probe->id);
-  }
-
-  // A probe that the baseline's run would have included, had it existed in today's form. One that
-  // the baseline's own options left out earns no such grace.
-  bool came_later(const std::string& id, const Device& before) const {
-    const ProbeInfo* probe = known_probe(id);
-    return !probes_run(before).empty() &&
-           (probe == nullptr || is_selected(*probe, baseline_.options));
-  }
-
-  // Likewise for a property that the baseline's release did not ask for.
-  bool is_newer_query(const std::string& subject, const Device& before) const {
-    return subject.starts_with("CL_") && baseline_.source == Source::live &&
-           baseline_.tool.version != report_.tool.version &&
-           before.properties.find(subject) == nullptr &&
-           std::none_of(before.failed_queries.begin(), before.failed_queries.end(),
-                        [&](const FailedQuery& query) { return query.property == subject; });
-  }
-
-  void accept_findings(const Device& before, const Device& after,
-                       const std::set<std::string>& newer) {
-    for (const std::size_t index : found_[&after]) {
-      GateCheck& check = checklist_.entries()[index].check;
-      const bool undecided = check.status == CheckStatus::undecided;
-      if (undecided && !decided_something(after)) continue;
-      if (undecided ? was_inconclusive(before, check.subject)
-                    : is_recorded(check, before.findings)) {
-        check.status = CheckStatus::in_baseline;
-      } else if (newer.contains(check.subject) || is_newer_query(check.subject, before)) {
-        check.status = CheckStatus::new_probe;
-      }
-    }
+    if (was_inconclusive(before, change.subject)) return false;
+    if (const ProbeInfo* probe = known_probe(change.subject))
+      return is_selected(*probe, terms_.asked);
+    const std::vector<std::string>& users = baseline_.options.user_probes;
+    return std::find(users.begin(), users.end(), change.subject) != users.end();
   }
 
   const Report& report_;
@@ -222,7 +247,7 @@ class BaselineCheck {
   const GateTerms& terms_;
   CheckList& checklist_;
   TraitPool pool_;
-  std::map<const Device*, std::vector<std::size_t>> found_;  // each device's findings in the ledger
+  std::map<const Device*, std::vector<std::size_t>> found_;  // the entries that it may accept
 };
 
 }  // namespace

@@ -1,10 +1,8 @@
 #include "gate/check_list.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "catalog/findings.h"
-#include "compare/figures.h"
-#include "model/selection.h"
 
 namespace clprobe {
 
@@ -23,8 +21,19 @@ GateCheck& CheckList::add_finding(const DeviceRef& where, CheckKind kind, const 
   check.status = CheckStatus::noted;
   check.finding = finding.id;
   check.severity = finding.severity;
+  check.impact = finding.impact;
+  check.baseline_accepts =
+      kind == CheckKind::probe || kind == CheckKind::rule || kind == CheckKind::baseline;
   check.advice = finding.advice;
   return check;
+}
+
+GateCheck& CheckList::add_case_of(std::size_t whole, std::string id, std::string message) {
+  PlacedCheck entry = entries_[whole];
+  entry.whole = whole;
+  entry.check.part_of = std::exchange(entry.check.subject, std::move(id));
+  entry.check.message = std::move(message);
+  return entries_.emplace_back(std::move(entry)).check;
 }
 
 GateCheck& CheckList::add_error(const DeviceRef& where, CheckKind kind, std::string_view id,
@@ -46,24 +55,10 @@ GateCheck& CheckList::add_note(const DeviceRef& where, CheckKind kind, std::stri
   return check;
 }
 
-bool is_asked_for(std::string_view probe, const RunOptions& asked) {
-  const ProbeInfo* info = known_probe(probe);
-  if (info == nullptr) return asked.probes.empty();
-  return is_selected(*info, {.probes = asked.probes, .skip = asked.skip, .beyond = true});
-}
-
-bool is_asked_for(const DeviceRef& device, const RunOptions& asked) {
-  return asked.devices.empty() ||
-         std::any_of(asked.devices.begin(), asked.devices.end(), [&](const std::string& selector) {
-           return selects(selector, *device.platform, *device.device);
-         });
-}
-
-std::vector<std::string> probes_run(const Device& device) {
-  std::vector<std::string> ids;
-  ids.reserve(device.limits.size() + device.features.size());
-  for (const LimitResult& limit : device.limits) ids.push_back(limit.probe);
-  for (const FeatureResult& feature : device.features) ids.push_back(feature.probe);
+std::set<std::string, std::less<>> probes_run(const Device& device) {
+  std::set<std::string, std::less<>> ids;
+  for (const LimitResult& limit : device.limits) ids.insert(limit.probe);
+  for (const FeatureResult& feature : device.features) ids.insert(feature.probe);
   return ids;
 }
 

@@ -2,6 +2,9 @@
 
 // The gate's checks while they are being gathered and weighed, and the steps that do so.
 
+#include <cstddef>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,6 +17,8 @@ namespace clprobe {
 struct PlacedCheck {
   DeviceRef where;  // null for the machine
   GateCheck check;
+  std::optional<std::size_t> whole;  // for a case with a finding, the entry that sums it up
+  bool named_by_policy = false;      // so it counts at any impact
 };
 
 class CheckList {
@@ -22,6 +27,8 @@ class CheckList {
   GateCheck& add_passed(const DeviceRef& where, CheckKind kind, std::string subject,
                         std::string message);
   GateCheck& add_finding(const DeviceRef& where, CheckKind kind, const Finding& finding);
+  // A case's share of the finding in the entry `whole`.
+  GateCheck& add_case_of(std::size_t whole, std::string id, std::string message);
 
   // Entries for the gate's own findings.
   GateCheck& add_error(const DeviceRef& where, CheckKind kind, std::string_view id,
@@ -46,12 +53,12 @@ void check_requirements(const Report& report, const Roster& roster, const GateTe
                         CheckList& checklist);
 void apply_policy(const GateTerms& terms, CheckList& checklist);
 
-// Whether --probe and --skip let the probe through, --beyond or not.
-bool is_asked_for(std::string_view probe, const RunOptions& asked);
+// Whether --probe and --skip let the probe or the case through, --beyond or not.
+bool is_asked_for(std::string_view id, const RunOptions& asked);
 // Whether -d lets the device through.
 bool is_asked_for(const DeviceRef& device, const RunOptions& asked);
 
 // The ids of the probes that have a result, whatever it is.
-std::vector<std::string> probes_run(const Device& device);
+std::set<std::string, std::less<>> probes_run(const Device& device);
 
 }  // namespace clprobe

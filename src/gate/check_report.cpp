@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
+#include "compare/evidence.h"
 #include "gate/check_list.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -13,83 +15,139 @@
 namespace clprobe {
 namespace {
 
-struct ProbeSummary {
-  std::string probe;
-  CheckStatus status;
-  std::string message;
-};
+constexpr std::string_view kInconclusive = "probe-inconclusive";
 
-ProbeSummary summary_of(const std::string& probe, std::string_view ending, std::string detail) {
-  const CheckStatus status = ending == "inconclusive"  ? CheckStatus::undecided
-                             : ending == "unsupported" ? CheckStatus::skipped
-                                                       : CheckStatus::passed;
-  if (!detail.empty()) detail.insert(0, ": ");
-  return {probe, status, fmt::format("{} ended as {}{}.", probe, ending, detail)};
+// A driver that died hides its devices, and an unstable device its results, so no record can vouch
+// for them.
+bool hides_results(std::string_view finding) {
+  return finding == "driver-crash" || finding == "driver-hang" || finding == "device-unstable";
 }
 
-std::vector<ProbeSummary> probe_summaries(const Device& device) {
-  std::vector<ProbeSummary> summaries;
-  for (const LimitResult& limit : device.limits) {
-    const bool sized = limit.works && limit.verdict != Verdict::inconclusive;
-    summaries.push_back(
-        summary_of(limit.probe, name_of(limit.verdict),
-                   sized ? "it works up to " + quantity(*limit.works, limit.unit) : limit.reason));
-  }
-  for (const FeatureResult& feature : device.features) {
-    summaries.push_back(summary_of(feature.probe, name_of(feature.result), feature.reason));
-  }
-  return summaries;
+std::string ending_of(const std::string& id, std::string_view ending, const std::string& detail) {
+  return fmt::format("{} ended as {}{}{}.", id, ending, detail.empty() ? "" : ": ", detail);
 }
 
-void check_device(const DeviceRef& ref, const RunOptions& asked, CheckList& checklist) {
-  const Device& device = *ref.device;
-  if (device.properties.all().empty()) {
-    checklist.add_undecided(ref, CheckKind::run, "report-incomplete", "properties",
-                            "The report holds no property of this device.");
-  } else {
-    checklist.add_passed(ref, CheckKind::run, "properties", "The reported properties were judged.");
-  }
+class DeviceCheck {
+ public:
+  DeviceCheck(const DeviceRef& ref, CheckList& checklist)
+      : ref_(ref), device_(*ref.device), checklist_(checklist), run_(probes_run(device_)) {}
 
-  const std::vector<std::string> ids = probes_run(device);
-  const std::set<std::string_view> run(ids.begin(), ids.end());
-  std::set<std::string_view> found;
-  std::set<std::string_view> doubted;
-  for (const Finding& finding : device.findings) {
-    GateCheck& check = checklist.add_finding(
-        ref, run.contains(finding.subject) ? CheckKind::probe : CheckKind::rule, finding);
-    found.insert(finding.subject);
-    if (finding.id != "probe-inconclusive") continue;
-    check.status = CheckStatus::undecided;
-    doubted.insert(finding.subject);
-  }
-  for (ProbeSummary& summary : probe_summaries(device)) {
-    if (summary.status == CheckStatus::undecided && !doubted.contains(summary.probe)) {
-      checklist.add_undecided(ref, CheckKind::probe, "probe-inconclusive", summary.probe,
-                              summary.message);
-    } else if (!found.contains(summary.probe)) {
-      checklist.add_passed(ref, CheckKind::probe, summary.probe, summary.message).status =
-          summary.status;
+  void run(const RunOptions& asked) {
+    const std::size_t first = checklist_.entries().size();
+    if (device_.properties.all().empty()) {
+      checklist_.add_undecided(ref_, CheckKind::run, "report-incomplete", "properties",
+                               "The report holds no property of this device.");
+    } else {
+      checklist_.add_passed(ref_, CheckKind::run, "properties",
+                            "The reported properties were judged.");
+    }
+    for (const Finding& finding : device_.findings) add_finding(finding);
+    for (const LimitResult& limit : device_.limits) {
+      const bool sized = limit.works && limit.verdict != Verdict::inconclusive;
+      add_result(limit.probe, name_of(limit.verdict), contradiction(limit),
+                 sized ? "it works up to " + quantity(*limit.works, limit.unit) : limit.reason);
+    }
+    for (const FeatureResult& feature : device_.features) {
+      const std::string flaw = contradiction(feature);
+      add_result(feature.probe, name_of(feature.result), flaw, feature.reason);
+      if (!flaw.empty()) continue;
+      for (const CaseResult& one : known_cases(feature)) add_case(feature, one);
+    }
+    require_asked_results(asked);
+
+    const bool dead = is_dead(device_);
+    for (std::size_t i = first; dead && i < checklist_.entries().size(); ++i) {
+      GateCheck& check = checklist_.entries()[i].check;
+      if (check.kind == CheckKind::probe || check.subject == "device")
+        check.baseline_accepts = false;
     }
   }
 
-  if (asked.probes.empty()) return;
-  std::vector<std::string> missing;
-  for (const ProbeInfo& probe : all_probe_infos()) {
-    if (is_selected(probe, asked) && !run.contains(probe.id)) missing.emplace_back(probe.id);
+ private:
+  void add_finding(const Finding& finding) {
+    const bool doubts = finding.id == kInconclusive;
+    (doubts ? doubt_of_ : fault_of_).try_emplace(finding.subject, checklist_.entries().size());
+    GateCheck& check = checklist_.add_finding(
+        ref_, run_.contains(finding.subject) ? CheckKind::probe : CheckKind::rule, finding);
+    if (doubts) check.status = CheckStatus::undecided;
+    if (hides_results(finding.id)) check.baseline_accepts = false;
   }
-  if (missing.empty()) return;
-  checklist.add_undecided(
-      ref, CheckKind::run, "requirement-untested", "probes",
-      fmt::format("--probe asks for results that the report lacks: {}.", join(missing, ", ")));
-}
+
+  // The check which says that the probe is undecided, added if the rules gave none.
+  std::size_t doubt(const std::string& probe, const std::string& message) {
+    const auto [entry, is_new] = doubt_of_.try_emplace(probe, checklist_.entries().size());
+    if (is_new) checklist_.add_undecided(ref_, CheckKind::probe, kInconclusive, probe, message);
+    return entry->second;
+  }
+
+  void add_result(const std::string& probe, std::string_view ending, const std::string& flaw,
+                  const std::string& detail) {
+    if (!flaw.empty()) {
+      checklist_
+          .add_undecided(ref_, CheckKind::probe, "result-contradictory", probe,
+                         fmt::format("The result of {} contradicts itself: {}.", probe, flaw))
+          .baseline_accepts = false;
+    } else if (ending == "inconclusive") {
+      doubt(probe, ending_of(probe, ending, detail));
+    } else if (!fault_of_.contains(probe) && !doubt_of_.contains(probe)) {
+      checklist_.add_passed(ref_, CheckKind::probe, probe, ending_of(probe, ending, detail))
+          .status = ending == "unsupported" ? CheckStatus::skipped : CheckStatus::passed;
+    }
+  }
+
+  void add_case(const FeatureResult& feature, const CaseResult& one) {
+    const std::string message = ending_of(one.id, name_of(one.result), one.reason);
+    const bool over_budget =
+        one.stopped_by == Stop::memory_budget && feature.result != Support::inconclusive;
+    if (one.result == Support::broken && fault_of_.contains(feature.probe)) {
+      checklist_.add_case_of(fault_of_[feature.probe], one.id, message).impact = one.impact;
+    } else if ((one.result == Support::inconclusive && !over_budget) ||
+               one.result == Support::broken) {
+      checklist_.add_case_of(doubt(feature.probe, message), one.id, message);
+    } else {
+      const bool ran = one.result != Support::not_run && one.result != Support::unsupported &&
+                       one.result != Support::inconclusive;
+      GateCheck& check = checklist_.add_passed(ref_, CheckKind::probe, one.id, message);
+      check.status = ran ? CheckStatus::passed : CheckStatus::skipped;
+      check.part_of = feature.probe;
+    }
+    if (one.result != Support::not_run) run_.insert(one.id);
+  }
+
+  void require_asked_results(const RunOptions& asked) {
+    if (asked.probes.empty()) return;
+    std::vector<std::string> missing;
+    for (const ProbeInfo& probe : all_probe_infos()) {
+      if (is_selected(probe, asked) && !run_.contains(probe.id)) missing.emplace_back(probe.id);
+    }
+    for (const std::string& id : asked.probes) {
+      const bool lacks_case = run_.contains(probe_of(id)) && !run_.contains(id);
+      if (lacks_case && is_asked_for(id, asked)) missing.push_back(id);
+    }
+    if (missing.empty()) return;
+    checklist_.add_undecided(
+        ref_, CheckKind::run, "requirement-untested", "probes",
+        fmt::format("--probe asks for results that the report lacks: {}.", join(missing, ", ")));
+  }
+
+  const DeviceRef& ref_;
+  const Device& device_;
+  CheckList& checklist_;
+  std::set<std::string, std::less<>> run_;  // the probes and cases that have a result
+  // By subject, where in the list the first check is that finds fault, or that is undecided.
+  std::map<std::string, std::size_t> fault_of_;
+  std::map<std::string, std::size_t> doubt_of_;
+};
 
 }  // namespace
 
 void check_report(const Report& report, const Roster& roster, const RunOptions& asked,
                   CheckList& checklist) {
   const std::vector<const Device*> devices = report.devices();
-  for (const Finding& finding : report.findings)
-    checklist.add_finding({}, CheckKind::rule, finding);
+  for (const Finding& finding : report.findings) {
+    checklist.add_finding({}, CheckKind::rule, finding).baseline_accepts =
+        !hides_results(finding.id);
+  }
   for (const Driver& driver : report.drivers) {
     if (!driver.unknown.contains("status")) continue;
     checklist.add_undecided({}, CheckKind::run, "report-incomplete", driver.library,
@@ -110,7 +168,7 @@ void check_report(const Report& report, const Roster& roster, const RunOptions& 
                        "No probe was run, so only what the drivers report was judged.");
   }
   for (const DeviceRef& ref : roster.all()) {
-    if (!ref.left_out) check_device(ref, asked, checklist);
+    if (!ref.left_out) DeviceCheck(ref, checklist).run(asked);
   }
 }
 

@@ -2,6 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
+#include "catalog/properties.h"
+#include "compare/evidence.h"
 #include "compare/figures.h"
 #include "gate/check_list.h"
 #include "model/selection.h"
@@ -17,15 +22,32 @@ struct Assessment {
   std::string advice;       // empty for the catalogue's
 };
 
-Assessment not_run(const ProbeInfo& probe, const Report& report) {
+Assessment not_run(std::string_view id, const Report& report) {
   if (report.source == Source::imported) {
     return {std::nullopt, "clinfo output shows only what a driver claims",
             "Run `clprobe check` on the device itself, or on a report of `clprobe audit` from it."};
   }
-  return {std::nullopt, "the probe was not run",
-          probe.beyond_only
+  const ProbeInfo* probe = known_probe(id);
+  return {std::nullopt,
+          id == probe_of(id) ? "the probe was not run" : fmt::format("{} was not run", id),
+          probe != nullptr && probe->beyond_only
               ? "This probe runs only with --beyond."
-              : fmt::format("Run an audit whose --probe and --skip let {} run.", probe.id)};
+              : fmt::format("Run an audit whose --probe and --skip let {} run.", id)};
+}
+
+Assessment contradicted(const std::string& flaw) {
+  return {std::nullopt, fmt::format("its result contradicts itself ({})", flaw),
+          "Record the report again."};
+}
+
+// Whether the run was to try this very size, and did not see it work.
+bool missed_own_trial(const LimitResult& limit, std::uint64_t need, const RunOptions& options) {
+  const auto has_need = [&](const std::vector<std::uint64_t>& sizes) {
+    return std::find(sizes.begin(), sizes.end(), need) != sizes.end();
+  };
+  const auto asked = options.required_sizes.find(limit.probe);
+  return asked != options.required_sizes.end() && has_need(asked->second) &&
+         !has_need(limit.required_sizes_held) && limit.works != need;
 }
 
 Assessment stopped_short(const LimitResult& limit, std::uint64_t need) {
@@ -51,9 +73,14 @@ Assessment assess_limit(const ProbeInfo& probe, std::uint64_t need, const Device
   const auto amount = [&](std::uint64_t size) { return quantity(size, probe.unit); };
   const bool decided = limit != nullptr && limit->verdict != Verdict::inconclusive;
   if (decided) {
+    if (const std::string flaw = contradiction(*limit); !flaw.empty()) return contradicted(flaw);
     if (limit->verdict == Verdict::unsupported) return {false, "the device does not support it"};
     if (limit->verdict == Verdict::broken) return {false, "it fails at any size"};
-    if (limit->works >= need) return {true, "it works up to " + amount(*limit->works)};
+    if (limit->works >= need) {
+      if (!missed_own_trial(*limit, need, report.options))
+        return {true, "it works up to " + amount(*limit->works)};
+      return {std::nullopt, "the trial of that very size was undecided"};
+    }
     const bool fell_short = limit->verdict == Verdict::below && limit->exact;
     if (fell_short || (limit->failure && limit->failure->size && limit->failure->size <= need)) {
       return {false, "it works only up to " + amount(limit->works.value_or(0))};
@@ -62,8 +89,9 @@ Assessment assess_limit(const ProbeInfo& probe, std::uint64_t need, const Device
   const auto reported = limit != nullptr && limit->reported
                             ? limit->reported
                             : reported_figure(probe, device.properties);
-  if (reported && *reported < need) return {false, "the device reports only " + amount(*reported)};
-  if (limit == nullptr) return not_run(probe, report);
+  if (reported && *reported < need - std::min(need, rounding_of(probe, device)))
+    return {false, "the device reports only " + amount(*reported)};
+  if (limit == nullptr) return not_run(probe.id, report);
   if (!decided) {
     return {std::nullopt, fmt::format("the probe was inconclusive ({})", limit->reason),
             limit->stopped_by == Stop::memory_budget ? "Raise --memory-budget." : ""};
@@ -71,27 +99,76 @@ Assessment assess_limit(const ProbeInfo& probe, std::uint64_t need, const Device
   return stopped_short(*limit, need);
 }
 
-Assessment assess_feature(const ProbeInfo& probe, const Device& device, const Report& report) {
-  const FeatureResult* feature = device.feature(probe.id);
-  if (feature == nullptr) return not_run(probe, report);
-  std::string evidence = fmt::format("the probe ended as {}", name_of(feature->result));
-  if (!feature->reason.empty()) evidence += fmt::format(" ({})", feature->reason);
-  if (feature->result == Support::inconclusive) return {std::nullopt, evidence};
-  return {feature->result == Support::works, evidence};
+Assessment assess_claim(const ProbeInfo& probe, std::uint64_t most, const Device& device) {
+  const auto figure = reported_figure(probe, device.properties);
+  if (!figure) {
+    const PropertyInfo* query = find_property(probe.query);
+    if (query != nullptr && opencl_version(device.properties) &&
+        !is_available(*query, device.properties)) {
+      return {true, "the device has no such limit"};
+    }
+    return {std::nullopt, fmt::format("the report lacks {}", probe.query),
+            "Judge a report that has it."};
+  }
+  const std::string evidence = "the device reports " + quantity(*figure, probe.unit);
+  if (std::max(*figure, most) - std::min(*figure, most) < rounding_of(probe, device)) {
+    return {std::nullopt, evidence + ", as the listing rounds it",
+            "Judge a report with the exact figure."};
+  }
+  return {*figure <= most, evidence,
+          *figure <= most ? "" : "Use another device or driver, or raise reported_at_most."};
 }
 
-Assessment assess_extension(const std::string& name, const DeviceRef& ref) {
-  const Properties& properties = ref.device->properties;
-  if (has_extension(properties, name)) return {true, "the device lists it"};
-  if (has_extension(ref.platform->properties, name)) return {true, "the platform lists it"};
-  if (!properties.text("CL_DEVICE_EXTENSIONS")) {
-    return {std::nullopt, "the report lacks the device's extensions"};
-  }
-  const std::string closest = nearest(name, extensions(properties));
-  return {false, closest.empty()
-                     ? "the device lists no extension"
-                     : fmt::format("the device does not list it (the nearest is {})", closest)};
+Assessment assess_result(std::string_view what, Support result, const std::string& reason) {
+  std::string evidence = fmt::format("the {} ended as {}", what, name_of(result));
+  if (!reason.empty()) evidence += fmt::format(" ({})", reason);
+  if (result == Support::inconclusive) return {std::nullopt, evidence};
+  return {result == Support::works, evidence};
 }
+
+// `id` is a probe's or a case's.
+Assessment assess_feature(const std::string& id, const Device& device, const Report& report) {
+  const FeatureResult* feature = device.feature(probe_of(id));
+  if (feature == nullptr) return not_run(id, report);
+  if (const std::string flaw = contradiction(*feature); !flaw.empty()) return contradicted(flaw);
+  for (const CaseResult& one : known_cases(*feature)) {
+    if (one.id == id && one.result != Support::not_run)
+      return assess_result("case", one.result, one.reason);
+    if (id == feature->probe && feature->result == Support::works && is_left_out(one))
+      return not_run(one.id, report);
+  }
+  if (id != feature->probe && feature->result != Support::unsupported) return not_run(id, report);
+  return assess_result("probe", feature->result, feature->reason);
+}
+
+class ExtensionList {
+ public:
+  explicit ExtensionList(const DeviceRef& ref)
+      : known_(ref.device->properties.text("CL_DEVICE_EXTENSIONS").has_value()),
+        names_(extensions(ref.device->properties)),
+        of_device_(names_.begin(), names_.end()) {
+    for (std::string& name : extensions(ref.platform->properties))
+      of_platform_.insert(std::move(name));
+  }
+
+  Assessment assess(const std::string& name) {
+    if (of_device_.contains(name)) return {true, "the device lists it"};
+    if (of_platform_.contains(name)) return {true, "the platform lists it"};
+    if (!known_) return {std::nullopt, "the report lacks the device's extensions"};
+    if (names_.empty()) return {false, "the device lists no extension"};
+    // Each hint reads the whole list, and many missing names are not typing errors.
+    constexpr std::size_t kMostHints = 5;
+    if (++missing_ > kMostHints) return {false, "the device does not list it"};
+    return {false, "the device does not list it" + suggestion_clause(name, names_)};
+  }
+
+ private:
+  bool known_;
+  std::vector<std::string> names_;
+  std::set<std::string> of_device_;
+  std::set<std::string> of_platform_;
+  std::size_t missing_ = 0;
+};
 
 Assessment assess_version(const Version& need, const Device& device) {
   const auto version = opencl_version(device.properties);
@@ -124,11 +201,18 @@ void check_requirement(const Requirement& requirement, const DeviceRef& ref, con
     enter(id, fmt::format("{} of {}", id, quantity(size, probe.unit)),
           assess_limit(probe, size, *ref.device, report));
   }
-  for (const std::string& id : requirement.features) {
-    enter(id, id, assess_feature(*known_probe(id), *ref.device, report));
+  for (const auto& [id, size] : requirement.reported_at_most) {
+    const ProbeInfo& probe = *known_probe(id);
+    enter(id, fmt::format("a reported {} of at most {}", id, quantity(size, probe.unit)),
+          assess_claim(probe, size, *ref.device));
   }
+  for (const std::string& id : requirement.features) {
+    enter(id, id, assess_feature(id, *ref.device, report));
+  }
+  if (requirement.extensions.empty()) return;
+  ExtensionList listed(ref);
   for (const std::string& name : requirement.extensions) {
-    enter(name, name, assess_extension(name, ref));
+    enter(name, name, listed.assess(name));
   }
 }
 

@@ -15,7 +15,7 @@ namespace clprobe {
 struct GateTerms {
   Policy policy;
   std::optional<Report> baseline;
-  Severity fail_on = Severity::warning;
+  std::optional<Severity> fail_on;  // as given; the default is warning, at common impact only
   // -d, --probe and --skip as given to `check`. What they leave out is left out on purpose; what
   // the report lacks for any other reason is undecided.
   RunOptions asked;
@@ -26,6 +26,10 @@ struct GateTerms {
 
 // Drops the results that --probe and --skip leave out, and applies today's rules to the rest.
 void narrow_probes(Report& report, const RunOptions& asked);
+
+// `asked`, and the smoke test unless it is skipped. It tells a known fault, which a baseline
+// accepts, from a dead device, which it does not.
+RunOptions with_smoke_test(RunOptions asked);
 
 // `report` must already be narrowed to `terms.asked`.
 GateResult judge_gate(const Report& report, GateTerms terms);

@@ -1,10 +1,12 @@
 #include "gate/policy.h"
 
 #include <fmt/core.h>
+
+// A policy nests three deep. The default, 256, would multiply what require_shallow() allows.
+#define TOML_MAX_NESTED_VALUES 8
 #include <toml++/toml.h>
 
 #include <algorithm>
-#include <functional>
 
 #include "catalog/findings.h"
 #include "clprobe/errors.h"
@@ -24,11 +26,20 @@ struct PolicyMistake {
   throw PolicyMistake{where.begin.line, std::move(message)};
 }
 
+bool is_among(std::string_view name, const std::vector<std::string>& names) {
+  return std::find(names.begin(), names.end(), name) != names.end();
+}
+
 void require_known(std::string_view name, const std::vector<std::string>& valid,
                    std::string_view what, const toml::source_region& where) {
-  if (std::count(valid.begin(), valid.end(), name) > 0) return;
-  refuse(where,
-         fmt::format("'{}' is not {}; the nearest is '{}'", name, what, nearest(name, valid)));
+  if (is_among(name, valid)) return;
+  constexpr std::size_t kMostListed = 8;
+  std::string hint = suggestion_clause(name, valid);
+  if (hint.empty()) {
+    hint = valid.size() <= kMostListed ? "; those are " + join(valid, ", ")
+                                       : "; `clprobe explain` lists them";
+  }
+  refuse(where, fmt::format("'{}' is not {}{}", name, what, hint));
 }
 
 void require_keys(const toml::table& table, const std::vector<std::string>& keys,
@@ -36,23 +47,32 @@ void require_keys(const toml::table& table, const std::vector<std::string>& keys
   for (const auto& [key, value] : table) require_known(key.str(), keys, what, key.source());
 }
 
-void require_finding(std::string_view id, const toml::source_region& where) {
-  std::vector<std::string> ids;
-  for (const FindingInfo& info : all_finding_infos()) ids.emplace_back(info.id);
-  require_known(id, ids, "a finding's id", where);
-}
+// What a policy may name.
+struct PolicyNames {
+  std::vector<std::string> findings;
+  std::vector<std::string> limits;
+  std::vector<std::string> features;  // and their cases
 
-void require_probe(std::string_view id, bool limit, const toml::source_region& where) {
-  const ProbeInfo* probe = known_probe(id);
-  if (probe != nullptr && (probe->group == ProbeGroup::limits) != limit) {
+  explicit PolicyNames(std::vector<std::string> saved_ids) : features(std::move(saved_ids)) {
+    for (const FindingInfo& info : all_finding_infos()) findings.emplace_back(info.id);
+    for (const ProbeInfo& info : all_probe_infos()) {
+      (info.group == ProbeGroup::limits ? limits : features).emplace_back(info.id);
+      for (CaseInfo& one : case_infos(info.id)) features.push_back(std::move(one.id));
+    }
+  }
+};
+
+void require_probe(std::string_view id, bool limit, const PolicyNames& names,
+                   const toml::source_region& where) {
+  if (is_among(id, limit ? names.features : names.limits)) {
     refuse(where, fmt::format("'{}' belongs under {}", id, limit ? "features" : "limits"));
   }
   if (id.starts_with("cl_")) refuse(where, fmt::format("'{}' belongs under extensions", id));
-  std::vector<std::string> ids;
-  for (const ProbeInfo& info : all_probe_infos()) {
-    if ((info.group == ProbeGroup::limits) == limit) ids.emplace_back(info.id);
-  }
-  require_known(id, ids, limit ? "a limit probe" : "a feature probe", where);
+  require_known(id, limit ? names.limits : names.features,
+                limit                ? "a limit probe"
+                : id == probe_of(id) ? "a feature probe"
+                                     : "a case",
+                where);
 }
 
 const toml::table& table_at(const toml::node& node, std::string_view key) {
@@ -128,20 +148,32 @@ std::chrono::year_month_day date_at(const toml::node& node) {
   return day;
 }
 
-Requirement read_requirement(const toml::table& table) {
-  require_keys(table, {"device", "limits", "features", "extensions", "opencl"},
+std::map<std::string, std::uint64_t> sizes_at(const toml::table& table, std::string_view key,
+                                              const PolicyNames& names) {
+  std::map<std::string, std::uint64_t> sizes;
+  if (!table.contains(key)) return sizes;
+  for (const auto& [id, size] : table_at(*table.get(key), key)) {
+    require_probe(id.str(), true, names, id.source());
+    const ProbeInfo& probe = *known_probe(id.str());
+    if (key == "reported_at_most" && probe.query.empty()) {
+      refuse(id.source(),
+             fmt::format("no query reports {}, so there is no figure to cap", probe.id));
+    }
+    sizes[std::string(id.str())] = size_at(size, probe);
+  }
+  return sizes;
+}
+
+Requirement read_requirement(const toml::table& table, const PolicyNames& names) {
+  require_keys(table, {"device", "limits", "reported_at_most", "features", "extensions", "opencl"},
                "a key of [[require]]");
   if (table.empty()) refuse(table.source(), "this [[require]] asks for nothing");
-  Requirement requirement{.device = optional_text(table, "device")};
-  if (const toml::node* limits = table.get("limits")) {
-    for (const auto& [probe, size] : table_at(*limits, "limits")) {
-      require_probe(probe.str(), true, probe.source());
-      requirement.limits[std::string(probe.str())] = size_at(size, *known_probe(probe.str()));
-    }
-  }
+  Requirement requirement{.device = optional_text(table, "device"),
+                          .limits = sizes_at(table, "limits", names),
+                          .reported_at_most = sizes_at(table, "reported_at_most", names)};
   for (const toml::node* entry : entries_at(table, "features")) {
     requirement.features.push_back(text_at(*entry, "a feature"));
-    require_probe(requirement.features.back(), false, entry->source());
+    require_probe(requirement.features.back(), false, names, entry->source());
   }
   for (const toml::node* entry : entries_at(table, "extensions")) {
     for (std::string& name : split(text_at(*entry, "an extension"), " ,")) {
@@ -152,7 +184,7 @@ Requirement read_requirement(const toml::table& table) {
   return requirement;
 }
 
-Waiver read_waiver(const toml::table& table) {
+Waiver read_waiver(const toml::table& table, const PolicyNames& names) {
   require_keys(table, {"finding", "subject", "device", "reason", "until"}, "a key of [[waive]]");
   Waiver waiver{.finding = optional_text(table, "finding"),
                 .subject = optional_text(table, "subject"),
@@ -160,28 +192,38 @@ Waiver read_waiver(const toml::table& table) {
                 .reason = optional_text(table, "reason"),
                 .line = table.source().begin.line};
   if (waiver.finding.empty()) refuse(table.source(), "this [[waive]] needs a finding = \"ID\"");
-  require_finding(waiver.finding, table.get("finding")->source());
+  const toml::source_region& where = table.get("finding")->source();
+  if (!is_among(waiver.finding, names.findings) &&
+      (is_among(waiver.finding, names.features) || is_among(waiver.finding, names.limits))) {
+    refuse(where, fmt::format("'{}' belongs under subject, beside a finding such as "
+                              "\"feature-broken\" or \"limit-fails\"",
+                              waiver.finding));
+  }
+  require_known(waiver.finding, names.findings, "a finding's id", where);
   if (waiver.reason.empty()) refuse(table.source(), "this [[waive]] needs a reason = \"...\"");
   if (const toml::node* until = table.get("until")) waiver.until = date_at(*until);
   return waiver;
 }
 
-Policy read_policy(const toml::table& root) {
+Policy read_policy(const toml::table& root, const PolicyNames& names) {
   require_keys(root, {"require", "severity", "waive"}, "a section of a policy");
   Policy policy;
   for (const toml::node* entry : entries_at(root, "require")) {
-    policy.requirements.push_back(read_requirement(table_at(*entry, "require")));
+    policy.requirements.push_back(read_requirement(table_at(*entry, "require"), names));
   }
   if (const toml::node* severities = root.get("severity")) {
+    std::vector<std::string> ids = names.findings;
+    ids.insert(ids.end(), names.limits.begin(), names.limits.end());
+    ids.insert(ids.end(), names.features.begin(), names.features.end());
     for (const auto& [id, level] : table_at(*severities, "severity")) {
-      require_finding(id.str(), id.source());
+      require_known(id.str(), ids, "the id of a finding, a probe or a case", id.source());
       const std::string name = lower_case(text_at(level, "a severity"));
       require_known(name, {"note", "warning", "error"}, "a severity", level.source());
       policy.severities[std::string(id.str())] = *from_name<Severity>(name);
     }
   }
   for (const toml::node* entry : entries_at(root, "waive")) {
-    policy.waivers.push_back(read_waiver(table_at(*entry, "waive")));
+    policy.waivers.push_back(read_waiver(table_at(*entry, "waive"), names));
   }
   return policy;
 }
@@ -198,6 +240,27 @@ std::string syntax_complaint(const toml::parse_error& error, std::string_view te
       error.description(), line);
 }
 
+// Each dot of a key nests a table. The parser recurses once a level, and searches all such tables
+// for each key, so their number is bounded before it starts.
+void require_shallow(std::string_view text) {
+  constexpr std::size_t kMostInLine = 500;
+  constexpr std::size_t kMostInFile = 20000;
+  std::uint32_t line = 1;
+  std::size_t in_line = 0;
+  std::size_t in_file = 0;
+  for (const char c : text) {
+    if (c == '\n') {
+      ++line;
+      in_line = 0;
+    } else if (c == '.' && (++in_line > kMostInLine || ++in_file > kMostInFile)) {
+      throw PolicyMistake{
+          line,
+          fmt::format("too many dotted keys: a policy may have {} dots in a line, and {} in all",
+                      kMostInLine, grouped(kMostInFile))};
+    }
+  }
+}
+
 // Copying from a web page brings no-break spaces and code fences. Lines keep their numbers.
 std::string unpasted(std::string_view text) {
   const std::string spaced = replace_all(text, "\u00a0", " ");
@@ -206,13 +269,27 @@ std::string unpasted(std::string_view text) {
 
 }  // namespace
 
-Policy parse_policy(std::string_view pasted, const std::string& file) {
+std::map<std::string, std::vector<std::uint64_t>> Policy::required_sizes() const {
+  std::map<std::string, std::vector<std::uint64_t>> all;
+  for (const Requirement& requirement : requirements) {
+    for (const auto& [probe, size] : requirement.limits) {
+      std::vector<std::uint64_t>& sizes = all[probe];
+      const auto place = std::lower_bound(sizes.begin(), sizes.end(), size);
+      if (place == sizes.end() || *place != size) sizes.insert(place, size);
+    }
+  }
+  return all;
+}
+
+Policy parse_policy(std::string_view pasted, const std::string& file,
+                    const std::vector<std::string>& saved_ids) {
   const std::string text = unpasted(pasted);
   // What a failed download or a redirection onto itself leaves behind must not pass as "no needs".
   if (trim(text).empty()) throw UserError(fmt::format("{}: the policy is empty", file));
   PolicyMistake mistake;
   try {
-    return read_policy(toml::parse(text));
+    require_shallow(text);
+    return read_policy(toml::parse(text), PolicyNames(saved_ids));
   } catch (const toml::parse_error& error) {
     mistake = {error.source().begin.line, syntax_complaint(error, text)};
   } catch (PolicyMistake& found) {

@@ -18,7 +18,8 @@ namespace clprobe {
 struct Requirement {
   std::string device;  // as -d; empty for every device
   std::map<std::string, std::uint64_t> limits;
-  std::vector<std::string> features;
+  std::map<std::string, std::uint64_t> reported_at_most;
+  std::vector<std::string> features;  // probes and cases
   std::vector<std::string> extensions;
   std::optional<Version> opencl;
 };
@@ -34,11 +35,16 @@ struct Waiver {
 
 struct Policy {
   std::vector<Requirement> requirements;
-  std::map<std::string, Severity> severities;  // by finding id
+  std::map<std::string, Severity> severities;  // by the id of a finding, a probe or a case
   std::vector<Waiver> waivers;
+
+  // By limit probe, in order, for RunOptions.
+  std::map<std::string, std::vector<std::uint64_t>> required_sizes() const;
 };
 
 // Throws UserError, naming `file`, the line and the nearest valid name, at the first mistake.
-Policy parse_policy(std::string_view pasted, const std::string& file);
+// `saved_ids` are feature probes and cases that a saved report has, and this release may not.
+Policy parse_policy(std::string_view pasted, const std::string& file,
+                    const std::vector<std::string>& saved_ids = {});
 
 }  // namespace clprobe

@@ -7,8 +7,9 @@
 #include <map>
 #include <set>
 
-#include "catalog/findings.h"
+#include "compare/evidence.h"
 #include "compare/figures.h"
+#include "gate/gate.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -71,7 +72,8 @@ std::optional<std::uint64_t> safe_size(const ProbeInfo& probe,
   for (const Device* device : devices) {
     const LimitResult* limit = device->limit(probe.id);
     if (limit == nullptr || limit->works.value_or(0) == 0 ||
-        limit->verdict == Verdict::inconclusive || limit->verdict == Verdict::broken) {
+        limit->verdict == Verdict::inconclusive || limit->verdict == Verdict::broken ||
+        !contradiction(*limit).empty()) {
       return std::nullopt;
     }
     std::uint64_t size = std::min(*limit->works, limit->reported.value_or(*limit->works));
@@ -88,14 +90,21 @@ std::optional<std::uint64_t> safe_size(const ProbeInfo& probe,
 std::string requirement_text(const std::string& selector, const std::vector<const Device*>& like) {
   const Device& first = *like.front();
   std::string text = fmt::format("[[require]]\ndevice = {}\n", toml_string(selector));
-  if (const auto version = opencl_version(first.properties)) {
-    text += fmt::format("opencl = \"{}\"\n", version->text());
+  std::optional<Version> version = opencl_version(first.properties);
+  std::map<std::string, std::size_t> listings;  // by extension
+  for (const Device* device : like) {
+    version = std::min(version, opencl_version(device->properties));
+    const std::vector<std::string> listed = extensions(device->properties);
+    for (const std::string& name : std::set(listed.begin(), listed.end())) ++listings[name];
   }
+  if (version) text += fmt::format("opencl = \"{}\"\n", version->text());
   std::vector<std::string> features;
   for (const ProbeInfo& probe : all_probe_infos()) {
     const auto works = [&](const Device* device) {
       const FeatureResult* feature = device->feature(probe.id);
-      return feature != nullptr && feature->result == Support::works;
+      return feature != nullptr && feature->result == Support::works &&
+             contradiction(*feature).empty() &&
+             std::none_of(feature->cases.begin(), feature->cases.end(), is_left_out);
     };
     if (probe.beyond_only) continue;
     if (std::all_of(like.begin(), like.end(), works)) {
@@ -107,8 +116,11 @@ std::string requirement_text(const std::string& selector, const std::vector<cons
                                         trim(limit_line(probe.id, *figure, probe.unit))));
     }
   }
-  std::vector<std::string> names = extensions(first.properties);
-  std::erase_if(names, [](const std::string& name) { return printable(name) != name; });
+  std::vector<std::string> names;
+  for (const auto& [name, count] : listings) {
+    if (count == like.size() && printable(name) == name && name.find(',') == std::string::npos)
+      names.push_back(name);
+  }
   return text + toml_list("features", features) + toml_list("extensions", names);
 }
 
@@ -120,8 +132,10 @@ constexpr std::string_view kPolicyHeader =
 #
 # device      as -d: a type such as "gpu", or part of a name; leave it out for every device
 # limits      at least this size must be seen to work; units are binary
-# features    these probes must end as "works"; `clprobe explain` lists all ids
+# features    these probes or cases must end as "works"; `clprobe explain` lists all ids
 # extensions  the device must list these
+#
+# To cap what a device may claim: reported_at_most.constant-buffer = "1 GiB"
 )";
 
 constexpr std::string_view kPolicySeverities = R"(
@@ -133,6 +147,31 @@ constexpr std::string_view kPolicySeverities = R"(
 # `until = 2030-12-31` ends it.
 )";
 
+constexpr std::string_view kBlankReason = "Say why this is acceptable";
+
+// A waiver for each finding that would fail the gate. Those of a dead device are only offered.
+std::string starter_waivers(const Report& report) {
+  std::set<std::string> dead;
+  for (const Device* device : report.devices()) {
+    if (is_dead(*device)) dead.insert(device->id);
+  }
+  const GateResult result = judge_gate(report, {});
+  std::string text;
+  std::set<std::string> written;
+  for (const GateCheck* check : result.worst_first()) {
+    const bool is_idle = dead.contains(check->device) && check->subject != kSmokeProbe &&
+                         check->status == CheckStatus::undecided;
+    if (check->waiver.empty() || is_idle || !written.insert(check->waiver).second) continue;
+    text += fmt::format("\n# {}\n", printable(check->message.substr(0, check->message.find(". "))));
+    text += dead.contains(check->device)
+                ? commented_out(check->waiver)
+                : replace_all(check->waiver, kBlankReason, "Known when this policy was written");
+  }
+  if (!text.empty())
+    return "# These findings fail the gate today. Delete those that you cannot live with.\n" + text;
+  return "# For example:\n\n" + commented_out(waiver_text("limit-refused", "local-memory", {}));
+}
+
 }  // namespace
 
 std::string waiver_text(std::string_view finding, std::string_view subject,
@@ -142,27 +181,18 @@ std::string waiver_text(std::string_view finding, std::string_view subject,
   if (where.device != nullptr && !selector_for(where).empty()) {
     text += fmt::format("device = {}\n", toml_string(selector_for(where)));
   }
-  return text + "reason = \"Say why this is acceptable\"\n";
+  return text + fmt::format("reason = \"{}\"\n", kBlankReason);
 }
 
 std::string starter_policy(const Report& report) {
   const Roster roster(report);
   std::vector<std::pair<std::string, const DeviceRef*>> kinds;
   std::map<std::string, std::vector<const Device*>> like;
-  std::set<std::string> waivers;
-  const auto offer_waivers = [&](const std::vector<Finding>& findings, const DeviceRef& where) {
-    for (const Finding& finding : findings) {
-      if (finding.severity == Severity::note || find_finding_info(finding.id) == nullptr) continue;
-      waivers.insert(waiver_text(finding.id, finding.subject, where));
-    }
-  };
-  offer_waivers(report.findings, {});
   for (const DeviceRef& ref : roster.all()) {
     if (ref.left_out) continue;
     const std::string selector = narrowest_selector(ref, roster);
     if (like[selector].empty()) kinds.emplace_back(selector, &ref);
     like[selector].push_back(ref.device);
-    offer_waivers(ref.device->findings, ref);
   }
 
   std::string text(kPolicyHeader);
@@ -171,11 +201,7 @@ std::string starter_policy(const Report& report) {
                         name_of(device_type(ref->device->properties)),
                         printable(ref->platform->name), requirement_text(selector, like[selector]));
   }
-  text += kPolicySeverities;
-  text += waivers.empty() ? "# For example:\n" : "# These findings fail the gate today:\n";
-  if (waivers.empty()) waivers.insert(waiver_text("limit-refused", "local-memory", {}));
-  for (const std::string& waiver : waivers) text += "\n" + commented_out(waiver);
-  return text;
+  return fmt::format("{}{}{}", text, kPolicySeverities, starter_waivers(report));
 }
 
 }  // namespace clprobe

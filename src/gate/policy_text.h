@@ -13,7 +13,7 @@ namespace clprobe {
 // The [[waive]] table for one finding. `where.device` is null for a finding of no device.
 std::string waiver_text(std::string_view finding, std::string_view subject, const DeviceRef& where);
 
-// A commented policy whose requirements the report's devices meet.
+// A commented policy that the report passes, unless a device is dead.
 std::string starter_policy(const Report& report);
 
 }  // namespace clprobe

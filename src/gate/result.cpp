@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "model/text.h"
 
@@ -26,19 +27,51 @@ ExitCode GateResult::exit_code() const {
 }
 
 std::size_t GateResult::count(CheckStatus status) const {
-  return std::count_if(checks.begin(), checks.end(),
-                       [&](const GateCheck& check) { return check.status == status; });
+  return std::count_if(checks.begin(), checks.end(), [&](const GateCheck& check) {
+    return check.status == status && check.part_of.empty();
+  });
 }
 
-std::vector<std::vector<const GateCheck*>> GateResult::by_place() const {
+std::vector<std::vector<const GateCheck*>> GateResult::by_place(bool with_cases) const {
   std::vector<std::vector<const GateCheck*>> places;
   std::map<std::string, std::size_t> index_of;
   for (const GateCheck& check : checks) {
+    if (!with_cases && !check.part_of.empty()) continue;
     const auto [entry, is_new] = index_of.try_emplace(check.place(), places.size());
     if (is_new) places.emplace_back();
     places[entry->second].push_back(&check);
   }
   return places;
+}
+
+std::vector<const GateCheck*> GateResult::worst_first() const {
+  std::vector<const GateCheck*> found;
+  for (const GateCheck& check : checks) {
+    if (!check.finding.empty() && check.part_of.empty()) found.push_back(&check);
+  }
+  // Among equals, what costs a whole device comes first, and a loss after the fault behind it.
+  const auto weight = [](const GateCheck* check) {
+    const bool whole_device =
+        check->device.empty() || check->subject == "device" || check->subject == "smoke";
+    return std::tuple(check->status, check->severity, check->impact, whole_device,
+                      check->kind != CheckKind::baseline, check->finding != "extension-lost");
+  };
+  std::stable_sort(found.begin(), found.end(),
+                   [&](const GateCheck* a, const GateCheck* b) { return weight(a) > weight(b); });
+  return found;
+}
+
+std::string GateResult::tolerated_summary() const {
+  std::vector<std::string> counts;
+  for (const Impact impact : {Impact::edge, Impact::cosmetic}) {
+    const auto count = std::count_if(checks.begin(), checks.end(), [&](const GateCheck& check) {
+      return check.tolerated && check.impact == impact && check.part_of.empty();
+    });
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(impact)));
+  }
+  if (counts.empty()) return "";
+  return fmt::format("Findings of lesser impact: {}. --fail-on warning fails on them too.",
+                     join(counts, ", "));
 }
 
 }  // namespace clprobe

@@ -31,7 +31,8 @@ std::string summary_cell(std::string_view text) {
 
 std::string render_annotations(const GateResult& result) {
   std::string out;
-  for (const GateCheck& check : result.checks) {
+  for (const GateCheck* found : result.worst_first()) {
+    const GateCheck& check = *found;
     if (!check.blocks() && check.kind != CheckKind::waiver) continue;
     const std::string title =
         fmt::format("clprobe {}: {} on {}", name_of(check.status), check.title(), check.place());
@@ -43,14 +44,12 @@ std::string render_annotations(const GateResult& result) {
 }
 
 std::string render_job_summary(const GateResult& result) {
-  std::vector<const GateCheck*> found;
-  for (const GateCheck& check : result.checks) {
-    if (!check.finding.empty()) found.push_back(&check);
-  }
-  std::stable_sort(found.begin(), found.end(),
-                   [](const GateCheck* a, const GateCheck* b) { return a->status > b->status; });
+  std::vector<const GateCheck*> found = result.worst_first();
+  std::erase_if(found, [](const GateCheck* check) { return check->tolerated; });
 
   std::string out = fmt::format("\n## clprobe check\n\n**{}**\n\n", gate_headline(result));
+  if (const std::string rest = result.tolerated_summary(); !rest.empty())
+    out += markdown_text(rest) + "\n\n";
   if (found.empty()) return out;
   out += "| Status | Device | Finding | What was seen |\n|---|---|---|---|\n";
   for (const GateCheck* check : found) {

@@ -55,7 +55,7 @@ std::string junit_case_name(const GateCheck& check) {
 std::string render_junit(const GateResult& result) {
   std::string suites;
   std::vector<const GateCheck*> all;
-  for (const std::vector<const GateCheck*>& checks : result.by_place()) {
+  for (const std::vector<const GateCheck*>& checks : result.by_place(true)) {
     const std::string place = html_text(checks.front()->place());
     suites += fmt::format("  <testsuite name=\"{}\" {}>\n", place, junit_counts(checks));
     std::map<std::string, unsigned> uses;  // GitLab drops cases whose names repeat

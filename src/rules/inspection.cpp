@@ -77,6 +77,8 @@ std::string Inspection::full_name(std::string_view name) const {
 }
 
 std::optional<std::uint64_t> Inspection::number(std::string_view name) const {
+  // No rule may accuse on a figure that a pasted listing rounded.
+  if (device != nullptr && device->rounded.contains(full_name(name))) return std::nullopt;
   return properties.number(full_name(name));
 }
 

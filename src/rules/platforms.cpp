@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "model/text.h"
 #include "model/units.h"
@@ -11,18 +12,28 @@
 namespace clprobe {
 namespace {
 
-bool on_every_device(const Platform& platform, const std::string& extension) {
-  return std::all_of(platform.devices.begin(), platform.devices.end(), [&](const Device& device) {
-    return has_extension(device.properties, extension);
-  });
+std::set<std::string> extension_set(const Properties& properties) {
+  const std::vector<std::string> names = extensions(properties);
+  return {names.begin(), names.end()};
+}
+
+// Those that every device has.
+std::set<std::string> shared_extensions(const Platform& platform) {
+  std::set<std::string> shared = extension_set(platform.devices.front().properties);
+  for (const Device& device : platform.devices) {
+    const std::set<std::string> own = extension_set(device.properties);
+    std::erase_if(shared, [&](const std::string& name) { return !own.contains(name); });
+  }
+  return shared;
 }
 
 // Up to 2.0. Which of a vendor's names belong to the platform alone cannot be known.
 void check_listed_reach_devices(Inspection& at) {
+  const std::set<std::string> shared = shared_extensions(at.platform);
   std::vector<std::string> lacking;
   for (const std::string& name : extensions(at.properties)) {
     const bool for_devices = name.starts_with("cl_khr_") && !name.starts_with("cl_khr_icd");
-    if (for_devices && !on_every_device(at.platform, name)) lacking.push_back(name);
+    if (for_devices && !shared.contains(name)) lacking.push_back(name);
   }
   if (lacking.empty()) return;
   at.cite("inconsistent-values", "CL_PLATFORM_EXTENSIONS",
@@ -32,14 +43,13 @@ void check_listed_reach_devices(Inspection& at) {
 
 // From 2.1.
 void check_shared_are_listed(Inspection& at) {
-  const std::vector<std::string> names = extensions(at.platform.devices.front().properties);
-  const auto unlisted = std::count_if(names.begin(), names.end(), [&](const std::string& name) {
-    return at.lists(name) == false && on_every_device(at.platform, name);
-  });
-  if (unlisted == 0) return;
+  if (!at.text("EXTENSIONS") || !at.has_whole_lists()) return;
+  std::set<std::string> unlisted = shared_extensions(at.platform);
+  for (const std::string& name : extensions(at.properties)) unlisted.erase(name);
+  if (unlisted.empty()) return;
   at.cite("short-platform-extensions", "CL_PLATFORM_EXTENSIONS",
           fmt::format("CL_PLATFORM_EXTENSIONS leaves out {} that all its devices have",
-                      quantity(unlisted, "extensions")),
+                      quantity(unlisted.size(), "extensions")),
           Severity::note);
 }
 

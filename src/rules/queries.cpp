@@ -45,11 +45,14 @@ void tell_failed_query(Inspection& at, const FailedQuery& query) {
     return;
   }
   if (info != nullptr && info->has(kOfKernel)) {
-    // Pasted text keeps the code, and not the call that returned it.
+    // Pasted text keeps the code, and not always the call that returned it.
     const std::string why =
         !at.is_live() && failure.code ? error_text(*failure.code) : describe(failure);
     at.add("test-kernel-failed", query.property, Severity::warning,
-           fmt::format("A trivial kernel could not be built and queried: {}.", why));
+           failure.call.starts_with("clCreateContext")
+               ? fmt::format(
+                     "No context could be made on this device, so no program can use it: {}.", why)
+               : fmt::format("A trivial kernel could not be built and queried: {}.", why));
     return;
   }
   // Other programs ask more than they may, and a refusal is then the right answer.

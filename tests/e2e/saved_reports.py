@@ -97,6 +97,25 @@ class Saved:
     def with_huge_constant_buffer(self):
         return self.holding("allocation", 2 * GIB).holding("constant-buffer", 2 * GIB)
 
+    def with_cosmetic_error(self):
+        return self.with_properties(CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF=1)
+
+    def with_cases(self, probe, **results):
+        """Gives a feature these cases, each a result or a dict of fields. A new probe is a user's."""
+        if all(feature["probe"] != probe for feature in self.device["features"]):
+            self.device["features"].append({"probe": probe})
+            self.json["options"].setdefault("user_probes", []).append(probe)
+        cases = []
+        for name, result in results.items():
+            case = {"id": f"{probe}/{name}", "impact": "common", "revision": 1000}
+            case.update(result if isinstance(result, dict) else {"result": result})
+            cases.append(case | ({"failure": {"kind": "wrong-data"}} if case["result"] == "broken" else {}))
+        found = [case["result"] for case in cases]
+        worst = next(result for result in ("broken", "inconclusive", "works", "unsupported") if result in found)
+        revision = sum(case["revision"] for case in cases)
+        failure = cases[found.index(worst)].get("failure")
+        return self.with_result(probe, result=worst, cases=cases, probe_revision=revision, failure=failure)
+
     def with_driver(self, library, status):
         self.json["drivers"].append({"library": library, "status": status, "detail": "SIGSEGV"})
         return self

@@ -23,7 +23,38 @@ def test_a_huge_constant_buffer_fails_only_while_untried(check):
     assert outcome(check(untried, "--fail-on", "error")) == (0, [])
 
 
+def test_plain_check_only_counts_what_ordinary_programs_do_not_meet(check):
+    report = Saved().with_cosmetic_error().with_properties(CL_DEVICE_PRINTF_BUFFER_SIZE=KIB)
+    result = check(report)
+    assert outcome(result) == (0, [])
+    assert "Findings of lesser impact: 1 edge, 1 cosmetic." in words(result.stderr)
+    both = (1, ["below-minimum", "inconsistent-values"])
+    assert outcome(check(report, "--fail-on", "warning")) == outcome(check(report, "--fail-on", "error")) == both
+    assert outcome(check(report, policy='severity.below-minimum = "warning"')) == (1, ["below-minimum"])
+
+
+def test_a_waiver_of_a_lesser_finding_is_used_and_expires(check):
+    report = Saved().with_cosmetic_error()
+    waiver = 'severity.waiver-unused = "error"\n[[waive]]\nfinding = "inconsistent-values"\nreason = "r"\n'
+    assert outcome(check(report, policy=waiver)) == (0, [])
+    assert outcome(check(report, policy=waiver + "until = 2001-02-03")) == (1, ["inconsistent-values"])
+
+
+def contradicting(probe, **fields):
+    return (lambda r: r.with_result(probe, **fields), [], 4, "result-contradictory")
+
+
 CANNOT_PASS = {
+    "verified, and smaller than reported": contradicting("work-group", works=4),
+    "verified, with no size": contradicting("work-group", works=None),
+    "verified, with a failure": contradicting("work-group", failure={"kind": "crash", "size": 64}),
+    "above, and not larger": contradicting("work-group", verdict="above"),
+    "below, with no failure": contradicting("work-group", verdict="below", works=4),
+    "partial, with a failure": contradicting("work-group", verdict="partial", works=4, failure={"kind": "hang"}),
+    "works, with a failure": contradicting("fp64", failure={"kind": "crash"}),
+    "works, with a broken case": contradicting("fp64", cases=[{"id": "fp64/a", "result": "broken"}]),
+    "works, with no case run": contradicting("fp64", cases=[{"id": "fp64/a", "result": "not-run"}]),
+    "a feature that was not run": contradicting("fp64", result="not-run"),
     "no device": (lambda r: r.without_devices(), [], 3, "nothing-to-check"),
     "no gpu": (lambda r: r, ["-d", "gpu"], 3, "nothing-to-check"),
     "a crashed driver": (lambda r: r.with_driver("libx.so", "crash"), [], 1, "driver-crash"),
@@ -85,6 +116,16 @@ def test_bad_usage_exits_2_and_loses_nothing(clprobe, tmp_path):
     assert report.read_text() == text
 
 
+def trying(report, held):
+    report.json["options"]["required_sizes"] = {"work-group": [200]}
+    return report.with_result("work-group", required_sizes_held=held)
+
+
+def rounded(report):
+    report.device["rounded"] = {"CL_DEVICE_LOCAL_MEM_SIZE": KIB}
+    return report.holding("local-memory", 32 * KIB).without_probes()
+
+
 REQUIREMENTS = {
     "met": (
         lambda r: r,
@@ -103,6 +144,25 @@ REQUIREMENTS = {
     "above the budget and the claim": (lambda r: r.stopped("allocation", 64 * MIB), 'limits.allocation = "9T"', 1),
     "claimed, not tried": (lambda r: r.without_probes(), "limits.work-group = 256", 4),
     "not even claimed": (lambda r: r.without_probes(), "limits.work-group = 1_000_000", 1),
+    "verified at a smaller size": (lambda r: r.with_result("work-group", works=4), "limits.work-group = 4", 4),
+    "its own trial worked": (lambda r: trying(r, held=[200]), "limits.work-group = 200", 0),
+    "its own trial was undecided": (lambda r: trying(r, held=[]), "limits.work-group = 200", 4),
+    "a claim at its cap": (lambda r: r.holding("constant-buffer", MIB), 'reported_at_most.constant-buffer = "1M"', 0),
+    "a claim over its cap": (
+        lambda r: r.with_huge_constant_buffer(),
+        'reported_at_most = { constant-buffer = "1 GiB" }',
+        1,
+    ),
+    "a capped claim, untried": (lambda r: r.without_probes(), "reported_at_most.work-item-z = 4095", 1),
+    "a capped claim of another type": (
+        lambda r: r.with_properties(CL_DEVICE_MAX_SAMPLERS="many"),
+        "reported_at_most.samplers = 16",
+        4,
+    ),
+    "a cap within the rounding": (rounded, "reported_at_most.local-memory = 32800", 4),
+    "a cap under the rounding": (rounded, 'reported_at_most.local-memory = "31k"', 1),
+    "a size within the rounding": (rounded, "limits.local-memory = 32800", 4),
+    "a size over the rounding": (rounded, 'limits.local-memory = "33k"', 1),
     "only with --beyond": (lambda r: r, "limits.private-memory = 64", 4),
     "a feature that works": (lambda r: r, 'features = ["smoke"]', 0),
     "a feature that is not there": (lambda r: r.with_result("smoke", result="unsupported"), 'features = ["smoke"]', 1),
@@ -124,7 +184,7 @@ def test_requirements(check, case):
     change, requirement, code = REQUIREMENTS[case]
     status, findings = outcome(check(change(Saved()), "--fail-on", "error", policy="[[require]]\n" + requirement))
     assert status == code
-    assert all(finding.startswith("require") for finding in findings)
+    assert all(finding.startswith(("require", "result-")) for finding in findings)
 
 
 def test_a_size_above_the_budget_names_the_option(check):
@@ -178,6 +238,31 @@ def test_init_writes_a_policy_that_passes_today_and_bites_later(clprobe, check, 
     assert outcome(check(machine().stopped("allocation", 3 * GIB), policy=policy)) == (0, [])
     assert outcome(check(machine().holding("work-group", 64), policy=policy)) == (1, ["requirement-not-met"])
     assert outcome(check(Saved(), policy=policy)) == (1, ["required-device-missing"])
+
+
+def test_init_waives_what_fails_today_and_nothing_else(clprobe, check, tmp_path):
+    def machine():
+        return Saved().failing("local-memory", 64).inconclusive("samplers").with_driver("stale.so", "load-failed")
+
+    policy = clprobe("check", "--init", machine().save(tmp_path / "r.json")).stdout
+    assert len(tomllib.loads(policy)["waive"]) == 3
+    assert outcome(check(machine(), policy=policy)) == (0, [])
+    assert outcome(check(machine().failing("local-memory", 60), policy=policy)) == (1, ["requirement-not-met"])
+    assert "limit-fails" in outcome(check(machine().failing("local-static", 64), policy=policy))[1]
+
+
+def test_init_does_not_waive_a_dead_device(clprobe, check, tmp_path):
+    dead = Saved().with_result("smoke", result="broken")
+    result = clprobe("check", "--init", dead.save(tmp_path / "r.json"))
+    assert "no kernel was seen to work on 0:0" in result.stderr
+    assert outcome(check(dead, policy=result.stdout)) == (1, ["feature-broken"])
+
+
+def test_a_policy_of_100_000_dotted_keys_is_refused(check):
+    nested = "a = [\n" + ("{" + "a." * 400 + "a = [\n") * 40
+    for policy in ("a." * 100_000 + "a = 1", "".join(f"k{n}.a = 1\n" for n in range(100_000)), nested):
+        result = check(Saved(), policy=policy)
+        assert result.returncode == 2 and ("too many dotted keys" in result.stderr or "nested" in result.stderr)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

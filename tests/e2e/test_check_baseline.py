@@ -31,6 +31,32 @@ def crashing(report):
     return report.failing("local-memory", 64)
 
 
+def eight_gib(report):
+    return report.holding("allocation", 8 * GIB)
+
+
+def refusing(report, works):
+    return report.failing("allocation", works, "error", call="clEnqueueWriteBuffer", code=-4)
+
+
+def stopping(report, works):
+    failure = {"kind": "crash", "size": works * 2}
+    return report.with_result("local-memory", verdict="inconclusive", stopped_by="card-fault", works=works, failure=failure)
+
+
+def overclaiming(report):
+    return report.with_result("local-memory", works=4)
+
+
+def dead(report):
+    return nothing_decided(report).with_result("smoke", result="broken", failure={"kind": "wrong-data"})
+
+
+def dead_limits(report):
+    report.device.update(features=[], limits=[report.result("work-group")])
+    return report.with_result("work-group", verdict="broken", works=None, failure={"kind": "wrong-data", "size": 1})
+
+
 # How the baseline and then the report depart from the recording, and what that amounts to.
 CASES = {
     "unchanged": (same, same, 0, []),
@@ -93,9 +119,56 @@ CASES = {
     "less free memory": (
         lambda r: r.holding("allocation", 4 * GIB),
         lambda r: r.holding("allocation", 4 * GIB).stopped("allocation", GIB),
+        4,
+        ["limit-not-reached"],
+    ),
+    "two budgets": (lambda r: r.stopped("allocation", GIB), lambda r: r.stopped("allocation", 64 * MIB), 0, []),
+    "memory that others may hold": (eight_gib, lambda r: refusing(eight_gib(r), 1200 * MIB), 4, ["limit-not-reached"]),
+    "under an eighth of the memory": (
+        eight_gib,
+        lambda r: refusing(eight_gib(r), 512 * MIB),
+        1,
+        ["limit-not-reached", "memory-unavailable"],
+    ),
+    "as short of memory as before": (
+        lambda r: refusing(eight_gib(r), 4 * GIB),
+        lambda r: refusing(eight_gib(r), 3900 * MIB),
         0,
         [],
     ),
+    "shorter of memory than before": (
+        lambda r: refusing(eight_gib(r), 4 * GIB),
+        lambda r: refusing(eight_gib(r), 2 * GIB),
+        4,
+        ["limit-not-reached"],
+    ),
+    "short of memory within the baseline's budget": (
+        lambda r: eight_gib(r).stopped("allocation", 4 * GIB),
+        lambda r: refusing(eight_gib(r), 2 * GIB),
+        4,
+        ["limit-not-reached"],
+    ),
+    "a mere note, within the baseline's budget": (
+        lambda r: r.stopped("constant-program", 64 * KIB),
+        lambda r: r.failing("constant-program", KIB, "error"),
+        1,
+        ["limit-shrank"],
+    ),
+    "a bracket that reaches under a known boundary": (
+        crashing,
+        lambda r: crashing(r).with_result("local-memory", works=16, exact=False, failure={"kind": "crash", "size": KIB}),
+        4,
+        ["limit-not-reached"],
+    ),
+    "a card that stops as before": (lambda r: stopping(r, KIB), lambda r: stopping(r, KIB), 0, []),
+    "a card that stops sooner": (lambda r: stopping(r, KIB), lambda r: stopping(r, 16), 4, ["probe-inconclusive"]),
+    "a report that contradicts itself": (same, overclaiming, 4, ["result-contradictory"]),
+    "a baseline that contradicts itself": (overclaiming, same, 4, ["result-contradictory"]),
+    "both contradict themselves": (overclaiming, overclaiming, 4, ["result-contradictory"]),
+    "a device that was dead then too": (dead, dead, 1, ["feature-broken", "probe-inconclusive"]),
+    "a dead device, without the smoke test": (dead_limits, dead_limits, 1, ["limit-broken"]),
+    "a new cosmetic finding": (same, lambda r: r.with_cosmetic_error(), 1, ["inconsistent-values"]),
+    "a known cosmetic finding": (lambda r: r.with_cosmetic_error(), lambda r: r.with_cosmetic_error(), 0, []),
     "newly inconclusive": (same, lambda r: r.inconclusive("work-group"), 4, ["probe-inconclusive"]),
     "always inconclusive": (lambda r: r.inconclusive("work-group"), lambda r: r.inconclusive("work-group"), 0, []),
     "nothing was ever decided": (nothing_decided, nothing_decided, 4, ["probe-inconclusive"]),
@@ -122,6 +195,68 @@ def test_against_a_baseline(check, case):
     status, found = outcome(check(now(Saved()), baseline=then(Saved())))
     assert status == code
     assert findings is None or found == findings
+
+
+def test_a_severity_that_the_policy_raises_outweighs_the_baseline(check):
+    huge, policy = Saved().with_huge_constant_buffer(), 'severity.huge-constant-buffer = "error"'
+    assert outcome(check(huge, baseline=huge, policy=policy)) == (1, ["huge-constant-buffer"])
+    for level in ("warning", "error"):  # neither raises an error
+        known = crashing(Saved())
+        assert outcome(check(known, baseline=known, policy=f'severity.limit-fails = "{level}"')) == (0, [])
+
+
+def test_narrowing_does_not_hide_a_dead_device(check):
+    for report, code in ((dead(Saved()), 1), (Saved().inconclusive("work-group"), 0)):
+        assert check(report, "--probe", "work-group", baseline=report).returncode == code
+
+
+def shortened(clprobe, tmp_path, report):
+    result = clprobe("check", report.save(tmp_path / "long.json"), "--save-baseline", "-")
+    assert result.returncode == 0, result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize(
+    "case",
+    ["a known fault", "a note that became a crash", "a lost extension", "one of two twins", "memory drifts",
+     "a baseline that skipped the probe", "a probe revised since", "a stale ICD, redacted in the baseline",
+     "shorter of memory than before", "a card that stops as before", "a known cosmetic finding"],
+)  # fmt: skip
+def test_a_short_baseline_gives_the_same_verdict(check, clprobe, tmp_path, case):
+    then, now, code, findings = CASES[case]
+    short = Saved()
+    short.json = json.loads(shortened(clprobe, tmp_path, then(Saved())))
+    assert outcome(check(now(Saved()), baseline=short)) == (code, findings)
+
+
+def test_a_short_baseline_is_short_and_the_same_from_run_to_run(clprobe, tmp_path):
+    text = shortened(clprobe, tmp_path, Saved("pocl-7.1"))
+    assert text.count("\n") < 500
+    again = Saved("pocl-7.1").with_properties(CL_DEVICE_MAX_CLOCK_FREQUENCY=1234, CL_DEVICE_PCI_BUS_ID_NV=2)
+    again.with_result("work-group", seconds=9.0, trials=7, seed=5).stopped("allocation", 9 * GIB)
+    again.json["host"]["variables"]["OCL_ICD_VENDORS"] = "/tmp/elsewhere"
+    assert shortened(clprobe, tmp_path, again) == text
+    (tmp_path / "short.json").write_text(text)
+    assert clprobe("diff", "long.json", "short.json").returncode == 0
+
+
+def test_a_short_baseline_keeps_what_a_finding_rests_on(check, clprobe, tmp_path):
+    report = Saved().with_properties(CL_DEVICE_MAX_CLOCK_FREQUENCY=0)
+    report.device["properties"]["CL_DEVICE_EXTENSIONS_WITH_VERSION"].pop()
+    report.device["image_formats"] = [{"image_type": "CL_MEM_OBJECT_IMAGE2D", "access": "", "formats": ["CL_DEPTH/CL_FLOAT"]}]
+    report.json["host"]["variables"]["GPU_MAX_ALLOC_PERCENT"] = "100"
+    short = Saved()
+    short.json = json.loads(shortened(clprobe, tmp_path, report))
+    result = check(report, "--fail-on", "note", baseline=short)
+    assert outcome(result) == (0, [])
+    found = {"placeholder-figure", "inconsistent-values", "feature-mismatch", "obsolete-variable"}
+    assert found <= set(findings_with(result, "in-baseline"))
+
+
+def test_no_baseline_is_saved_of_an_incomplete_report_or_without_a_device(clprobe, tmp_path):
+    for report, code in ((Saved().with_fields(complete=False), 2), (Saved().without_devices(), 3)):
+        assert clprobe("check", report.save(tmp_path / "r.json"), "--save-baseline", "b.json").returncode == code
+        assert not (tmp_path / "b.json").exists()
 
 
 def test_todays_rules_are_applied_to_the_baseline(check):

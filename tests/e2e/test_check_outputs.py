@@ -53,6 +53,16 @@ def test_github_gets_annotations_and_a_summary(clprobe, tmp_path):
     assert summary.startswith("Earlier step\n") and "The gate failed: 2 failed, 1 undecided" in summary
 
 
+def test_the_worst_annotations_come_first(check, tmp_path):
+    before, after = Saved().plus_gpu("Kept").plus_gpu("Lost"), Saved().plus_gpu("Kept")
+    before.devices[0]["properties"]["CL_DEVICE_EXTENSIONS"] += "".join(f" cl_x_{n}" for n in range(12))
+    after.inconclusive("samplers").failing("work-group", 64, "error").failing("local-memory", 64)
+    lines = check(after, baseline=before, env=on_github(tmp_path)).stderr.splitlines()
+    findings = [line.split()[3] for line in lines if line.startswith("::")]
+    assert findings[:4] == ["device-lost", "limit-fails", "limit-shrank", "limit-shrank"]
+    assert findings[-2:] == ["limit-refused", "probe-inconclusive"]
+
+
 def test_annotations_keep_out_of_json_and_out_of_other_ci(check, tmp_path):
     result = check(troubled(), env=on_github(tmp_path))
     assert json.loads(result.stdout)["gate"]["verdict"] == "failed" and "::error " in result.stderr

@@ -1,0 +1,116 @@
+#include "compare/evidence.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "model/units.h"
+#include "registry.h"
+
+namespace clprobe {
+namespace {
+
+// What every probe had before revisions were hashes.
+constexpr std::uint32_t kUnhashedRevision = 1;
+
+bool is_consistent(const LimitResult& limit) {
+  const bool sized = limit.works && limit.reported;
+  const bool fails_only_above = !limit.failure || limit.failure->size > limit.works;
+  switch (limit.verdict) {
+    case Verdict::verified:
+      return sized && limit.works == limit.reported && fails_only_above;
+    case Verdict::above:
+      return sized && limit.works > limit.reported && fails_only_above;
+    case Verdict::partial:
+      return sized && limit.works <= limit.reported && !limit.failure;
+    case Verdict::measured:
+      return limit.works && fails_only_above;
+    case Verdict::below:
+      return limit.failure.has_value();
+    case Verdict::unsupported:
+      return !limit.failure;
+    case Verdict::broken:
+    case Verdict::inconclusive:
+      break;
+  }
+  return true;
+}
+
+}  // namespace
+
+std::string contradiction(const LimitResult& limit) {
+  if (is_consistent(limit)) return "";
+  const auto amount = [&](const std::optional<std::uint64_t>& size) {
+    return size ? quantity(*size, limit.unit) : "no size";
+  };
+  return fmt::format("it is called {}, with {} working of {} reported and {}",
+                     name_of(limit.verdict), amount(limit.works), amount(limit.reported),
+                     limit.failure ? "a failure at " + amount(limit.failure->size) : "no failure");
+}
+
+std::string contradiction(const FeatureResult& feature) {
+  if (feature.result == Support::not_run) return "it is listed, but was not run";
+  if (feature.result == Support::broken || feature.result == Support::inconclusive) return "";
+  const std::string called = fmt::format("its result is \"{}\"", name_of(feature.result));
+  for (const CaseResult& one : feature.cases) {
+    if (one.result == Support::broken) return fmt::format("{}, but {} is broken", called, one.id);
+  }
+  if (feature.result != Support::works) return "";
+  if (feature.failure) return called + ", but it has a failure";
+  const auto works = [](const CaseResult& one) { return one.result == Support::works; };
+  return feature.cases.empty() || std::any_of(feature.cases.begin(), feature.cases.end(), works)
+             ? ""
+             : called + ", but none of its cases works";
+}
+
+std::vector<CaseResult> known_cases(const FeatureResult& feature) {
+  if (!feature.cases.empty()) return feature.cases;
+  std::vector<CaseResult> cases = cases_of(feature);
+  std::erase_if(cases, [](const CaseResult& one) { return one.result == Support::not_run; });
+  return cases;
+}
+
+bool is_left_out(const CaseResult& one) {
+  return one.result == Support::not_run && one.stopped_by != Stop::memory_budget;
+}
+
+bool is_same_probe(std::uint32_t revision, std::uint32_t other) {
+  return revision == other || std::min(revision, other) == kUnhashedRevision;
+}
+
+bool is_same_case(std::uint32_t revision, std::uint32_t other) {
+  return revision == other || std::min(revision, other) <= kUnhashedRevision;
+}
+
+bool is_starved(const LimitResult& limit, const Device& device) {
+  return std::any_of(device.findings.begin(), device.findings.end(), [&](const Finding& finding) {
+    return finding.id == "memory-unavailable" && finding.subject == limit.probe;
+  });
+}
+
+std::uint64_t rounding_of(const ProbeInfo& probe, const Device& device) {
+  const auto unit = device.rounded.find(std::string(probe.query));
+  return unit == device.rounded.end() || unit->second == 0 ? 0 : unit->second - 1;
+}
+
+bool is_dead(const Device& device) {
+  const FeatureResult* smoke = device.feature(kSmokeProbe);
+  if (smoke != nullptr && smoke->result == Support::broken) return true;
+  std::size_t broken_features = 0;
+  bool in_doubt = false;
+  for (const LimitResult& limit : device.limits) {
+    const bool failed = limit.verdict == Verdict::broken || limit.verdict == Verdict::inconclusive;
+    if (!failed && limit.works > 0U) return false;
+    in_doubt |= failed;
+  }
+  for (const FeatureResult& feature : device.features) {
+    const auto works = [](const auto& one) { return one.result == Support::works; };
+    if (works(feature) || std::any_of(feature.cases.begin(), feature.cases.end(), works))
+      return false;
+    broken_features += feature.result == Support::broken ? 1 : 0;
+    in_doubt |= feature.result == Support::inconclusive;
+  }
+  return in_doubt || broken_features > 1;
+}
+
+}  // namespace clprobe

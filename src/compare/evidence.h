@@ -1,0 +1,39 @@
+#pragma once
+
+// What a probe's result can be taken to show.
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "clprobe/probe.h"
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+// How a result that claims no fault contradicts itself, as a clause; empty if it does not. Such a
+// result decides nothing.
+std::string contradiction(const LimitResult& limit);
+std::string contradiction(const FeatureResult& feature);
+
+// The cases that the result speaks of. One from before cases is silent on some of today's.
+std::vector<CaseResult> known_cases(const FeatureResult& feature);
+
+// Whether the case was not run, for another cause than the memory budget.
+bool is_left_out(const CaseResult& one);
+
+// Whether two results come from the same trials, as far as their revisions tell.
+bool is_same_probe(std::uint32_t revision, std::uint32_t other);
+bool is_same_case(std::uint32_t revision, std::uint32_t other);
+
+// Whether a limit stopped for lack of memory, which other programs may hold.
+bool is_starved(const LimitResult& limit, const Device& device);
+
+// How far the driver's own figure may be from one that a pasted listing rounded.
+std::uint64_t rounding_of(const ProbeInfo& probe, const Device& device);
+
+// The plainest kernel fails, or nothing was seen to work and one broken feature does not explain
+// it.
+bool is_dead(const Device& device);
+
+}  // namespace clprobe

@@ -1,0 +1,142 @@
+#include "gate/baseline_record.h"
+
+#include <algorithm>
+
+#include "compare/evidence.h"
+#include "compare/figures.h"
+#include "gate/check_list.h"
+
+namespace clprobe {
+namespace {
+
+std::map<std::string, CaseResult> cases_by_id(const Device& device) {
+  std::map<std::string, CaseResult> cases;
+  for (const FeatureResult& feature : device.features) {
+    for (const CaseResult& one : known_cases(feature)) cases.emplace(one.id, one);
+  }
+  return cases;
+}
+
+std::optional<std::uint32_t> revision_in(const Device& device, std::string_view probe) {
+  if (const LimitResult* limit = device.limit(probe)) return limit->probe_revision;
+  if (const FeatureResult* feature = device.feature(probe)) return feature->probe_revision;
+  return std::nullopt;
+}
+
+// Both are inconclusive. One that failed without proof is worse than one that did not fail.
+bool fails_no_more(const auto& before, const auto& after) {
+  return before.failure || !after.failure;
+}
+
+}  // namespace
+
+RecordedFindings::RecordedFindings(const std::vector<Finding>& findings, const GateTerms& terms)
+    : terms_(terms) {
+  for (const Finding& finding : findings) {
+    by_id_and_subject_.insert({{finding.id, terms.redact(finding.subject)}, &finding});
+  }
+}
+
+bool RecordedFindings::has(const GateCheck& check) const {
+  const auto [first, last] =
+      by_id_and_subject_.equal_range({check.finding, terms_.redact(check.subject)});
+  return std::any_of(first, last, [&](const auto& entry) {
+    return check.severity <= entry.second->severity && check.impact <= entry.second->impact;
+  });
+}
+
+DeviceRecord::DeviceRecord(const Device& before, const Device& after, const Report& report,
+                           const GateTerms& terms)
+    : before_(before),
+      after_(after),
+      report_(report),
+      terms_(terms),
+      findings_(before.findings, terms),
+      cases_before_(cases_by_id(before)),
+      cases_after_(cases_by_id(after)) {}
+
+CheckStatus DeviceRecord::status_of(const GateCheck& check) const {
+  if (!check.part_of.empty()) return status_of_case(check);
+  const bool undecided = check.status == CheckStatus::undecided;
+  if (undecided ? is_as_undecided(check.subject) : findings_.has(check))
+    return CheckStatus::in_baseline;
+  const bool is_newer = check.kind == CheckKind::probe ? is_newer_probe(check.subject)
+                                                       : is_newer_query(check.subject);
+  return is_newer ? CheckStatus::new_probe : check.status;
+}
+
+CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
+  const FeatureResult* probe = before_.feature(check.part_of);
+  if (probe == nullptr)
+    return is_newer_probe(check.part_of) ? CheckStatus::new_probe : check.status;
+  const CaseResult& now = cases_after_.at(check.subject);
+  const auto found = cases_before_.find(check.subject);
+  if (found == cases_before_.end()) {
+    if (probe->result == Support::inconclusive && now.result == Support::inconclusive)
+      return CheckStatus::in_baseline;
+    // A probe that was never tried there would not have tried this case either.
+    const bool was_tried =
+        probe->result != Support::inconclusive && probe->result != Support::unsupported;
+    return was_tried ? CheckStatus::new_probe : check.status;
+  }
+  const CaseResult& then = found->second;
+  if (then.result == now.result && (now.result == Support::broken || fails_no_more(then, now))) {
+    return CheckStatus::in_baseline;
+  }
+  const bool changed =
+      then.result != Support::not_run && !is_same_case(then.revision, now.revision);
+  return changed ? CheckStatus::new_probe : check.status;
+}
+
+std::vector<std::string> DeviceRecord::cases_not_run() const {
+  std::vector<std::string> ids;
+  const auto has_result = [](const CaseResult& one) {
+    return one.result != Support::not_run && one.result != Support::inconclusive;
+  };
+  for (const auto& [id, now] : cases_after_) {
+    const auto then = cases_before_.find(id);
+    const bool left_out = now.result == Support::not_run || now.stopped_by == Stop::memory_budget;
+    if (left_out && !has_result(now) && then != cases_before_.end() && has_result(then->second) &&
+        is_asked_for(id, terms_.asked)) {
+      ids.push_back(id);
+    }
+  }
+  return ids;
+}
+
+bool DeviceRecord::is_as_undecided(const std::string& probe) const {
+  if (const LimitResult* then = before_.limit(probe), *now = after_.limit(probe);
+      then != nullptr && now != nullptr) {
+    return then->verdict == Verdict::inconclusive && fails_no_more(*then, *now) &&
+           (!now->failure || now->works >= then->works);
+  }
+  const FeatureResult* then = before_.feature(probe);
+  const FeatureResult* now = after_.feature(probe);
+  return then != nullptr && now != nullptr && then->result == Support::inconclusive &&
+         fails_no_more(*then, *now);
+}
+
+// A probe that the baseline's run would have included, had it existed in today's form. One that the
+// baseline's own options left out earns no such grace.
+bool DeviceRecord::is_newer_probe(const std::string& id) const {
+  if (const auto revision = revision_in(before_, id)) {
+    return !is_same_probe(*revision, revision_in(after_, id).value_or(*revision));
+  }
+  const ProbeInfo* probe = known_probe(id);
+  const std::vector<std::string>& users = report_.options.user_probes;
+  return !(before_.limits.empty() && before_.features.empty()) &&
+         std::find(users.begin(), users.end(), id) == users.end() &&
+         (probe == nullptr || is_selected(*probe, terms_.baseline->options));
+}
+
+// Likewise for a property that the baseline's release did not ask for.
+bool DeviceRecord::is_newer_query(const std::string& subject) const {
+  const Report& baseline = *terms_.baseline;
+  return subject.starts_with("CL_") && baseline.source == Source::live &&
+         baseline.tool.version != report_.tool.version &&
+         before_.properties.find(subject) == nullptr &&
+         std::none_of(before_.failed_queries.begin(), before_.failed_queries.end(),
+                      [&](const FailedQuery& query) { return query.property == subject; });
+}
+
+}  // namespace clprobe

@@ -1,0 +1,77 @@
+// What -d, --probe and --skip let through.
+
+#include <algorithm>
+
+#include "compare/evidence.h"
+#include "compare/figures.h"
+#include "gate/check_list.h"
+#include "model/selection.h"
+#include "registry.h"
+#include "rules/rules.h"
+
+namespace clprobe {
+namespace {
+
+// Leaves the feature as a run of the chosen cases would have. False if none of them has a result.
+bool narrow_cases(FeatureResult& feature, const RunOptions& asked) {
+  std::vector<CaseResult> cases = known_cases(feature);
+  bool narrowed = false;
+  for (CaseResult& one : cases) {
+    if (one.result == Support::not_run || is_asked_for(one.id, asked)) continue;
+    one = {.id = one.id, .impact = one.impact, .clause = one.clause, .revision = one.revision};
+    narrowed = true;
+  }
+  if (!narrowed) return true;
+  feature.cases = std::move(cases);
+  for (const Support result : {Support::broken, Support::inconclusive, Support::rejected,
+                               Support::ignored, Support::works, Support::unsupported}) {
+    const auto worst = std::find_if(feature.cases.begin(), feature.cases.end(),
+                                    [&](const CaseResult& one) { return one.result == result; });
+    if (worst == feature.cases.end()) continue;
+    feature.result = result;
+    feature.reason = worst->reason;
+    feature.failure = worst->failure;
+    feature.failed_case.clear();
+    return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+bool is_asked_for(std::string_view id, const RunOptions& asked) {
+  const ProbeInfo* info = known_probe(probe_of(id));
+  if (info == nullptr) return asked.probes.empty();
+  const RunOptions choice{.probes = asked.probes, .skip = asked.skip, .beyond = true};
+  return id == info->id ? is_selected(*info, choice) : is_case_selected(*info, id, choice);
+}
+
+bool is_asked_for(const DeviceRef& device, const RunOptions& asked) {
+  return asked.devices.empty() ||
+         std::any_of(asked.devices.begin(), asked.devices.end(), [&](const std::string& selector) {
+           return selects(selector, *device.platform, *device.device);
+         });
+}
+
+RunOptions with_smoke_test(RunOptions asked) {
+  if (!asked.probes.empty() && !is_asked_for(kSmokeProbe, asked))
+    asked.probes.emplace_back(kSmokeProbe);
+  return asked;
+}
+
+void narrow_probes(Report& report, const RunOptions& asked) {
+  for (Device* device : report.devices()) {
+    std::erase_if(device->limits,
+                  [&](const LimitResult& limit) { return !is_asked_for(limit.probe, asked); });
+    std::vector<FeatureResult> kept;
+    for (FeatureResult& feature : device->features) {
+      if (is_asked_for(feature.probe, asked) && narrow_cases(feature, asked)) {
+        kept.push_back(std::move(feature));
+      }
+    }
+    device->features = std::move(kept);
+  }
+  apply_rules(report);
+}
+
+}  // namespace clprobe
