@@ -4,6 +4,7 @@ project(clprobe VERSION 0.1.0 LANGUAGES CXX
 
 option(CLPROBE_TESTS "Build the tests" OFF)
 option(CLPROBE_WERROR "Treat warnings as errors" OFF)
+option(CLPROBE_UNITY "Compile each folder as one unit: faster, unless two of its files share a name" OFF)
 set(CLPROBE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(CLPROBE_HEADERS "" CACHE PATH "For a cross build: one folder with every library's headers")
 
@@ -20,6 +21,7 @@ string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 include(cmake/Dependencies.cmake)
 include(cmake/Folders.cmake)
 
+clprobe_precompile(clprobe_headers LINK clprobe_settings)
 add_library(clprobe_core STATIC)
 target_link_libraries(clprobe_core PUBLIC clprobe_settings)
 foreach(folder model catalog system worker drivers audit rules import compare gate render explain
@@ -31,6 +33,7 @@ include(cmake/Probes.cmake)
 clprobe_sources(cli_sources src/cli)
 add_executable(clprobe ${cli_sources})
 clprobe_unity(clprobe)
+clprobe_reuse_headers(clprobe clprobe_headers)
 target_link_libraries(clprobe PRIVATE clprobe_core)
 if(WIN32)
   # Drivers compile on their caller's stack, which gets as much room as on Linux.
@@ -39,7 +42,7 @@ else()
   # A driver may need a newer libstdc++ than the system's, and cannot load once that one is in.
   # Our copy must stay private too: a driver that binds to parts of it gets streams that print nothing.
   target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc
-    LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a)
+    LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a:libclprobe_fmt.a:libutf8proc.a)
 endif()
 
 include(cmake/Install.cmake)

@@ -1,7 +1,7 @@
 # Defines clprobe_settings: the flags and libraries of every target.
 #
-# Every library is used header-only, so that the executable needs nothing but libc. spdlog's and
-# toml++'s own targets can link shared libraries, so only their headers are taken.
+# Every library is header-only or static, so that the executable needs nothing but libc. The targets
+# of fmt, spdlog and toml++ can link shared libraries, so only their headers are taken.
 
 find_package(Threads REQUIRED)
 add_library(clprobe_settings INTERFACE)
@@ -9,9 +9,13 @@ target_include_directories(clprobe_settings INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/probes)
 target_link_libraries(clprobe_settings INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
 
+add_library(clprobe_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp)
+set_target_properties(clprobe_fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
+find_library(CLPROBE_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
+target_link_libraries(clprobe_settings INTERFACE clprobe_fmt ${CLPROBE_UTF8PROC})
+
 if(CLPROBE_HEADERS)  # The host's packages would put the host's libc on a cross compiler's path.
-  target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_HEADERS})
-  target_compile_definitions(clprobe_settings INTERFACE FMT_HEADER_ONLY)
+  target_include_directories(clprobe_fmt SYSTEM PUBLIC ${CLPROBE_HEADERS})
 else()
   find_package(OpenCLHeaders QUIET)
   find_package(CLI11 REQUIRED)
@@ -19,11 +23,15 @@ else()
   find_package(fmt REQUIRED)
   find_package(spdlog REQUIRED)
   find_package(tomlplusplus REQUIRED)
+  find_path(CLPROBE_UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+  find_path(CLPROBE_UTF8PROC_INCLUDE utf8proc.h REQUIRED)
+  target_include_directories(clprobe_fmt SYSTEM PUBLIC
+    $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
   target_include_directories(clprobe_settings SYSTEM INTERFACE
+    ${CLPROBE_UTFCPP_INCLUDE} ${CLPROBE_UTF8PROC_INCLUDE}
     $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>
     $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
-  target_link_libraries(clprobe_settings INTERFACE
-    CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only)
+  target_link_libraries(clprobe_settings INTERFACE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
   if(TARGET OpenCL::Headers)
     target_link_libraries(clprobe_settings INTERFACE OpenCL::Headers)
@@ -35,7 +43,7 @@ endif()
 
 if(WIN32)
   target_compile_definitions(clprobe_settings INTERFACE WIN32_LEAN_AND_MEAN NOMINMAX=1 NOGDI)
-  target_compile_options(clprobe_settings INTERFACE -Wa,-mbig-obj)  # a folder is one object
+  target_compile_options(clprobe_settings INTERFACE -Wa,-mbig-obj)  # for the JSON templates
   target_link_libraries(clprobe_settings INTERFACE setupapi)
   target_link_options(clprobe_settings INTERFACE -static)
 endif()

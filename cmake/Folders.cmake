@@ -1,5 +1,5 @@
-# A new source file needs no build change: each folder is globbed and compiled as one unit, which
-# pays for the heavy headers once. Names in unnamed namespaces must be unique within a folder.
+# A new source file needs no build change: each folder is globbed. Files are compiled one by one,
+# over a precompiled header of what most of them include, or with CLPROBE_UNITY a folder at a time.
 
 # Sets `out` to the sources under `folder`, less those for another operating system.
 function(clprobe_sources out folder)
@@ -12,17 +12,43 @@ function(clprobe_sources out folder)
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
+# Defines `target`, which precompiles the common headers and any HEADERS, with the flags of LINK.
+function(clprobe_precompile target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINK")
+  if(CLPROBE_UNITY OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  endif()
+  set(source ${PROJECT_BINARY_DIR}/generated/${target}.cpp)
+  file(CONFIGURE OUTPUT ${source} CONTENT "")
+  add_library(${target} OBJECT ${source})
+  target_link_libraries(${target} PRIVATE ${arg_LINK})
+  foreach(header algorithm array chrono filesystem fmt/core.h functional map memory optional set span
+                 stdexcept string variant vector ${arg_HEADERS})
+    target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
+  endforeach()
+endfunction()
+
+function(clprobe_reuse_headers target from)
+  if(TARGET ${from})
+    target_precompile_headers(${target} REUSE_FROM ${from})
+  endif()
+endfunction()
+
 function(clprobe_unity target)
+  if(NOT CLPROBE_UNITY)
+    return()
+  endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   # GCC takes an included source for a header, and warns of the unnamed namespaces in it.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# Compiles `folder` into `into`, or into clprobe_core.
+# Compiles `folder` into clprobe_core, or into INTO with the precompiled HEADERS and the flags of LINK.
 function(clprobe_folder folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" INTO LINK)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "INTO;HEADERS" LINK)
   if(NOT arg_INTO)
     set(arg_INTO clprobe_core)
+    set(arg_HEADERS clprobe_headers)
   endif()
   clprobe_sources(sources ${folder})
   if(NOT sources)
@@ -31,6 +57,7 @@ function(clprobe_folder folder)
   string(MAKE_C_IDENTIFIER ${folder} name)
   add_library(${name} OBJECT ${sources})
   clprobe_unity(${name})
+  clprobe_reuse_headers(${name} ${arg_HEADERS})
   target_link_libraries(${name} PRIVATE clprobe_settings ${arg_LINK})
   target_sources(${arg_INTO} PRIVATE $<TARGET_OBJECTS:${name}>)
 endfunction()

@@ -36,7 +36,7 @@ install_missing() {
 
 install_build_packages() {
   local packages=(g++ make cmake opencl-c-headers libcli11-dev nlohmann-json3-dev libspdlog-dev
-    libfmt-dev libtomlplusplus-dev)
+    libfmt-dev libtomlplusplus-dev libutfcpp-dev libutf8proc-dev)
   # A vendor's own loader serves as well, and the distribution's would replace it.
   PATH=$PATH:/sbin ldconfig -p | grep 'libOpenCL\.so\.1 ' >/dev/null || packages+=(ocl-icd-libopencl1)
   install_missing "${packages[@]}" "$@"
@@ -46,6 +46,12 @@ install_build_packages() {
 build_jobs() {
   awk -v cores="$(nproc)" '/^MemAvailable:/ {
     room = int($2 / 1500000); print (room < 1 ? 1 : room < cores ? room : cores) }' /proc/meminfo
+}
+
+# configure_for_tools FOLDER [CMAKE OPTION...]: compile commands without a precompiled header, which
+# hides a missing include and which only the compiler that made it can read.
+configure_for_tools() {
+  cmake -S "$root" -B "$1" -DCLPROBE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON "${@:2}" >/dev/null
 }
 
 # build TARGET [CMAKE OPTION...]. The log is shown only if the build fails.
