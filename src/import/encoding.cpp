@@ -1,8 +1,9 @@
 #include "import/encoding.h"
 
+#include <utf8.h>
+
+#include <algorithm>
 #include <bit>
-#include <cwchar>
-#include <locale>
 #include <optional>
 #include <string_view>
 
@@ -28,20 +29,18 @@ std::string from_utf16(std::string_view bytes, std::endian order) {
     units[i] = static_cast<char16_t>(static_cast<unsigned char>(bytes[2 * i + low]) |
                                      static_cast<unsigned char>(bytes[2 * i + 1 - low]) << 8U);
   }
-  const auto& codec =
-      std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
-  std::u8string utf8(3 * units.size(), u8'\0');
-  const char16_t* from = units.data();
-  const char16_t* const end = from + units.size();
-  char8_t* to = utf8.data();
-  while (from != end) {
-    std::mbstate_t state{};
-    codec.out(state, from, end, from, to, utf8.data() + utf8.size(), to);
-    if (from == end) break;
-    ++from;  // half of a surrogate pair
-    *to++ = u8'?';
+  // utfcpp refuses half of a surrogate pair, which must not cost the whole text.
+  const auto is_half = [&](std::size_t i, unsigned first) {
+    return i < units.size() && (units[i] & 0xfc00U) == first;
+  };
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    if (is_half(i, 0xd800) && is_half(i + 1, 0xdc00)) {
+      ++i;
+    } else if (is_half(i, 0xd800) || is_half(i, 0xdc00)) {
+      units[i] = u'?';
+    }
   }
-  return {utf8.data(), to};
+  return utf8::utf16to8(units);
 }
 
 // A run of carriage returns before "\n" is one line end: CRLF that was converted twice has two.

@@ -18,6 +18,9 @@ std::string in_pattern_form(std::string_view line) {
   line = uncoloured;
   line.remove_prefix(std::min(line.find_first_not_of(" \t|*-#/"), line.size()));
   std::string form = join(split(line), " ");
+  // Blogs and word processors make dashes and quotation marks typographic.
+  for (const char* dash : {" \u2013 ", " \u2014 "}) form = replace_all(form, dash, " - ");
+  for (const char* quote : {"\u2018", "\u2019"}) form = replace_all(form, quote, "'");
   const std::size_t colon = form.find_first_of(form.starts_with("CL_") ? ":=" : ":");
   if (colon == std::string::npos || colon == 0) return form;
   const std::size_t label_end = form.find_last_not_of(". ", colon - 1) + 1;

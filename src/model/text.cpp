@@ -1,6 +1,8 @@
 #include "model/text.h"
 
+#define UTF8PROC_STATIC
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
 #include <charconv>
@@ -16,19 +18,12 @@ struct Character {
 };
 
 Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t length = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < length) return {};
-  char32_t code = lead & (0x7fU >> length);
-  for (std::size_t i = 1; i < length; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xc0U) != 0x80) return {};
-    code = code << 6U | (next & 0x3fU);
-  }
-  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-  if (overlong || (code >= 0xd800 && code <= 0xdfff) || code > 0x10ffff) return {};
-  return {code, length};
+  utf8proc_int32_t code = 0;
+  const utf8proc_ssize_t length =
+      utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                       static_cast<utf8proc_ssize_t>(text.size()), &code);
+  if (length < 0) return {};
+  return {static_cast<char32_t>(code), static_cast<std::size_t>(length)};
 }
 
 bool steers_terminal(char32_t code) {
@@ -37,11 +32,8 @@ bool steers_terminal(char32_t code) {
          code == 0xfffe || code == 0xffff;
 }
 
-std::size_t columns_of(char32_t code) {
-  const bool wide = (code >= 0x1100 && code <= 0x115f) || (code >= 0x2e80 && code <= 0xa4cf) ||
-                    (code >= 0xac00 && code <= 0xd7a3) || (code >= 0xf900 && code <= 0xfaff) ||
-                    (code >= 0xff00 && code <= 0xff60) || code >= 0x1f300;
-  return wide ? 2 : 1;
+std::size_t columns_of(const Character& character) {
+  return utf8proc_charwidth(static_cast<utf8proc_int32_t>(character.code.value_or('?')));
 }
 
 // How many bytes of `text` fit in `width` columns; at least one character.
@@ -49,7 +41,7 @@ std::size_t bytes_that_fit(std::string_view text, std::size_t width) {
   std::size_t bytes = 0;
   for (std::size_t columns = 0; bytes < text.size();) {
     const Character next = first_character(text.substr(bytes));
-    columns += columns_of(next.code.value_or('?'));
+    columns += columns_of(next);
     if (columns > width && bytes > 0) break;
     bytes += next.length;
   }
@@ -161,7 +153,7 @@ std::size_t display_width(std::string_view text) {
   std::size_t columns = 0;
   while (!text.empty()) {
     const Character next = first_character(text);
-    columns += columns_of(next.code.value_or('?'));
+    columns += columns_of(next);
     text.remove_prefix(next.length);
   }
   return columns;

@@ -42,6 +42,11 @@ TEST(Listing, PyOpenClsScript) {
                                           Pair("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", kKiB)));
 }
 
+TEST(Listing, ABlogsDashesChangeNothing) {
+  const std::string text = paste_sample("listings", "pyopencl");
+  EXPECT_TRUE(import_report(replace_all(text, " - ", " \u2013 ")) == import_report(text));
+}
+
 TEST(Listing, DarktablesLog) {
   const Report report = sample_listing("darktable");
   EXPECT_THAT(places(report),

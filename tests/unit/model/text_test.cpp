@@ -19,6 +19,13 @@ TEST(Printable, KeepsUtf8AndShowsOtherBytes) {
   EXPECT_EQ(printable("\xed\xa0\x80"), "\\xed\\xa0\\x80");
 }
 
+TEST(DisplayWidth, CountsColumns) {
+  EXPECT_EQ(display_width("e\xcc\x81"), 1);         // with a combining accent
+  EXPECT_EQ(display_width("\xe6\x98\xbe"), 2);      // Chinese
+  EXPECT_EQ(display_width("\xe2\x9c\x85"), 2);      // an emoji
+  EXPECT_EQ(display_width("\xf0\x9f\x9c\x81"), 1);  // a narrow symbol among the emoji
+}
+
 TEST(Wrap, BreaksAtSpacesAndInsideLongWords) {
   EXPECT_THAT(wrap("one two three", 7), ElementsAre("one two", "three"));
   EXPECT_THAT(wrap("abcdefghij", 4), ElementsAre("abcd", "efgh", "ij"));
