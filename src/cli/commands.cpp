@@ -13,11 +13,14 @@ Command kernel_command();
 Command bench_command();
 Command explain_command();
 Command generate_command();
+Command help_command();
+Command version_command();  // with help
 
 std::vector<Command> all_commands() {
   return {
-      audit_command(), info_command(),   show_command(),  check_command(),   diff_command(),
-      repro_command(), kernel_command(), bench_command(), explain_command(), generate_command(),
+      audit_command(),   info_command(),     show_command(),   check_command(),
+      diff_command(),    repro_command(),    kernel_command(), bench_command(),
+      explain_command(), generate_command(), help_command(),   version_command(),
   };
 }
 

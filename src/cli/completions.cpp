@@ -28,6 +28,12 @@ std::string finding_words() {
   return join(ids, " ");
 }
 
+std::string command_words(std::string_view between) {
+  std::vector<std::string> names;
+  for (const Command& command : all_commands()) names.push_back(command.name);
+  return join(names, between);
+}
+
 // An option's help names the values that it takes.
 std::string join_names_in(std::span<const char* const> names, const std::string& help) {
   std::vector<std::string> named(names.begin(), names.end());
@@ -40,15 +46,10 @@ std::string value_words(const Command& command, const Option& option) {
   if (option.value_name == "DEVICE") return "cpu gpu accelerator custom";
   if (option.value_name == "LEVEL") return join_names_in(names_of(Severity{}), option.help);
   if (option.value_name == "FORMAT") return join_names_in(names_of(Format{}), option.help);
+  if (command.name == "help") return command_words(" ");
   if (option.value_name != "ID") return "";
   if (command.name == "bench") return join(benchmark_ids(), " ");
   return is_positional(option) ? probe_words() + " " + finding_words() : probe_words();
-}
-
-std::string command_words(std::string_view between) {
-  std::vector<std::string> names;
-  for (const Command& command : all_commands()) names.push_back(command.name);
-  return join(names, between);
 }
 
 // The same in all three shells, but for a backslash, which no help text has.

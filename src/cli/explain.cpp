@@ -1,41 +1,65 @@
-#include "render/explain.h"
-
-#include <fmt/core.h>
-
+#include <cstdint>
+#include <cstdio>
 #include <memory>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "explain/views.h"
 #include "model/text.h"
+#include "render/print.h"
+#include "system/console.h"
 #include "system/files.h"
 
 namespace clprobe {
+namespace {
+
+// Without words, a terminal gets the list and the other formats the whole reference.
+std::string explanation_text(const std::vector<std::string>& words, Format format, bool colour) {
+  Explanation explanation;
+  if (!words.empty()) explanation = look_up(join(words, " "));
+  if (format == Format::json) {
+    for (const Topic& topic : all_topics()) {
+      if (words.empty() && topic.kind != TopicKind::probe_case) {
+        explanation.answers.push_back(&topic);
+      }
+    }
+    return explanation_json(explanation);
+  }
+  const doc::Document view = !words.empty()            ? explanation_view(explanation)
+                             : format == Format::table ? topic_list_view()
+                                                       : reference_view();
+  if (format == Format::table) return print_terminal(view, colour);
+  if (format == Format::html) return print_html(view);
+  return print_markdown(view, {.limit = SIZE_MAX, .title_level = 1});
+}
+
+}  // namespace
 
 Command explain_command() {
   struct State {
-    std::optional<std::string> id;
-    bool markdown = false;
+    std::vector<std::string> words;
+    Output output;
   };
   const auto state = std::make_shared<State>();
-  return {"explain",
-          "Say what a probe does or a finding means, and what to do",
-          {{"id", "ID", "A probe, a finding or a property; without one, the list",
-            [state](const std::string& id) { state->id = id; }},
-           {"--format", "FORMAT", "table, or markdown for the whole reference page",
-            [state](const std::string& name) {
-              const auto format = from_name<Format>(lower_case(name));
-              if (format != Format::table && format != Format::markdown) {
-                throw UserError(fmt::format("'{}' is not table or markdown", name));
-              }
-              state->markdown = format == Format::markdown;
-            }}},
-          [state] {
-            if (state->id && state->markdown) {
-              throw UserError("--format markdown writes the whole reference page, and takes no ID");
+  std::vector<Option> options = state->output.options();
+  std::erase_if(options, [](const Option& option) { return option.names == "--keep-identifiers"; });
+  options.insert(options.begin(),
+                 list_option("words", "ID",
+                             "A probe, case, finding, query, error code or extension, or your own "
+                             "words; without any, the list",
+                             state->words));
+  return {"explain", "Say what a probe does, or what a finding, query or error code means",
+          std::move(options), [state] {
+            const Output& output = state->output;
+            const Format format = output.chosen_format();
+            if (!output.file.empty()) {
+              write_file(output.file, explanation_text(state->words, format, false));
             }
-            write_stdout(state->id         ? render_explanation(*state->id, stdout_style())
-                         : state->markdown ? render_reference_page()
-                                           : render_explain_list(stdout_style()));
+            write_stdout(explanation_text(
+                state->words, output.file.empty() ? format : Format::table, wants_colour(stdout)));
             return ExitCode::ok;
           }};
 }

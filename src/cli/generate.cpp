@@ -7,6 +7,7 @@
 
 #include "cli/command.h"
 #include "cli/completions.h"
+#include "cli/examples.h"
 #include "model/text.h"
 #include "system/files.h"
 
@@ -35,6 +36,11 @@ std::string man_page() {
                           roff(replace_all(option.names, ",", ", ")), value, roff(option.help));
     }
   }
+  std::string examples;
+  for (const Example& example : all_examples()) {
+    if (example.command.empty()) continue;
+    examples += fmt::format(".TP\n\\fB{}\\fR\n{}\n", roff(example.line()), roff(example.purpose));
+  }
   return page +
          ".SH EXIT STATUS\n"
          ".IP 0\nThe command did its job, whatever it found; for check, the gate passed.\n"
@@ -44,12 +50,8 @@ std::string man_page() {
          ".IP 4\ncheck could not decide.\n"
          ".IP 70\nA bug in clprobe.\n"
          ".IP 130\nInterrupted.\n"
-         ".SH EXAMPLES\n"
-         ".TP\n.B clprobe \\-d gpu \\-o report.json\nAudit the GPUs, and save a file for a bug "
-         "report.\n"
-         ".TP\n.B clprobe check \\-\\-baseline report.json\nFail if anything has got worse since.\n"
-         ".TP\n.B clinfo | clprobe show \\-\nJudge clinfo's output against the specification.\n"
-         ".SH SEE ALSO\n.BR clinfo (1)\n";
+         ".SH EXAMPLES\n" +
+         examples + ".SH SEE ALSO\n.BR clinfo (1)\n";
 }
 
 }  // namespace

@@ -2,7 +2,12 @@
 
 import re
 
+import pytest
 from machine import CODES, ROOT
+
+
+def topics(machine, *words):
+    return machine.report("explain", *words)["topics"]
 
 
 def test_the_reference_page_is_the_catalogue(machine):
@@ -12,27 +17,46 @@ def test_the_reference_page_is_the_catalogue(machine):
     )
 
 
-def test_every_listed_id_is_explained(machine):
+def test_the_list_has_the_probes_and_findings(machine):
     ids = re.findall(r"^  (\S+)", machine.run("explain").stdout, re.MULTILINE)
+    assert set(ids) == {t["id"] for t in topics(machine) if t["kind"] in ("probe", "benchmark", "finding")}
     assert {"constant-buffer", "huge-constant-buffer", "below-minimum", "no-loader"} <= set(ids)
-    for name in ids:
-        text = machine.run("explain", name).stdout
-        assert text.startswith(f"{name} (") and re.search("To do: |To run it: ", text)
 
 
-def test_each_property_has_the_code_that_the_headers_give_it(machine):
-    page = machine.run("explain", "--format", "markdown").stdout
-    names = [name for name in re.findall(r"^\| `(CL_\w+)`", page, re.MULTILINE) if name in CODES]
-    assert len(names) > 150
-    for name in names:
-        assert f"{CODES[name]:#06x}," in machine.run("explain", name).stdout, name
+def test_queries_and_error_codes_have_the_numbers_that_the_headers_give_them(machine):
+    known = [topic for topic in topics(machine) if topic["kind"] == "property" and topic["id"] in CODES]
+    assert len(known) > 150
+    for topic in known:
+        assert f"{CODES[topic['id']]:#06x}," in topic["text"], topic["id"]
+    with open("/usr/include/CL/cl.h", encoding="utf-8") as header:
+        codes = re.findall(r"#define (CL_\w+) +(-\d+)", header.read())
+    errors = {topic["id"]: topic["aliases"] for topic in topics(machine) if topic["kind"] == "error code"}
+    assert len(codes) > 60
+    for name, number in codes:
+        assert name.startswith("CL_BUILD_") and name not in errors or errors[name] == [number], name
 
 
-def test_an_unknown_id_names_the_nearest(machine):
+@pytest.mark.parametrize("words, answer", [
+    (["gentype"], "DEFINE_F"),
+    (["max_constant_size"], "safe to drop"),
+    (["CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"], "huge-constant-buffer"),
+    (["-54"], r"^CL_INVALID_WORK_GROUP_SIZE \(error code\)"),
+    (["error", "-5"], r"^CL_OUT_OF_RESOURCES \("),
+    (["cl_khr_fp64"], "double precision"),
+    (["local-memory"], "To run it: `clprobe audit --probe local-memory`"),
+])
+def test_it_takes_peoples_words(machine, words, answer):
+    assert re.search(answer, machine.run("explain", *words).stdout)
+
+
+def test_every_format(machine):
+    assert topics(machine, "no-loader")[0]["kind"] == "finding"
+    assert "## no-loader (finding)" in machine.run("explain", "no-loader", "--format", "markdown").stdout
+    assert "no-loader (finding)" in machine.run("explain", "no-loader", "-o", "page.html").stdout
+    assert (machine.folder / "page.html").read_text().lower().startswith("<!doctype html>")
+
+
+def test_a_suggestion_is_made_only_where_it_is_near(machine):
     done = machine.run("explain", "huge-constant-bufer", status=2)
-    assert "the nearest is huge-constant-buffer" in done.stderr and done.stdout == ""
-
-
-def test_bad_usage_exits_2(machine):
-    assert "html" in machine.run("explain", "--format", "html", status=2).stderr
-    assert "no ID" in machine.run("explain", "smoke", "--format", "markdown", status=2).stderr
+    assert "the nearest is 'huge-constant-buffer'" in done.stderr and done.stdout == ""
+    assert "nearest" not in machine.run("explain", "banana", status=2).stderr

@@ -1,0 +1,48 @@
+#include "cli/examples.h"
+
+namespace clprobe {
+namespace {
+
+constexpr Example kExamples[] = {
+    {"", "-d gpu -o report.json", "Audit the GPUs, and save a file for a bug report"},
+    {"", "show pasted.txt", "Judge what clinfo or an application printed on another machine"},
+    {"", "check --baseline report.json", "Fail if anything has got worse since that report"},
+    {"", "explain CL_OUT_OF_RESOURCES", "Look up an error code, a finding or a word"},
+    {"audit", "-d gpu -o report.json", "Audit the GPUs, and save a file for a bug report"},
+    {"audit", "--probe constant-buffer", "See whether the constant buffer is as large as claimed"},
+    {"audit", "--skip compiler -v", "Name each step first, in case the machine freezes"},
+    {"info", "-l", "List the devices"},
+    {"info", "--prop LOCAL_MEM -d 0:0", "Show what one device says of its local memory"},
+    {"show", "pasted.txt", "Judge what clinfo or an application printed on another machine"},
+    {"show", "report.json -o report.html", "Turn a saved report into a page"},
+    {"check", "--init", "Print a policy to start from"},
+    {"check", "--policy clprobe.toml --junit results.xml", "Gate a CI job on what a project needs"},
+    {"check", "--baseline report.json", "Fail if anything has got worse since that report"},
+    {"diff", "before.json after.json", "See what a driver update changed"},
+    {"diff", "--fleet reports/", "Find the machines that differ from the rest"},
+    {"repro", "report.json --probe local-memory -o repro.c", "Write a C program for a bug report"},
+    {"kernel", "blur.cl", "Build a source on every device, and see whether its kernels fit"},
+    {"kernel", "blur.cl --options=\"-DRADIUS=4 -Werror\"", "Build it as the application does"},
+    {"bench", "-d gpu --probe memory-spaces", "See whether local and constant memory are faster"},
+    {"bench", "--probe function-calls", "See what a function call costs"},
+    {"explain", "huge-constant-buffer", "Say what a finding means, and what to do"},
+    {"explain", "-54", "Look up an error code, by its number or its name"},
+    {"explain", "gentype", "Ask in your own words"},
+    {"generate", "bash", "Print the completions for bash"},
+    {"help", "check", "The same as clprobe check --help"},
+    {"version", "", "The same as clprobe --version"},
+};
+
+}  // namespace
+
+std::string Example::line() const {
+  std::string typed = "clprobe";
+  for (const std::string_view part : {command, arguments}) {
+    if (!part.empty()) typed.append(" ").append(part);
+  }
+  return typed;
+}
+
+std::span<const Example> all_examples() { return kExamples; }
+
+}  // namespace clprobe

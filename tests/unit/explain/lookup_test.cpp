@@ -1,0 +1,68 @@
+#include "explain/lookup.h"
+
+#include <gmock/gmock.h>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "clprobe/errors.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+std::vector<std::string> ids_of(const Topics& topics) {
+  std::vector<std::string> ids;
+  for (const Topic* topic : topics) ids.push_back(topic->id);
+  return ids;
+}
+
+TEST(LookUp, FindsATopicOfEachKindByItsId) {
+  std::string group;
+  for (const Topic& topic : all_topics()) {
+    EXPECT_NE(topic.text, "") << topic.id;
+    if (std::exchange(group, topic.group) == topic.group) continue;
+    EXPECT_EQ(look_up(topic.id).answers.at(0)->id, topic.id);
+  }
+}
+
+TEST(LookUp, TakesANameAsItIsCopied) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"__attribute__((max_constant_size(65536)))", "max-constant-size-unknown"},
+      {"CL_OUT_OF_RESOURCES (-5)", "CL_OUT_OF_RESOURCES"},
+      {"out of resources", "CL_OUT_OF_RESOURCES"},
+      {"1001", "CL_PLATFORM_NOT_FOUND_KHR"},
+      {"local_mem_size", "CL_DEVICE_LOCAL_MEM_SIZE"},
+      {"CL_DEVICE_UUID", "CL_DEVICE_UUID_KHR"},
+      {"cl_nv_device_attribute_query", "cl_nv_device_attribute_query"},
+      {"Local Memory", "local-memory"},
+  };
+  for (const auto& [words, id] : cases) EXPECT_EQ(look_up(words).answers.at(0)->id, id) << words;
+}
+
+TEST(LookUp, EverySynonymNamesTopicsThatExist) {
+  for (const Synonyms& row : all_synonyms()) {
+    const std::vector<std::string> found = ids_of(look_up(split(row.words, ",").front()).answers);
+    EXPECT_THAT(found, testing::IsSupersetOf(split(row.ids))) << row.words;
+  }
+}
+
+TEST(LookUp, LinksAQueryToItsProbes) {
+  EXPECT_THAT(ids_of(look_up("CL_DEVICE_LOCAL_MEM_SIZE").related),
+              testing::IsSupersetOf({"local-memory", "local-static"}));
+}
+
+TEST(LookUp, SearchesTheTextsForOtherWords) {
+  EXPECT_THAT(ids_of(look_up("rusticl buffer").answers), testing::ElementsAre("capped-allocation"));
+  EXPECT_THAT(ids_of(look_up("rusticl").related), testing::Contains("unreported-local-memory"));
+}
+
+TEST(LookUp, RefusesWhatItDoesNotKnow) {
+  for (const char* words : {"banana", "-9999", "", "--", "cl_khr_nothing"}) {
+    EXPECT_THROW(look_up(words), UserError) << words;
+  }
+}
+
+}  // namespace
+}  // namespace clprobe
