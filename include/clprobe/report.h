@@ -4,7 +4,6 @@
 // nothing else. Findings are derived from the other fields, so a saved report can be judged anew.
 
 #include <array>
-#include <concepts>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -178,12 +177,6 @@ struct Tool {
 
 enum class Source { live, imported };
 constexpr auto names_of(Source /*tag*/) { return std::array{"live", "imported"}; }
-
-bool same_json(const GateResult& a, const GateResult& b);
-template <std::same_as<GateResult> T>
-bool operator==(const T& a, const T& b) {
-  return same_json(a, b);
-}
 
 struct Report {
   std::uint32_t schema_version = kSchemaVersion;

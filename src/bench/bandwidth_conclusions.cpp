@@ -30,12 +30,13 @@ Conclusion conclude_private_size(const Experiment& experiment) {
           "In that range, size private arrays as the algorithm needs."};
 }
 
-Conclusion conclude_private_index(const Measurement& computed) {
+Conclusion conclude_private_index(const Experiment& experiment) {
+  const Measurement& computed = measurement_of(experiment, kComputedIndex);
   const Holds slow = differs_by(computed, kMuchSlower);
   if (slow == Holds::unknown) return too_noisy("private-index", "what a computed index costs");
   const std::string message =
-      fmt::format("A small private array with a computed index, against fixed ones: {}.",
-                  difference_text(computed));
+      fmt::format("A private array of {} with a computed index, against fixed ones: {}.",
+                  scaled_bytes(computed.size.value_or(0)), difference_text(experiment, computed));
   if (slow == Holds::no) return {"private-index", "cheap", message, "Index it as is clearest."};
   return {"private-index", "costly", message,
           "Unroll loops over private arrays, so that every index is known when compiling."};
@@ -51,8 +52,8 @@ Conclusion conclude_scatter(const Experiment& experiment, std::string id,
   const std::string message = fmt::format(
       "A {} against global memory, where all work-items read one address: {}; where each reads its "
       "own: {}.",
-      space, difference_text(measurement_of(experiment, space + kUniformReads)),
-      difference_text(scattered));
+      space, difference_text(experiment, measurement_of(experiment, space + kUniformReads)),
+      difference_text(experiment, scattered));
   if (slow == Holds::no)
     return {std::move(id), "cheap", message, "It can hold a lookup table at no loss."};
   return {std::move(id), "costly", message,
@@ -77,8 +78,7 @@ Conclusions conclude_streaming(const Experiment& experiment, const Properties& /
 }
 
 Conclusions conclude_private_array(const Experiment& experiment, const Properties& /*device*/) {
-  return {conclude_private_size(experiment),
-          conclude_private_index(measurement_of(experiment, kComputedIndex))};
+  return {conclude_private_size(experiment), conclude_private_index(experiment)};
 }
 
 }  // namespace clprobe

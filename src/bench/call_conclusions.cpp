@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bench/conclusions.h"
+#include "bench/figures.h"
 #include "timing/calls.h"
 
 namespace clprobe {
@@ -39,8 +40,9 @@ Conclusion conclude_call(const Experiment& experiment, const CallQuestion& quest
     return too_noisy(question.id, fmt::format("what {} costs", question.subject));
   }
   return {question.id, costly ? "costly" : "free",
-          fmt::format("Calling {}, against the work in place: {}; with const restrict, {}.",
-                      question.subject, difference_text(plain), difference_text(qualified)),
+          fmt::format("Calling {}, against the work in place: {}; with const restrict on both, {}.",
+                      question.subject, difference_text(experiment, plain),
+                      difference_text(experiment, qualified)),
           costly ? question.if_costly : question.if_free};
 }
 
@@ -50,7 +52,7 @@ Conclusion conclude_qualifiers(const Experiment& experiment) {
   if (helps == Holds::unknown) return too_noisy("const-restrict", "if const restrict helps");
   const std::string message =
       fmt::format("With const restrict, a loop that reads one buffer and writes another: {}.",
-                  difference_text(qualified));
+                  difference_text(experiment, qualified));
   if (helps == Holds::yes) {
     return {"const-restrict", "faster", message,
             "Mark pointers that do not overlap restrict, and inputs const."};

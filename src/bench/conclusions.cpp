@@ -38,13 +38,6 @@ const Measurement& fastest_of(const Experiment& experiment) {
       [](const Measurement& a, const Measurement& b) { return a.value.median < b.value.median; });
 }
 
-std::string difference_text(const Measurement& measurement) {
-  const Contrast& contrast = measurement.comparison.value();
-  if (contrast.difference != Difference::inconclusive) return difference_text(contrast);
-  return fmt::format("{} to {} times the speed", figure_text(contrast.speedup.low),
-                     figure_text(contrast.speedup.high));
-}
-
 bool could_hide_step(const Experiment& experiment) {
   constexpr double kWideInterval = 0.25;
   return std::any_of(

@@ -37,7 +37,4 @@ bool could_hide_step(const Experiment& experiment);
 const Measurement& measurement_of(const Experiment& experiment, std::string_view variant);
 const Measurement& fastest_of(const Experiment& experiment);
 
-// "1.36x faster", for a measurement that has a baseline.
-std::string difference_text(const Measurement& measurement);
-
 }  // namespace clprobe

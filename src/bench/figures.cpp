@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "model/units.h"
@@ -24,18 +25,22 @@ std::string figure_text(double figure) {
   return fmt::format("{:#.3g}", figure);
 }
 
-std::string difference_text(const Contrast& contrast) {
-  switch (contrast.difference) {
-    case Difference::faster:
-      return figure_text(contrast.speedup.median) + "x faster";
-    case Difference::slower:
-      return figure_text(1 / contrast.speedup.median) + "x slower";
-    case Difference::none:
-      return "no measurable difference";
-    case Difference::inconclusive:
-      break;
+std::string difference_text(const Experiment& experiment, const Measurement& measurement) {
+  const Contrast& contrast = measurement.comparison.value();
+  if (contrast.difference == Difference::none) return "no measurable difference";
+  double speedup = contrast.speedup.median;
+  for (const Measurement* baseline : curve_of(experiment, contrast.baseline)) {
+    if (baseline->size != contrast.baseline_size) continue;
+    const double ratio = measurement.value.median / baseline->value.median;
+    speedup = is_cost(experiment) ? 1 / ratio : ratio;
   }
-  return "too noisy to tell";
+  if (contrast.difference == Difference::faster && speedup > 1)
+    return figure_text(speedup) + "x faster";
+  if (contrast.difference == Difference::slower && speedup < 1)
+    return figure_text(1 / speedup) + "x slower";
+  return fmt::format("{} to {} times the speed",
+                     figure_text(std::min(speedup, contrast.speedup.low)),
+                     figure_text(std::max(speedup, contrast.speedup.high)));
 }
 
 }  // namespace clprobe

@@ -20,7 +20,9 @@ std::vector<const Measurement*> curve_of(const Experiment& experiment, std::stri
 // Three significant digits, or whole numbers from 1,000 up: "0.512", "14.7", "4,445".
 std::string figure_text(double figure);
 
-// "1.36x faster", "5.02x slower", "no measurable difference" or "too noisy to tell".
-std::string difference_text(const Contrast& contrast);
+// Against its baseline: "1.36x faster", "5.02x slower", "no measurable difference" or, where the
+// timings were too noisy for those, "0.80 to 1.40 times the speed". The factor is the ratio of the
+// two medians, so that a reader can check it against the table.
+std::string difference_text(const Experiment& experiment, const Measurement& measurement);
 
 }  // namespace clprobe

@@ -39,8 +39,9 @@ Conclusion conclude_width(const Experiment& experiment, const Properties& device
   const std::string message = fmt::format(
       "The best type for {} is {}, at {} {}{}.{}", question.work, best.variant,
       figure_text(best.value.median), experiment.unit,
-      best.comparison ? fmt::format(" (against {}: {})", question.element, difference_text(best))
-                      : "",
+      best.comparison
+          ? fmt::format(" (against {}: {})", question.element, difference_text(experiment, best))
+          : "",
       preferred_width(experiment, device, question));
   if (gains == Holds::no) {
     return {question.id, "scalar", message,

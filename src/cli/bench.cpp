@@ -10,7 +10,6 @@
 #include "cli/output.h"
 #include "cli/run_options.h"
 #include "model/text.h"
-#include "render/bench_table.h"
 
 namespace clprobe {
 namespace {
@@ -72,7 +71,7 @@ Command bench_command() {
           [state] {
             state->output.check();
             const Report report = run_bench(state->run, state->sample_time);
-            state->output.write(report, render_bench_table);
+            state->output.write(report, bench_view);
             return exit_code_of(report);
           }};
 }

@@ -6,12 +6,10 @@
 #include <cstdio>
 #include <system_error>
 
-#include "catalog/properties.h"
-#include "model/text.h"
-#include "render/gate_table.h"
 #include "render/github.h"
 #include "render/junit.h"
-#include "render/redact_text.h"
+#include "render/print.h"
+#include "render/redact.h"
 #include "system/console.h"
 #include "system/files.h"
 
@@ -33,33 +31,6 @@ void append_job_summary(std::string_view text) {
   }
 }
 
-void redact_result(GateResult& result, const Report& report) {
-  TextRedactor redact(local_identity());
-  for (const Device* device : report.devices()) {
-    for (const auto& [name, value] : device->properties.all()) {
-      const auto text = device->properties.text(name);
-      const PropertyInfo* info = find_property(name);
-      if (text && info != nullptr && info->has(kIdentifying)) redact.add_secret(*text);
-    }
-  }
-  for (GateCheck& check : result.checks) {
-    for (std::string* text : {&check.device_name, &check.subject, &check.message, &check.advice,
-                              &check.reason, &check.waiver}) {
-      *text = redact(*text);
-    }
-  }
-}
-
-// For Markdown and HTML, which show a report's remarks at the top.
-void remark_on_verdict(Report& report, const GateResult& result) {
-  report.remarks.push_back(gate_headline(result));
-  for (const GateCheck& check : result.checks) {
-    if (!check.blocks()) continue;
-    report.remarks.push_back(fmt::format("{}: {} on {}. {}", name_of(check.status), check.title(),
-                                         check.place(), check.message));
-  }
-}
-
 }  // namespace
 
 void CheckOutput::check() const {
@@ -69,28 +40,18 @@ void CheckOutput::check() const {
 }
 
 void CheckOutput::write(Report judged, GateResult result) const {
-  if (!report.keep_identifiers) redact_result(result, judged);
-  if (!junit.empty()) write_file(junit, render_junit(result));
-  append_job_summary(render_job_summary(result));
+  judged.gate = std::move(result);
+  if (!report.keep_identifiers) judged = redacted(std::move(judged));
+  if (!junit.empty()) write_file(junit, render_junit(*judged.gate));
+  append_job_summary(render_job_summary(*judged.gate));
 
-  const std::string annotations = on_github() ? render_annotations(result) : "";
-  const auto table = [&](const Report& /*report*/, const Style& style) {
-    const std::string text = render_gate(result, style);
-    return on_github() ? without_workflow_commands(text) : text;
-  };
-  if (report.format ? report.format == Format::json : lower_case(report.file).ends_with(".json")) {
-    judged.gate = result;
-  } else {
-    remark_on_verdict(judged, result);
-  }
-  if (report.file.empty() && report.format.value_or(Format::table) != Format::table) {
-    // Standard output holds a document, and the log must still say why the job failed.
-    report.write(judged, table);
-    std::fputs((annotations + table(judged, {wants_colour(stderr)})).c_str(), stderr);
-  } else {
-    write_stdout(annotations);
-    report.write(judged, table);
-  }
+  const std::string annotations = on_github() ? render_annotations(*judged.gate) : "";
+  if (report.prints_table()) write_stdout(annotations);
+  report.write(judged, gate_view);
+  if (report.prints_table()) return;
+  // Standard output holds a document, and the log must still say why the job failed.
+  const std::string table = print_terminal(gate_view(judged, Detail::brief), wants_colour(stderr));
+  std::fputs((annotations + table).c_str(), stderr);
 }
 
 }  // namespace clprobe

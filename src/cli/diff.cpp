@@ -4,29 +4,31 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 
 #include "cli/output.h"
 #include "cli/paths.h"
 #include "cli/run_options.h"
+#include "compare/sections.h"
 #include "import/load.h"
 #include "model/selection.h"
-#include "model/text.h"
-#include "render/diff_table.h"
-#include "render/fleet_table.h"
-#include "render/gate_json.h"
+#include "render/diff_json.h"
+#include "render/diff_view.h"
 #include "render/redact.h"
 #include "rules/rules.h"
-#include "system/files.h"
 #include "system/path.h"
 
 namespace clprobe {
 namespace {
 
+constexpr std::size_t kMostComparedDevices = 64;
+
 struct DiffRequest {
   std::vector<std::string> paths;
   bool fleet = false;
+  bool devices = false;
   RunOptions run;
   Output output;
   Identity identity;
@@ -41,31 +43,22 @@ Report comparable_report(const std::string& path, const DiffRequest& request) {
   return report;
 }
 
-bool wants_json(const Output& output) {
-  const std::string file = lower_case(output.file);
-  const bool page = output.format
-                        ? *output.format == Format::markdown || *output.format == Format::html
-                        : file.ends_with(".md") || file.ends_with(".markdown") ||
-                              file.ends_with(".html") || file.ends_with(".htm");
-  if (page) throw UserError("diff writes a table or JSON");
-  return output.format ? output.format == Format::json : file.ends_with(".json");
-}
-
 void write_comparison(const Output& output, const std::function<std::string()>& json,
-                      const std::function<std::string(const Style&)>& table) {
-  if (!output.file.empty()) write_file(output.file, wants_json(output) ? json() : table({}));
-  write_stdout(output.file.empty() && wants_json(output) ? json() : table(stdout_style()));
+                      const std::function<doc::Document(Detail)>& view) {
+  output.write([&](Format format, bool on_terminal) {
+    return format == Format::json ? json() : output.text_of(view, format, on_terminal);
+  });
 }
 
 ExitCode run_pair(const DiffRequest& request) {
   const Report before = comparable_report(request.paths[0], request);
   const Report after = comparable_report(request.paths[1], request);
   ReportDiff diff = diff_reports(before, after);
+  diff_sections(before, after, diff);
   const bool no_device = before.devices().empty() && after.devices().empty();
   if (no_device) diff.remarks.emplace_back("Neither report has a device to compare.");
   write_comparison(
-      request.output, [&] { return diff_json(diff); },
-      [&](const Style& style) { return render_diff(diff, style); });
+      request.output, [&] { return diff_json(diff); }, [&](Detail) { return diff_view(diff); });
   if (no_device) return ExitCode::no_device;
   return diff.matters ? ExitCode::failed : ExitCode::ok;
 }
@@ -107,7 +100,7 @@ std::vector<std::string> machine_names(const std::vector<std::string>& files) {
   return names;
 }
 
-ExitCode run_fleet(const DiffRequest& request) {
+std::vector<std::string> input_files(const DiffRequest& request) {
   std::vector<std::string> files;
   for (const std::string& path : request.paths) {
     const std::size_t known = files.size();
@@ -119,7 +112,35 @@ ExitCode run_fleet(const DiffRequest& request) {
     if (files.size() == known) throw UserError(fmt::format("{} holds no file", path));
   }
   require_separate(files, {request.output.file});
+  return files;
+}
 
+ExitCode run_devices(const DiffRequest& request) {
+  const std::vector<std::string> files = input_files(request);
+  const std::vector<std::string> names = machine_names(files);
+  std::vector<std::pair<std::string, Report>> reports;
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < files.size(); ++i) {
+    count += reports.emplace_back(names[i], comparable_report(files[i], request))
+                 .second.devices()
+                 .size();
+    if (count > kMostComparedDevices) {
+      throw UserError(
+          fmt::format("--devices compares up to {} devices; choose some with -d, or use --fleet",
+                      kMostComparedDevices));
+    }
+  }
+  if (count == 1) throw UserError("--devices needs at least two devices, and there is only one");
+  const DeviceComparison comparison = compare_devices(reports);
+  write_comparison(
+      request.output, [&] { return devices_json(comparison); },
+      [&](Detail detail) { return devices_view(comparison, detail); });
+  if (count == 0) return ExitCode::no_device;
+  return comparison.matters ? ExitCode::failed : ExitCode::ok;
+}
+
+ExitCode run_fleet(const DiffRequest& request) {
+  const std::vector<std::string> files = input_files(request);
   FleetSurvey survey;
   const std::vector<std::string> machines = machine_names(files);
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -131,8 +152,7 @@ ExitCode run_fleet(const DiffRequest& request) {
   }
   const Fleet fleet = std::move(survey).finish();
   write_comparison(
-      request.output, [&] { return fleet_json(fleet); },
-      [&](const Style& style) { return render_fleet(fleet, style); });
+      request.output, [&] { return fleet_json(fleet); }, [&](Detail) { return fleet_view(fleet); });
   if (const std::size_t count = fleet.unreadable.size(); count > 0) {
     throw UserError(fleet.unreadable.front().message +
                     (count > 1 ? fmt::format("\n{} more files are unreadable", count - 1) : ""));
@@ -143,16 +163,20 @@ ExitCode run_fleet(const DiffRequest& request) {
 
 ExitCode run_diff(DiffRequest& request) {
   const std::vector<std::string>& paths = request.paths;
-  wants_json(request.output);
+  if (request.devices && request.fleet)
+    throw UserError("--devices and --fleet are two views: choose one");
   require_separate(paths, {request.output.file});
   request.output.check();
   request.identity = local_identity();
+  if (request.devices) return run_devices(request);
   if (request.fleet || paths.size() > 2 || std::any_of(paths.begin(), paths.end(), is_folder)) {
     return run_fleet(request);
   }
   if (paths.size() == 2) return run_pair(request);
   throw UserError(
-      fmt::format("{} is not a folder, and diff needs a folder or at least two files", paths[0]));
+      fmt::format("{} is not a folder, and diff needs a folder or at least two files; --devices "
+                  "compares the devices of one file",
+                  paths[0]));
 }
 
 }  // namespace
@@ -165,15 +189,16 @@ Command diff_command() {
   files.required = true;
   std::vector<Option> output = request->output.options();
   std::erase_if(output, [](const Option& option) { return option.names == "--keep-identifiers"; });
-  for (Option& option : output) {
-    if (option.names == "--format") option.help = "table or json";
-  }
-  return {"diff", "What differs between two reports, or across a fleet",
-          joined({{files, flag_option("--fleet", "The fleet view, even for one or two files",
-                                      request->fleet)},
-                  device_options(request->run),
-                  output}),
-          [request] { return run_diff(*request); }};
+  output.push_back(request->output.full_option());
+  return {
+      "diff", "What differs between two reports, between devices, or across a fleet",
+      joined({{files,
+               flag_option("--fleet", "The fleet view, even for one or two files", request->fleet),
+               flag_option("--devices", "Any devices side by side, from one file or several",
+                           request->devices)},
+              device_options(request->run),
+              output}),
+      [request] { return run_diff(*request); }};
 }
 
 }  // namespace clprobe

@@ -1,5 +1,3 @@
-#include "render/info.h"
-
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,6 +10,8 @@
 #include "cli/output.h"
 #include "cli/run_options.h"
 #include "model/text.h"
+#include "render/findings_view.h"
+#include "render/print.h"
 #include "render/raw.h"
 #include "system/console.h"
 
@@ -42,8 +42,8 @@ void require_property_pattern(const std::string& pattern) {
     name = lower_case(contains_ignoring_case(pattern, "cl_") ? name
                                                              : replace_all(name, "CL_DEVICE_", ""));
   }
-  throw UserError(fmt::format("no property's name holds '{}'; the nearest is {}", pattern,
-                              nearest(lower_case(pattern), names)));
+  throw UserError(fmt::format("no property's name holds '{}'{}", pattern,
+                              suggestion_clause(lower_case(pattern), names)));
 }
 
 std::vector<Option> info_options(InfoRequest& request) {
@@ -81,7 +81,7 @@ void explain_missing_devices(const Report& report) {
     return driver.status != DriverStatus::ok || driver.conflict;
   };
   if (report.devices().empty()) {
-    std::fputs(render_findings(report, Style{wants_colour(stderr)}).c_str(), stderr);
+    std::fputs(print_terminal(no_device_view(report), wants_colour(stderr)).c_str(), stderr);
   } else if (std::any_of(report.drivers.begin(), report.drivers.end(), is_troubled)) {
     std::fputs("clprobe: a driver fails, or is hidden from applications; `clprobe info` says why\n",
                stderr);
@@ -91,12 +91,15 @@ void explain_missing_devices(const Report& report) {
 ExitCode run_info(const InfoRequest& request) {
   check_info_request(request);
   const Report report = take_inventory(request.run, request.image_formats);
-  request.output.write(report, [&](const Report& shown, const Style& style) {
-    if (!request.is_for_scripts()) return render_info(shown, style);
-    return request.list ? render_device_list(shown, request.raw)
-                        : render_raw(shown, request.patterns);
-  });
-  if (request.is_for_scripts()) explain_missing_devices(report);
+  if (request.is_for_scripts()) {
+    request.output.write(report, info_view, [&](const Report& shown) {
+      return request.list ? render_device_list(shown, request.raw)
+                          : render_raw(shown, request.patterns);
+    });
+    explain_missing_devices(report);
+  } else {
+    request.output.write(report, info_view);
+  }
   return exit_code_of(report);
 }
 

@@ -1,6 +1,3 @@
-#include "render/kernel.h"
-
-#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
@@ -9,7 +6,6 @@
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "kernel/check.h"
-#include "model/text.h"
 
 namespace clprobe {
 namespace {
@@ -22,24 +18,15 @@ struct KernelRequest {
   Output output;
 };
 
-// Markdown and HTML show a report's devices, and would leave out the answer.
-void require_table_or_json(const Output& output) {
-  if (output.chosen_format() > Format::json)
-    throw UserError("kernel writes a table or JSON, not Markdown or HTML");
-}
-
 ExitCode run_kernel(const KernelRequest& request) {
   require_separate({request.file, request.report}, {request.output.file});
-  require_table_or_json(request.output);
   request.output.check();
   const KernelSource source = load_kernel_source(request.file, request.options);
   std::optional<Report> audit;
   if (!request.report.empty()) audit = load_report(request.report);
 
   const Report report = check_kernels(source, audit, request.run);
-  request.output.write(report, [&](const Report& shown, const Style& style) {
-    return render_kernels(shown, *shown.kernel, style);
-  });
+  request.output.write(report, kernel_view);
   const ExitCode code = exit_code_of(report);
   return code == ExitCode::ok && report.kernel->failed ? ExitCode::failed : code;
 }
@@ -56,12 +43,9 @@ Command kernel_command() {
                   request->report),
   };
   own.front().required = true;
-  std::vector<Option> output = request->output.options();
-  for (Option& option : output) {
-    if (option.names == "--format") option.help = "table or json";
-  }
   return {"kernel", "Build your own kernels on each device, and see whether they fit",
-          joined({own, device_options(request->run), driver_options(request->run), output}),
+          joined({own, device_options(request->run), driver_options(request->run),
+                  request->output.options()}),
           [request] { return run_kernel(*request); }};
 }
 

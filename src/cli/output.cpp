@@ -4,9 +4,9 @@
 
 #include "model/report_json.h"
 #include "model/text.h"
-#include "render/html.h"
-#include "render/markdown.h"
+#include "render/github.h"
 #include "render/overview.h"
+#include "render/print.h"
 #include "render/redact.h"
 #include "system/console.h"
 #include "system/files.h"
@@ -26,21 +26,12 @@ Format format_of_file(const std::string& file) {
   return Format::table;
 }
 
-std::string rendered(const Report& report, Format format, const TableRenderer& table) {
-  switch (format) {
-    case Format::json:
-      return report_to_json(report);
-    case Format::markdown:
-      return render_markdown(report);
-    case Format::html:
-      return render_html(report);
-    case Format::table:
-      break;
-  }
-  return table(report, Style{});
-}
-
 }  // namespace
+
+std::string printed(const doc::Document& document, Format format, bool colour) {
+  if (format == Format::markdown) return print_markdown(document);
+  return format == Format::html ? print_html(document) : print_terminal(document, colour);
+}
 
 std::vector<Option> Output::options() {
   return {
@@ -63,27 +54,50 @@ std::vector<Option> Output::options() {
   };
 }
 
+Option Output::full_option() {
+  return flag_option("--full", "Show everything in the table, as the other formats do", full);
+}
+
 Format Output::chosen_format() const { return format.value_or(format_of_file(file)); }
 
 void Output::check() const {
   if (!file.empty()) check_writable(file);
 }
 
-void Output::write(const Report& report, const TableRenderer& table) const {
-  const Report shareable = keep_identifiers ? report : redacted(report);
-  if (file.empty() && format.value_or(Format::table) != Format::table) {
-    write_stdout(rendered(shareable, *format, table));
+void Output::write(const std::function<std::string(Format, bool)>& text) const {
+  if (!prints_table()) {
+    write_stdout(text(*format, false));
     return;
   }
-  const bool is_inventory = report.source == Source::live && !has_probe_results(report);
-  const std::string on_terminal = table(is_inventory ? report : shareable, stdout_style());
+  const std::string table = text(Format::table, true);
   try {
-    if (!file.empty()) write_file(file, rendered(shareable, chosen_format(), table));
+    if (!file.empty()) write_file(file, text(chosen_format(), false));
   } catch (const UserError&) {
-    write_stdout(on_terminal);  // the work is done, and a disk that filled up must not lose it
+    write_stdout(table);  // the work is done, and a disk that filled up must not lose it
     throw;
   }
-  write_stdout(on_terminal);
+  write_stdout(table);
+}
+
+std::string Output::text_of(const std::function<doc::Document(Detail)>& view, Format chosen,
+                            bool on_terminal) const {
+  const Detail detail = chosen == Format::html               ? Detail::wide
+                        : chosen == Format::markdown || full ? Detail::full
+                                                             : Detail::brief;
+  return printed(view(detail), chosen, on_terminal && wants_colour(stdout));
+}
+
+void Output::write(const Report& report, const ReportView& view,
+                   const std::function<std::string(const Report&)>& table) const {
+  const Report shareable = keep_identifiers ? report : redacted(report);
+  const bool is_inventory =
+      report.source == Source::live && !has_probe_results(report) && !report.gate;
+  write([&](Format chosen, bool on_terminal) {
+    const Report& shown = on_terminal && is_inventory ? report : shareable;
+    if (chosen == Format::json) return report_to_json(shown);
+    if (chosen == Format::table && table) return without_workflow_commands(table(shown));
+    return text_of([&](Detail detail) { return view(shown, detail); }, chosen, on_terminal);
+  });
 }
 
 Style stdout_style() { return {wants_colour(stdout)}; }

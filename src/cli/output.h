@@ -10,22 +10,27 @@
 #include "cli/command.h"
 #include "clprobe/report.h"
 #include "render/terminal.h"
+#include "render/views.h"
 
 namespace clprobe {
 
 enum class Format { table, json, markdown, html };
 constexpr auto names_of(Format /*tag*/) { return std::array{"table", "json", "markdown", "html"}; }
 
-// A command's own way of showing a report on the terminal.
-using TableRenderer = std::function<std::string(const Report&, const Style&)>;
+// In any format but JSON.
+std::string printed(const doc::Document& document, Format format, bool colour);
+
+using ReportView = std::function<doc::Document(const Report&, Detail)>;
 
 struct Output {
   std::optional<Format> format;  // as given by --format or --json
   std::string file;              // -o; empty for none
   bool keep_identifiers = false;
+  bool full = false;
 
   // --format, --json, -o and --keep-identifiers.
   std::vector<Option> options();
+  Option full_option();
 
   // As given, or else as the extension of the file says.
   Format chosen_format() const;
@@ -33,10 +38,23 @@ struct Output {
   // Call before the work starts: throws UserError if the result could not be written.
   void check() const;
 
-  // With -o, the file gets the chosen format and standard output gets the table. Everything is
-  // redacted unless identifiers are to be kept, except the table of a live inventory on standard
-  // output, which stands in for clinfo's.
-  void write(const Report& report, const TableRenderer& table) const;
+  // Whether standard output gets the table.
+  bool prints_table() const {
+    return !file.empty() || format.value_or(Format::table) == Format::table;
+  }
+
+  // With -o, the file gets the chosen format and standard output gets the table. `text` is told
+  // the format, and whether it is for standard output's table.
+  void write(const std::function<std::string(Format, bool on_terminal)>& text) const;
+
+  // The view in that format, with as much detail as suits it.
+  std::string text_of(const std::function<doc::Document(Detail)>& view, Format chosen,
+                      bool on_terminal) const;
+
+  // Everything is redacted unless identifiers are to be kept, except the table of a live inventory
+  // on standard output, which stands in for clinfo's. `table`, if given, replaces the view's.
+  void write(const Report& report, const ReportView& view,
+             const std::function<std::string(const Report&)>& table = {}) const;
 };
 
 Style stdout_style();

@@ -18,8 +18,6 @@ std::string report_to_json(const Report& report) {
   return json_file_text(json);
 }
 
-bool same_json(const GateResult& a, const GateResult& b) { return encode(a) == encode(b); }
-
 Report report_from_json(const JsonIn& json) {
   const auto version = json.find("schema_version");
   if (version == json.end() || !version->is_number_unsigned() || *version == 0) {

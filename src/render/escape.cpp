@@ -49,12 +49,6 @@ std::string html_text(std::string_view text) {
   return escaped;
 }
 
-std::string html_lines(std::string_view text) {
-  std::string element = "<pre>";
-  for (const std::string& line : split(text, "\n")) element += html_text(line) + "\n";
-  return element + "</pre>";
-}
-
 std::string markdown_text(std::string_view text) { return markdown_span(trim(text)); }
 
 std::string markdown_span(std::string_view text) {

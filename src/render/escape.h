@@ -12,9 +12,6 @@ namespace clprobe {
 // For an element's content or a quoted attribute.
 std::string html_text(std::string_view text);
 
-// A <pre> element that keeps the lines of `text`. It is valid in Markdown too.
-std::string html_lines(std::string_view text);
-
 // For one line or table cell of GitHub's or GitLab's Markdown. It links nowhere and calls nobody.
 std::string markdown_text(std::string_view text);
 

@@ -3,17 +3,22 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <tuple>
 
 #include "model/text.h"
+#include "render/findings_view.h"
+#include "render/overview.h"
 
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kCheckIndent = 15;
 constexpr std::size_t kRecapLines = 8;
 
-std::string status_tally(const std::vector<const GateCheck*>& checks) {
+using Checks = std::vector<const GateCheck*>;
+
+std::string status_tally(const Checks& checks) {
   std::map<CheckStatus, std::size_t, std::greater<>> counts;
   for (const GateCheck* check : checks) ++counts[check->status];
   std::vector<std::string> parts;
@@ -27,101 +32,142 @@ std::string status_tally(const std::vector<const GateCheck*>& checks) {
   return join(parts, ", ");
 }
 
-std::string labelled_title(const GateCheck& check, std::string title, Ink ink, const Style& style) {
-  if (check.severity > Severity::note)
-    title = fmt::format("{} {}", name_of(*check.severity), title);
-  return "  " + style.paint(ink, pad_right(name_of(check.status), kCheckIndent - 2)) +
-         std::string(trim(paragraph(title, kCheckIndent))) + "\n";
-}
-
-std::string accepted_check(const GateCheck& check, const Style& style) {
-  const Ink ink = check.status == CheckStatus::noted ? Ink::cyan : Ink::yellow;
-  std::string out = labelled_title(check, check.title(), ink, style);
-  if (check.status != CheckStatus::in_baseline) out += paragraph(check.message, kCheckIndent);
-  if (!check.reason.empty()) out += paragraph("Reason: " + check.reason, kCheckIndent);
-  return out;
-}
-
-Ink blocking_ink(const GateCheck& check) {
-  return check.status == CheckStatus::failed ? Ink::red : Ink::yellow;
-}
-
-std::string blocking_check(const GateCheck& check, const Style& style) {
-  std::string out = labelled_title(check, fmt::format("{} on {}", check.title(), check.place()),
-                                   blocking_ink(check), style);
-  out += paragraph(check.message, kCheckIndent);
-  if (!check.advice.empty()) out += paragraph("To do: " + check.advice, kCheckIndent);
-  if (!check.waiver.empty()) out += paragraph("To accept it, add to the policy:", kCheckIndent);
-  // Never wrapped, so that it can be pasted.
-  for (const std::string& line : split(check.waiver, "\n")) {
-    out += std::string(kCheckIndent + 2, ' ') + printable(line) + "\n";
+class GateView {
+ public:
+  explicit GateView(const Report& report) : result_(report.gate.value()) {
+    for (const PlacedDevice& placed : placed_devices(report)) {
+      titles_[placed.device->id] = device_title(placed, 100);
+    }
+    blocking_ = result_.worst_first();
+    std::erase_if(blocking_, [](const GateCheck* check) { return !check->blocks(); });
   }
-  return out + "\n";
-}
 
-bool baseline_can_accept(const GateCheck* check) {
-  return check->kind != CheckKind::requirement && !check->waiver.empty() &&
-         check->finding != "driver-crash" && check->finding != "driver-hang";
-}
+  // A tally for each device and what was let through; then what was not, and how to accept it.
+  doc::Blocks checks(Detail detail) const {
+    doc::Blocks blocks;
+    for (const Checks& checks : result_.by_place()) {
+      doc::Section section{place(*checks.front()), {doc::Paragraph{status_tally(checks)}}};
+      for (const GateCheck* check : checks) {
+        if (check->blocks() || check->finding.empty()) continue;
+        if (!check->tolerated || detail != Detail::brief)
+          section.blocks.emplace_back(accepted(*check));
+      }
+      blocks.emplace_back(std::move(section));
+    }
+    doc::Section refused{"Not passed"};
+    for (const GateCheck* check : blocking_) refused.blocks.emplace_back(blocked(*check));
+    blocks.insert(detail == Detail::brief ? blocks.end() : blocks.begin(), std::move(refused));
+    return blocks;
+  }
 
-// What a reader sees who looks only at the end of a CI log.
-std::string recap(const std::vector<const GateCheck*>& blocking) {
-  std::string out;
-  for (std::size_t i = 0; i < std::min(blocking.size(), kRecapLines); ++i) {
-    const GateCheck& check = *blocking[i];
-    out += paragraph(
-        fmt::format("{}: {} on {}", name_of(check.status), check.title(), check.place()), 2);
+  // What a reader sees who looks only at the end of a CI log.
+  doc::Blocks recap() const {
+    constexpr std::array kTones{doc::Tone::good, doc::Tone::warning, doc::Tone::error,
+                                doc::Tone::error};
+    doc::Blocks blocks{doc::Paragraph{result_.tolerated_summary()},
+                       doc::Paragraph{gate_headline(result_),
+                                      kTones.at(static_cast<std::size_t>(result_.verdict)), true}};
+    for (std::size_t i = 0; i < std::min(blocking_.size(), kRecapLines); ++i) {
+      const GateCheck& check = *blocking_[i];
+      blocks.emplace_back(doc::Paragraph{
+          fmt::format("{}: {} on {}", name_of(check.status), check.title(), place(check))});
+    }
+    if (blocking_.size() > kRecapLines) {
+      blocks.emplace_back(
+          doc::Paragraph{fmt::format("and {} more", blocking_.size() - kRecapLines)});
+    }
+    return blocks;
   }
-  if (blocking.size() > kRecapLines) {
-    out += fmt::format("  and {} more, above\n", blocking.size() - kRecapLines);
+
+  doc::Blocks ways_to_accept() const {
+    const auto waivable = [](const GateCheck* check) { return !check->waiver.empty(); };
+    const auto recordable = [](const GateCheck* check) { return check->baseline_accepts; };
+    if (std::none_of(blocking_.begin(), blocking_.end(), waivable)) return {};
+    doc::Blocks blocks{doc::Paragraph{
+        "To accept one, copy its [[waive]] from above into the file that you give to --policy."}};
+    if (std::all_of(blocking_.begin(), blocking_.end(), recordable)) {
+      blocks.emplace_back(doc::Paragraph{
+          "To accept all, record a baseline (clprobe check --save-baseline FILE) and give it to "
+          "--baseline."});
+    }
+    return blocks;
   }
-  const auto waivable = [](const GateCheck* check) { return !check->waiver.empty(); };
-  if (std::none_of(blocking.begin(), blocking.end(), waivable)) return out;
-  out += "To accept one, copy its [[waive]] from above into the file that you give to --policy.\n";
-  if (std::all_of(blocking.begin(), blocking.end(), baseline_can_accept)) {
-    out +=
-        "To accept all, record a baseline (clprobe audit -o FILE.json) and give it to "
-        "--baseline.\n";
+
+ private:
+  std::string place(const GateCheck& check) const {
+    const auto title = titles_.find(check.device);
+    return title == titles_.end() ? check.place() : title->second;
   }
-  return out;
-}
+
+  static doc::Note titled(const GateCheck& check, const std::string& title, doc::Tone tone) {
+    return {std::string(name_of(check.status)), tone,
+            check.severity > Severity::note ? fmt::format("{} {}", name_of(*check.severity), title)
+                                            : title};
+  }
+
+  static doc::Note accepted(const GateCheck& check) {
+    doc::Note note =
+        titled(check, check.title(),
+               check.status == CheckStatus::noted ? doc::Tone::note : doc::Tone::warning);
+    note.folded = true;
+    if (check.status != CheckStatus::in_baseline)
+      note.blocks = message_blocks(check.message, "", false);
+    if (!check.reason.empty()) note.blocks.emplace_back(doc::Paragraph{"Reason: " + check.reason});
+    return note;
+  }
+
+  doc::Note blocked(const GateCheck& check) const {
+    doc::Note note =
+        titled(check, fmt::format("{} on {}", check.title(), place(check)),
+               check.status == CheckStatus::failed ? doc::Tone::error : doc::Tone::warning);
+    note.blocks = message_blocks(check.message, check.advice, true);
+    if (!check.waiver.empty()) {
+      note.blocks.emplace_back(doc::Paragraph{"To accept it, add to the policy:"});
+      note.blocks.emplace_back(doc::Code{check.waiver, "toml"});
+    }
+    return note;
+  }
+
+  const GateResult& result_;
+  std::map<std::string, std::string> titles_;
+  Checks blocking_;
+};
 
 }  // namespace
 
 std::string gate_headline(const GateResult& result) {
   constexpr std::array kEndings{"passed", "could not decide", "failed", "has no device to check"};
-  std::vector<const GateCheck*> checks;
-  checks.reserve(result.checks.size());
-  for (const GateCheck& check : result.checks) checks.push_back(&check);
+  Checks all;
+  for (const Checks& checks : result.by_place())
+    all.insert(all.end(), checks.begin(), checks.end());
   return fmt::format("The gate {}: {}.", kEndings.at(static_cast<std::size_t>(result.verdict)),
-                     status_tally(checks));
+                     status_tally(all));
 }
 
-std::string render_gate(const GateResult& result, const Style& style) {
-  std::string out;
-  std::vector<const GateCheck*> blocking;
-  for (const std::vector<const GateCheck*>& checks : result.by_place()) {
-    out += style.paint(Ink::bold, trim(paragraph(checks.front()->place(), 0))) + "\n";
-    out += paragraph(status_tally(checks), 2);
-    for (const GateCheck* check : checks) {
-      if (check->blocks()) {
-        blocking.push_back(check);
-      } else if (!check->finding.empty()) {
-        out += accepted_check(*check, style);
-      }
-    }
-    out += "\n";
-  }
+doc::Section recorded_gate(const Report& report, Detail detail) {
+  const GateView gate(report);
+  doc::Section section{"The gate, when this report was made", gate.recap()};
+  if (detail != Detail::brief)
+    section.blocks.emplace_back(doc::Section{"Checks", gate.checks(detail), true});
+  return section;
+}
 
-  std::stable_sort(blocking.begin(), blocking.end(), [](const GateCheck* a, const GateCheck* b) {
-    return std::tie(a->status, a->severity) > std::tie(b->status, b->severity);
-  });
-  if (!blocking.empty()) out += style.paint(Ink::bold, "Not passed") + "\n";
-  for (const GateCheck* check : blocking) out += blocking_check(*check, style);
-  const Ink ink = result.verdict == GateVerdict::passed      ? Ink::green
-                  : result.verdict == GateVerdict::undecided ? Ink::yellow
-                                                             : Ink::red;
-  return out + style.paint(ink, trim(paragraph(gate_headline(result), 0))) + "\n" + recap(blocking);
+// A log is read from its end, and a page from its top.
+doc::Document gate_view(const Report& report, Detail detail) {
+  const GateView gate(report);
+  doc::Document view{"clprobe check"};
+  if (detail != Detail::brief) view.blocks = gate.recap();
+  if (report.kernel) {
+    view.blocks.emplace_back(doc::Section{"Kernels in this report, which the gate does not judge",
+                                          kernel_view(report, detail).blocks});
+  }
+  doc::append(view.blocks, gate.checks(detail));
+  if (detail == Detail::brief) doc::append(view.blocks, gate.recap());
+  doc::append(view.blocks, gate.ways_to_accept());
+  if (detail != Detail::brief) {
+    view.blocks.emplace_back(doc::Section{"The report", audit_view(report, detail).blocks});
+  }
+  return view;
 }
 
 }  // namespace clprobe

@@ -2,11 +2,13 @@
 
 #include <string>
 
-#include "clprobe/report.h"
+#include "render/print.h"
+#include "render/views.h"
 
 namespace clprobe {
 
-// One page that loads nothing else.
-std::string render_html(const Report& report);
+inline std::string render_html(const Report& report) {
+  return print_html(saved_view(report, Detail::wide));
+}
 
 }  // namespace clprobe

@@ -1,17 +1,14 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 
-#include "clprobe/report.h"
+#include "render/print.h"
+#include "render/views.h"
 
 namespace clprobe {
 
-// GitHub takes 65,536 characters in one comment.
-inline constexpr std::size_t kMarkdownLimit = 65'000;
-
-// The report for a bug tracker: findings first, details folded. It stays under the limit by leaving
-// out what matters least, and says so.
-std::string render_markdown(const Report& report);
+inline std::string render_markdown(const Report& report) {
+  return print_markdown(saved_view(report, Detail::full));
+}
 
 }  // namespace clprobe

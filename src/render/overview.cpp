@@ -3,26 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <tuple>
+#include <array>
 
 #include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 #include "render/escape.h"
 
 namespace clprobe {
 namespace {
-
-void add_known(Facts& facts, std::string label, std::string_view value) {
-  if (!trim(value).empty()) facts.push_back({std::move(label), std::string(trim(value))});
-}
-
-std::string driver_state(const Driver& driver) {
-  std::vector<std::string> parts{std::string(name_of(driver.status))};
-  if (!driver.detail.empty()) parts.push_back(driver.detail);
-  if (driver.conflict) parts.emplace_back("fails beside other drivers");
-  return driver.library + ": " + join(parts, "; ");
-}
 
 std::string option_words(const RunOptions& options) {
   std::string words;
@@ -45,112 +34,128 @@ std::vector<PlacedDevice> placed_devices(const Report& report) {
   return placed;
 }
 
-std::string device_title(const Device& device) {
-  return shortened(device.id, 20) + " " + shortened(trim(device.name), 200);
+std::string device_title(const PlacedDevice& placed, std::size_t bytes) {
+  const std::string_view whole_name = trim(placed.device->name);
+  const std::string platform =
+      shortened(trim(placed.platform->name),
+                std::max(bytes * 2 / 5, bytes - std::min(bytes, whole_name.size())));
+  const std::string name = shortened(whole_name, bytes - std::min(bytes * 2 / 5, platform.size()));
+  return shortened(placed.device->id, 20) + " " + name +
+         (platform.empty() ? "" : " (" + platform + ")");
 }
+
+std::string device_facts(const PlacedDevice& placed) {
+  const Properties& properties = placed.device->properties;
+  std::vector<std::string> facts;
+  if (const DeviceType type = device_type(properties); type != DeviceType::unknown) {
+    facts.emplace_back(name_of(type));
+  }
+  if (const auto version = opencl_version(properties)) facts.push_back("OpenCL " + version->text());
+  if (const auto driver = properties.text("CL_DRIVER_VERSION")) {
+    facts.push_back("driver " + shortened(trim(*driver), 200));
+  }
+  if (placed.platform->hidden) facts.emplace_back("hidden from applications");
+  return join(facts, ", ");
+}
+
+bool is_probed(const Device& device) { return !device.limits.empty() || !device.features.empty(); }
 
 bool has_probe_results(const Report& report) {
   const std::vector<const Device*> devices = report.devices();
-  return std::any_of(devices.begin(), devices.end(), [](const Device* device) {
-    return !device->limits.empty() || !device->features.empty();
-  });
+  return std::any_of(devices.begin(), devices.end(),
+                     [](const Device* device) { return is_probed(*device); });
 }
 
-std::string provenance(const Report& report) {
-  std::string origin = fmt::format(
-      "{} {} {}.",
-      report.source == Source::imported ? "Imported from clinfo's output by" : "Made by",
-      report.tool.name, report.tool.version);
-  if (!has_probe_results(report) && !report.devices().empty()) {
-    origin += " Nothing was probed: every figure is what the driver claims.";
+bool is_narrowed(const Report& report) {
+  return !report.unselected.empty() || !report.options.devices.empty();
+}
+
+std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& device) {
+  std::vector<CaseResult> cases = cases_of(feature, device.properties);
+  const auto was_run = [](const CaseResult& one) { return one.result != Support::not_run; };
+  if (feature.result == Support::not_run ? !cases.empty()
+                                         : std::any_of(cases.begin(), cases.end(), was_run)) {
+    return cases;
   }
-  return origin;
+  return {{.id = feature.probe,
+           .result = feature.result,
+           .reason = feature.reason,
+           .failure = feature.failure}};
 }
 
-Facts device_facts(const PlacedDevice& placed) {
-  const Properties& properties = placed.device->properties;
-  const DeviceType type = device_type(properties);
-  const auto version = opencl_version(properties);
-  const auto memory = properties.number("CL_DEVICE_GLOBAL_MEM_SIZE");
-  return {{"Type", type == DeviceType::unknown ? "" : std::string(name_of(type))},
-          {"Platform",
-           placed.platform->name + (placed.platform->hidden ? " (hidden from applications)" : "")},
-          {"OpenCL", version ? version->text() : ""},
-          {"Driver", std::string(trim(properties.text("CL_DRIVER_VERSION").value_or("")))},
-          {"Memory", memory ? scaled_bytes(*memory) : ""}};
+doc::Tone tone_of(Severity severity) {
+  return std::array{doc::Tone::note, doc::Tone::warning, doc::Tone::error}.at(
+      static_cast<std::size_t>(severity));
 }
 
-Facts machine_facts(const Report& report) {
-  Facts facts;
-  add_known(facts, "System", report.host.os + " " + report.host.architecture);
-  add_known(facts, "ICD loader", report.host.loader + " " + report.host.loader_error);
-  for (const Driver& driver : report.drivers) add_known(facts, "Driver", driver_state(driver));
-  for (std::size_t i = 0; i < report.platforms.size(); ++i) {
-    const Platform& platform = report.platforms[i];
-    add_known(facts, fmt::format("Platform {}", i),
-              platform.name +
-                  (platform.devices.empty() && report.unselected.empty() ? " (no devices)" : ""));
+std::string some_of(const std::vector<std::string>& names, std::size_t most) {
+  if (names.size() <= most || names.size() - most == 1) return join(names, ", ");
+  const auto end = names.begin() + static_cast<std::ptrdiff_t>(most);
+  return fmt::format("{} and {} more", join({names.begin(), end}, ", "),
+                     grouped(names.size() - most));
+}
+
+std::string severity_counts(const std::vector<Severity>& severities) {
+  std::vector<std::string> parts;
+  for (const Severity severity : {Severity::error, Severity::warning, Severity::note}) {
+    const auto count = std::count(severities.begin(), severities.end(), severity);
+    if (count == 0) continue;
+    parts.push_back(
+        quantity(static_cast<std::uint64_t>(count), fmt::format("{}s", name_of(severity))));
+  }
+  return join(parts, ", ");
+}
+
+doc::Blocks notices(const Report& report) {
+  doc::Blocks blocks;
+  if (!report.complete) {
+    blocks.emplace_back(doc::Paragraph{"This report is incomplete.", doc::Tone::warning, true});
+  }
+  for (const std::string& remark : report.remarks) blocks.emplace_back(doc::Paragraph{remark});
+  return blocks;
+}
+
+doc::Table machine_table(const Report& report) {
+  doc::Table table;
+  const auto add = [&](const std::string& label, const std::string& value) {
+    if (!trim(value).empty()) table.rows.push_back({label, std::string(trim(value))});
+  };
+  add("System", report.host.os + " " + report.host.architecture);
+  add("Loader", report.host.loader + " " + report.host.loader_error);
+  for (const Driver& driver : report.drivers) {
+    add("Driver", fmt::format("{}: {}{}{}{}", driver.library, name_of(driver.status),
+                              driver.detail.empty() ? "" : "; ", driver.detail,
+                              driver.conflict ? "; fails beside other drivers" : ""));
   }
   for (const auto& [name, value] : report.host.variables) {
-    add_known(facts, "Variable", fmt::format("{}={}", name, value));
+    add(name, value.empty() ? "(set and empty)" : value);
   }
-  add_known(facts, "Options", option_words(report.options));
+  for (const auto& [name, value] : report.host.worker_variables)
+    add(name, value + " (set by clprobe)");
+  add("Layers", join(report.host.layers, ", "));
+  add("Options", option_words(report.options));
   for (const UnselectedDevice& device : report.unselected) {
-    add_known(facts, "Not selected", device.id + " " + device.name);
+    add("Not selected", device.id + " " + device.name);
   }
-  return facts;
+  return table;
 }
 
-Facts driver_logs(const Report& report) {
-  Facts logs;
-  for (const Driver& driver : report.drivers) add_known(logs, driver.library, driver.log);
-  return logs;
-}
-
-Facts probe_logs(const Device& device) {
-  Facts logs;
-  const auto add_logs = [&](const auto& results) {
-    for (const auto& result : results) {
-      if (result.failure) add_known(logs, result.probe + " on " + device.id, result.failure->log);
-    }
-  };
-  add_logs(device.limits);
-  add_logs(device.features);
-  return logs;
-}
-
-std::vector<MergedFinding> merged_findings(const Report& report) {
-  using Text = std::string_view;
-  std::vector<MergedFinding> groups;
-  std::map<std::tuple<Text, Text, Text>, std::size_t> indices;
-  std::vector<std::vector<const Device*>> devices;
-  for (const auto& [device, finding] : findings_worst_first(report)) {
-    const std::size_t index =
-        indices.try_emplace({finding->id, finding->subject, finding->message}, groups.size())
-            .first->second;
-    if (index == groups.size()) groups.push_back({finding, ""});
-    devices.resize(groups.size());
-    if (device != nullptr) devices[index].push_back(device);
+doc::Blocks in_columns(const doc::Table& table, Detail detail) {
+  const std::size_t most = detail == Detail::wide ? 12 : 4;
+  doc::Blocks tables;
+  for (std::size_t first = 1; first < table.head.size(); first += most) {
+    const auto part_of = [&](const doc::Row& row) {
+      doc::Row part{row.front()};
+      for (std::size_t i = first; i < std::min(first + most, row.size()); ++i) {
+        part.push_back(row[i]);
+      }
+      return part;
+    };
+    doc::Table part{.head = part_of(table.head), .searchable = table.searchable};
+    for (const doc::Row& row : table.rows) part.rows.push_back(part_of(row));
+    tables.emplace_back(std::move(part));
   }
-  for (std::size_t i = 0; i < groups.size(); ++i) {
-    for (const Device* device : devices[i]) {
-      groups[i].place += groups[i].place.empty() ? "" : ", ";
-      groups[i].place += devices[i].size() == 1 ? device_title(*device) : device->id;
-    }
-  }
-  return groups;
-}
-
-std::string finding_counts(const Report& report) {
-  std::map<Severity, std::uint64_t, std::greater<>> counts;
-  for (const PlacedFinding& placed : findings_worst_first(report))
-    ++counts[placed.finding->severity];
-  std::vector<std::string> parts;
-  parts.reserve(counts.size());
-  for (const auto& [severity, count] : counts) {
-    parts.push_back(quantity(count, fmt::format("{}s", name_of(severity))));
-  }
-  return parts.empty() ? "none" : join(parts, ", ");
+  return tables;
 }
 
 }  // namespace clprobe

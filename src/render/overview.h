@@ -1,19 +1,15 @@
 #pragma once
 
-// What several formats say, as plain text that is not yet escaped.
+// The parts that several views share.
 
+#include <cstddef>
 #include <string>
 #include <vector>
 
 #include "clprobe/report.h"
+#include "render/views.h"
 
 namespace clprobe {
-
-struct Fact {
-  std::string label;
-  std::string value;  // empty if unknown
-};
-using Facts = std::vector<Fact>;
 
 struct PlacedDevice {
   const Platform* platform;
@@ -21,32 +17,36 @@ struct PlacedDevice {
 };
 std::vector<PlacedDevice> placed_devices(const Report& report);
 
-// "0:0 NVIDIA H200".
-std::string device_title(const Device& device);
+// "0:0 llvmpipe (Clover)", with its names cut to about `bytes`.
+std::string device_title(const PlacedDevice& placed, std::size_t bytes = 300);
 
+// "cpu, OpenCL 3.0, driver 3.1".
+std::string device_facts(const PlacedDevice& placed);
+
+bool is_probed(const Device& device);
 bool has_probe_results(const Report& report);
 
-// A sentence or two on where the figures come from, and whether anything was probed.
-std::string provenance(const Report& report);
+// Whether -d may have left a platform without its devices.
+bool is_narrowed(const Report& report);
 
-// The same few labels for every device.
-Facts device_facts(const PlacedDevice& placed);
+// The feature's cases, or itself as one case where neither the report nor this release has any.
+std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& device);
+
+doc::Tone tone_of(Severity severity);
+
+// "a, b and 5 more".
+std::string some_of(const std::vector<std::string>& names, std::size_t most);
+
+// "1 error, 2 notes", or an empty string.
+std::string severity_counts(const std::vector<Severity>& severities);
+
+// That the report is incomplete, and its remarks.
+doc::Blocks notices(const Report& report);
 
 // The host, its drivers and the options of the run.
-Facts machine_facts(const Report& report);
+doc::Table machine_table(const Report& report);
 
-// What drivers and compilers printed when they failed; each value has several lines.
-Facts driver_logs(const Report& report);
-Facts probe_logs(const Device& device);
-
-// One finding, told once for all the devices that have it.
-struct MergedFinding {
-  const Finding* finding;
-  std::string place;  // "0:0 NVIDIA H200", "0:0, 0:1", or empty for no device
-};
-std::vector<MergedFinding> merged_findings(const Report& report);
-
-// "1 error, 2 notes", or "none".
-std::string finding_counts(const Report& report);
+// A table with a column for each device after the first, as several if there is no room for one.
+doc::Blocks in_columns(const doc::Table& table, Detail detail);
 
 }  // namespace clprobe

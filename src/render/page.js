@@ -1,9 +1,7 @@
 "use strict";
 
-const filter = document.getElementById("filter");
-const differences = document.getElementById("differences");
-
-function applyFilter(rows) {
+function applyFilter(controls, rows) {
+  const [filter, differences] = controls.querySelectorAll("input");
   const words = filter.value.toLowerCase().split(/\s+/).filter(Boolean);
   let title = null;
   let shown = 0;
@@ -20,22 +18,21 @@ function applyFilter(rows) {
     total += 1;
     if (row.hidden) continue;
     shown += 1;
-    title.hidden = false;
+    if (title) title.hidden = false;
     for (const list of row.querySelectorAll("details")) {
       list.open = words.some((word) => list.textContent.toLowerCase().includes(word));
     }
   }
-  document.getElementById("shown").value = `${shown} of ${total} properties`;
+  controls.querySelector("output").value = `${shown} of ${total}`;
 }
 
-if (filter) {
-  const rows = Array.from(document.querySelectorAll("#properties tbody tr"), (row) => ({
+// Each set of controls stands just before its table.
+for (const controls of document.querySelectorAll(".controls")) {
+  const rows = Array.from(controls.nextElementSibling.querySelectorAll("tbody tr"), (row) => ({
     row,
     text: Array.from(row.cells, (cell) => cell.textContent).join(" ").toLowerCase(),
   }));
-  document.getElementById("controls").hidden = false;
-  for (const control of [filter, differences]) {
-    control.addEventListener("input", () => applyFilter(rows));
-  }
-  applyFilter(rows);
+  controls.hidden = false;
+  controls.addEventListener("input", () => applyFilter(controls, rows));
+  applyFilter(controls, rows);
 }

@@ -13,10 +13,12 @@ inline constexpr std::size_t kTerminalWidth = 100;
 
 std::string print_terminal(const doc::Document& document, bool colour = false);
 
-// The defaults suit a comment in an issue tracker.
+// Issue trackers take a comment of this many bytes.
+inline constexpr std::size_t kMarkdownLimit = 65'000;
+
 struct MarkdownLayout {
   // In bytes. Folds are left out first, then the end, and the last line says so.
-  std::size_t limit = 65'536;
+  std::size_t limit = kMarkdownLimit;
   std::size_t title_level = 2;
 };
 std::string print_markdown(const doc::Document& document, const MarkdownLayout& layout = {});

@@ -73,7 +73,7 @@ std::string html_cell(const doc::Cell& cell, bool may_fold) {
   if (may_fold && cell.text.size() > kLongValue) {
     out = fmt::format("<details><summary>{}</summary>{}</details>",
                       html_text(shortened(cell.text, 40)), out);
-  } else if (cell.tone != doc::Tone::plain) {
+  } else if (cell.tone != doc::Tone::plain || cell.bar) {
     out = fmt::format("<span{}>{}</span>", class_of(cell.tone), out);
   }
   if (!cell.hint.empty()) {

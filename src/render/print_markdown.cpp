@@ -49,6 +49,14 @@ std::string markdown_cells(const doc::Row& row, std::size_t columns) {
   return line + "\n";
 }
 
+bool is_blank(const doc::Block& block) {
+  if (const auto* section = std::get_if<doc::Section>(&block.part)) {
+    return std::all_of(section->blocks.begin(), section->blocks.end(), is_blank);
+  }
+  const auto* table = std::get_if<doc::Table>(&block.part);
+  return table != nullptr && table->rows.empty();
+}
+
 // Prints until `room` is used up. Folds are whole or absent, and share `fold_room`.
 class MarkdownPrinter {
  public:
@@ -57,6 +65,7 @@ class MarkdownPrinter {
   void blocks(const doc::Blocks& blocks, std::size_t level) {
     for (const doc::Block& block : blocks) {
       if (is_cut_) return;
+      if (is_blank(block)) continue;
       std::visit([&](const auto& part) { this->print(part, level); }, block.part);
     }
   }
@@ -102,7 +111,6 @@ class MarkdownPrinter {
   void print(const doc::Chart& /*chart*/, std::size_t /*level*/) {}
 
   void print(const doc::Table& table, std::size_t /*level*/) {
-    if (table.rows.empty()) return;
     std::size_t columns = table.head.size();
     for (const doc::Row& row : table.rows) columns = std::max(columns, row.size());
     std::string rule = "|";
@@ -116,7 +124,6 @@ class MarkdownPrinter {
   }
 
   void print(const doc::Section& section, std::size_t level) {
-    if (section.blocks.empty()) return;
     if (!section.folded) {
       add(fmt::format("{} {}\n\n", std::string(std::min<std::size_t>(level, 6), '#'),
                       markdown_within(section.title, kNameBytes)));

@@ -7,7 +7,7 @@
 
 #include "catalog/value_text.h"
 #include "model/text.h"
-#include "render/info.h"
+#include "render/overview.h"
 
 namespace clprobe {
 namespace {

@@ -26,8 +26,9 @@ bool names_identifier(std::string_view key) {
 // Whether the field holds one of clprobe's own names, which scripts match and no user chose. A
 // case's id has one slash inside it, where a path has more, or a dot.
 bool is_own_name(std::string_view key, std::string_view text) {
-  constexpr std::array kKeys{"id",      "probe", "probes", "skip",        "user_probes", "query",
-                             "subject", "unit",  "call",   "failed_case", "cause",       "finding"};
+  constexpr std::array kKeys{"id",    "probe",   "probes", "skip", "user_probes",
+                             "query", "subject", "unit",   "call", "failed_case",
+                             "cause", "finding", "part_of"};
   if (key == "clause") return true;
   const std::size_t slash = text.find('/');
   return std::find(kKeys.begin(), kKeys.end(), key) != kKeys.end() &&

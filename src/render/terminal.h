@@ -22,15 +22,7 @@ struct Style {
   std::string paint(Ink ink, std::string_view text) const;
 };
 
-Ink ink_of(Severity severity);
-
-// An empty line, then the severity with the foreign `title` beside it.
-std::string severity_heading(Severity severity, const std::string& title, const Style& style);
-
 // Foreign `text` made printable and wrapped to the table's width, each line indented and ended.
 std::string paragraph(std::string_view text, std::size_t indent);
-
-// The report's remarks, then every finding in plain words, worst first, each with what to do.
-std::string render_findings(const Report& report, const Style& style);
 
 }  // namespace clprobe

@@ -55,27 +55,33 @@ std::optional<std::uint64_t> reported_figure(const SharedLimit& limit, const Pro
 struct SafeFigure {
   std::optional<std::uint64_t> value;
   bool measured = false;
+  bool tried = false;
 };
 
-SafeFigure safe_figure(const SharedLimit& limit, const Device& device) {
+SafeFigure safe_figure(const SharedLimit& limit, const Device& device, Evidence evidence) {
   SafeFigure figure{reported_figure(limit, device.properties)};
   for (const std::string& probe : split(limit.probes)) {
     const LimitResult* result = device.limit(probe);
     if (result == nullptr) continue;
-    if (result->verdict != Verdict::below && result->verdict != Verdict::broken) continue;
+    const bool failed = result->verdict == Verdict::below || result->verdict == Verdict::broken;
+    const bool was_seen = result->works && result->verdict != Verdict::inconclusive;
+    figure.tried = figure.tried || failed || was_seen;
+    if (!failed && !(was_seen && evidence == Evidence::seen)) continue;
     const std::uint64_t works = result->works.value_or(0);
-    if (!figure.value || works < *figure.value) figure = {works, true};
+    if (!figure.value || works < *figure.value) figure = {works, true, true};
   }
   return figure;
 }
 
-PortableLimit smallest_of(const SharedLimit& limit, const std::vector<const Device*>& devices) {
+PortableLimit smallest_of(const SharedLimit& limit, const std::vector<const Device*>& devices,
+                          Evidence evidence) {
   const PropertyInfo& info = *find_property(limit.property);
   PortableLimit smallest{std::string(info.name), limit.element,
                          std::string(limit.label.empty() ? info.label : limit.label),
                          std::string(info.unit)};
   for (std::size_t index = 0; index < devices.size(); ++index) {
-    const SafeFigure figure = safe_figure(limit, *devices[index]);
+    const SafeFigure figure = safe_figure(limit, *devices[index], evidence);
+    if (!figure.tried) smallest.untried_on.push_back(index);
     if (!figure.value) {
       smallest.unknown_on.push_back(index);
     } else if (smallest.set_by.empty() || *figure.value < smallest.value) {
@@ -92,10 +98,11 @@ PortableLimit smallest_of(const SharedLimit& limit, const std::vector<const Devi
 
 }  // namespace
 
-std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices) {
+std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices,
+                                           Evidence evidence) {
   std::vector<PortableLimit> limits;
   for (const SharedLimit& limit : kSharedLimits) {
-    PortableLimit smallest = smallest_of(limit, devices);
+    PortableLimit smallest = smallest_of(limit, devices, evidence);
     if (!smallest.set_by.empty()) limits.push_back(std::move(smallest));
   }
   return limits;

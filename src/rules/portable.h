@@ -20,9 +20,14 @@ struct PortableLimit {
   bool measured = false;                // a probe found less than was reported, and that is `value`
   std::vector<std::size_t> set_by;      // the devices at that value, as indices into those given
   std::vector<std::size_t> unknown_on;  // the devices with no figure, which may allow less
+  std::vector<std::size_t> untried_on;  // those on which no probe saw `value` work
 };
 
+// What lowers a reported figure: only a probe that failed, or also one that stopped short of it.
+enum class Evidence { failures, seen };
+
 // A limit that no device reports is left out.
-std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices);
+std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices,
+                                           Evidence evidence = Evidence::failures);
 
 }  // namespace clprobe

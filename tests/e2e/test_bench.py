@@ -54,8 +54,20 @@ def test_a_whole_run_is_measured_saved_and_shown(benched):
 
     assert max(map(len, table.splitlines())) <= 100
     assert machine.run("show", "bench.json").stdout == table
-    assert machine.run("show", "bench.json", "--format", "html").stdout.count("<svg") == len(experiments)
+    page = machine.run("show", "bench.json", "--format", "html").stdout
+    curves = [each for each in experiments if each["measurements"][0]["size"]]
+    assert page.count("<svg") == len(curves) == 3
+    assert page.count('class="bar ') == sum(len(each["measurements"]) for each in experiments if each not in curves)
     assert "| float16 |" in machine.run("show", "bench.json", "--format", "markdown").stdout
+
+
+def test_a_ratio_is_that_of_the_medians_in_the_table(machine):
+    contrast = {"baseline": "slow", "speedup": {"median": 2, "low": 1.5, "high": 4}, "difference": "faster"}
+    bars = [{"variant": "slow", "value": {"median": 10}},
+            {"variant": "quick", "value": {"median": 30}, "comparison": contrast}]
+    benchmarks = [{"experiments": [{"unit": "GB/s", "measurements": bars}]}]
+    saved = {"schema_version": 1, "platforms": [{"devices": [{"id": "0:0", "benchmarks": benchmarks}]}]}
+    assert "3.00x faster than slow" in machine.run("show", "-", input=json.dumps(saved)).stdout
 
 
 def test_text_and_numbers_from_a_file_stay_harmless(benched):
@@ -118,7 +130,7 @@ def test_too_small_a_budget_launches_no_benchmark(machine):
     machine.add_liar()
     table = machine.run("bench", "--memory-budget", "1MiB").stdout
     assert "the memory budget or the allocation limit is too small" in table
-    assert "Conclusions for 0:0: none" in table
+    assert "No conclusions." in table
     assert "check_results" not in {each["kernel"] for each in machine.launches()}
 
 

@@ -40,7 +40,7 @@ def test_losses_come_first_then_gains_then_the_rest(diff):
     result = diff(before, after)
     assert result.returncode == 1
     places = [
-        result.stdout.index(text)
+        words(result.stdout).index(text)
         for text in (
             "Losses",
             "- working size of work-group: 64 work-items, was 4,096 work-items",
@@ -107,7 +107,49 @@ def test_bad_usage(clprobe, tmp_path):
         ([report, tmp_path / "absent"], "absent"),
         (["-", "-"], "standard input"),
         ([report, report, "-o", report], "will not write"),
-        ([report, report, "--format", "html"], "a table or JSON"),
+        ([report, "--devices"], "at least two devices"),
+        ([report, report, "--devices", "--fleet"], "choose one"),
     ):
         result = clprobe("diff", *arguments)
         assert (result.returncode, result.stdout) == (2, "") and complaint in result.stderr
+
+
+def differences(result):
+    return {each["subject"]: (each["kind"], each["values"]) for each in json.loads(result.stdout)["differences"]}
+
+
+def test_devices_of_one_file_stand_side_by_side_with_faults_first(clprobe, tmp_path):
+    report = Saved().plus_gpu().holding("work-group", 64).without_extension("cl_khr_spir").failing("local-memory", 64)
+    result = clprobe("diff", "--devices", report.save(tmp_path / "r.json"), "--json")
+    found = differences(result)
+    assert result.returncode == 1 and next(iter(found)) == "local-memory"
+    assert found["local-memory"][0] == "fault" and found["local-memory"][1][1].startswith("fails past")
+    assert found["work-group"] == ("limit", ["4,096", "64"])
+    assert found["cl_khr_spir"] == ("extension", ["yes", "no"])
+    assert found["CL_DEVICE_VENDOR"][0] == "property" and "samplers" not in found
+
+    brief, full = (clprobe("diff", "--devices", tmp_path / "r.json", *more).stdout for more in ([], ["--full"]))
+    assert "work-group 4,096 64" in words(brief)
+    assert "CL_DEVICE_VENDOR" in full and "CL_DEVICE_VENDOR" not in brief
+
+
+def test_like_devices_do_not_differ_by_budgets_drift_or_what_one_did_not_try(diff):
+    other = Saved().stopped("allocation", MIB).without_probes("fp64")
+    other.device["properties"]["CL_DEVICE_GLOBAL_MEM_SIZE"] -= 100 * MIB
+    result = diff(Saved(), other, "--devices")
+    assert result.returncode == 0 and "No differences" in result.stdout
+    assert diff(Saved(), Saved(), "--devices", "-d", "gpu").returncode == 3
+
+
+def test_a_fault_shows_beside_a_device_that_was_not_probed(diff):
+    found = differences(diff(Saved().failing("local-memory", 64), Saved().without_probes(), "--devices", "--json"))
+    assert found["local-memory"][0] == "fault"
+
+
+def test_the_gates_verdict_survives_in_show_and_diff(clprobe, tmp_path):
+    for name, report in (("good", Saved()), ("bad", Saved().failing("local-memory", 64))):
+        clprobe("check", report.save(tmp_path / "r.json"), "-o", tmp_path / f"{name}.json")
+    saved = json.loads((tmp_path / "bad.json").read_text())["gate"]
+    assert json.loads(clprobe("show", tmp_path / "bad.json", "--json").stdout)["gate"] == saved
+    assert saved["exit_code"] == 1 and "The gate failed" in clprobe("show", tmp_path / "bad.json").stdout
+    assert "the gate's verdict: failed, was passed" in clprobe("diff", tmp_path / "good.json", tmp_path / "bad.json").stdout

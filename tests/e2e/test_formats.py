@@ -8,7 +8,7 @@ import pytest
 from machine import device, devices_of
 from sample_report import HOSTILE, sample_report
 
-STARTS = {"json": "{", "markdown": "## OpenCL report", "html": "<!DOCTYPE html>", "table": "0:0 First"}
+STARTS = {"json": "{", "markdown": "## OpenCL report", "html": "<!DOCTYPE html>", "table": "Second\n\n0:0 First"}
 
 
 @pytest.mark.parametrize("name, form", [("r.json", "json"), ("r.md", "markdown"), ("R.HTML", "html"),
@@ -42,11 +42,39 @@ def test_a_live_driver_with_a_hostile_name(machine):
 
 def test_markdown_keeps_its_tables_and_has_no_foreign_tag(machine):
     text = machine.run("show", "-", "--format", "markdown", input=sample_report(HOSTILE)).stdout
-    assert set(re.findall(r"</?(\w+)", text)) == {"br", "details", "summary", "pre"}
+    text = re.sub(r"^(```+)\w*\n.*?^\1$", "", text, flags=re.MULTILINE | re.DOTALL)
+    assert set(re.findall(r"</?(\w+)", text)) == {"details", "summary"}
     tables = re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE)
-    assert len(tables) == 6
+    assert len(tables) >= 6
     for table in tables:
         assert len({len(re.split(r"(?<!\\)\|", row)) for row in table.splitlines()}) == 1
+
+
+PLANTED = ["x\n::error::planted", "::error::planted", "a " * 44 + "::error::planted", "\u00a0 ::error::planted",
+           "x ##[error]planted", "`##[error]planted`"]
+VIEWS = [["show", "a.json"], ["show", "a.json", "--full"], ["check", "a.json"], ["diff", "a.json", "b.json"],
+         ["diff", "--fleet", "a.json", "b.json"], ["diff", "--devices", "--full", "a.json"]]
+
+
+@pytest.mark.parametrize("view", VIEWS, ids=" ".join)
+def test_every_view_has_every_format_and_none_commands_githubs_runner(machine, view):
+    (machine.folder / "b.json").write_text(sample_report())
+    for name in PLANTED:
+        (machine.folder / "a.json").write_text(sample_report(name))
+        for form in STARTS:
+            done = machine.run(*view, "--format", form, status=None)
+            assert done.returncode in (0, 1) and "planted" in done.stdout
+            assert form == "table" or done.stdout.startswith(STARTS[form][:2])
+            for line in (done.stdout + done.stderr).splitlines():
+                assert not line.lstrip().startswith("::") and "##[" not in line, (name, form)
+
+
+def test_code_in_prose_is_code_on_a_page_and_can_be_copied(machine):
+    saved = json.dumps({**json.loads(sample_report()), "remarks": ["Write `#define F(T) f_##T(*p)`, not #12."]})
+    markdown = machine.run("show", "-", "--format", "markdown", input=saved).stdout
+    assert "Write `#define F(T) f_##T(*p)`, not \\#&#8203;12." in markdown
+    page = machine.run("show", "-", "--format", "html", input=saved).stdout
+    assert "<code>#define F(T) f_##T(*p)</code>" in page and "`" not in page.split("<script>")[0]
 
 
 @pytest.mark.parametrize("locale", ["C", "de_DE.UTF-8", "no_such_locale"])

@@ -43,21 +43,22 @@ def find(page, selector):
 
 
 def shown_properties(page):
-    return [name.text for name in find(page, "#properties th code") if name.is_displayed()]
+    return [name.text for name in find(page, "#properties td small") if name.is_displayed()]
 
 
-def test_devices_stand_side_by_side_with_bars_on_a_log_scale(open_page):
+def test_the_page_opens_on_verdicts_then_bars_then_folded_findings(open_page):
     page = open_page()
-    first, second = find(page, "#limits thead th")
-    assert first.rect["y"] == second.rect["y"] and first.rect["x"] < second.rect["x"]
-    mebi, mebi_works, gibi, kibi_works = (bar.rect["width"] for bar in find(page, "#limits tr:first-child .bars div"))
-    assert [mebi, mebi_works, gibi] == pytest.approx([2 * kibi_works, 2 * kibi_works, 3 * kibi_works], abs=3)
-    assert "broken" in find(page, "#features")[0].text
+    assert "Not fit for ordinary programs" in find(page, "main > section")[1].text
+    whole, sliver = ([part.rect["width"] for part in (bar, find(bar, "i")[0])] for bar in find(page, ".bar"))
+    assert whole[0] == whole[1] == sliver[0] > 100 and sliver[1] < 1
+    findings = find(page, "aside details")
+    assert findings and not any(each.get_attribute("open") for each in findings)
+    assert find(page, ".bar")[0].rect["y"] < findings[0].rect["y"]
 
 
 def test_the_filter_finds_names_and_folded_values(open_page):
     page = open_page()
-    box = find(page, "#filter")[0]
+    box = find(page, "input[type=search]")[0]
     box.send_keys("LOCAL_mem")
     assert shown_properties(page) == ["CL_DEVICE_LOCAL_MEM_SIZE"]
     box.clear()
@@ -68,13 +69,13 @@ def test_the_filter_finds_names_and_folded_values(open_page):
 
 def test_only_differences(open_page):
     page = open_page()
-    find(page, "#differences")[0].click()
+    find(page, "input[type=checkbox]")[0].click()
     assert set(shown_properties(page)) == {"CL_DEVICE_LOCAL_MEM_SIZE", "CL_DRIVER_VERSION", "Second"}
 
 
 def test_a_hostile_name_stays_text_and_nothing_is_loaded(open_page):
     page = open_page(HOSTILE)
-    assert '\\x1b[31m<script>document.title="x"</script>' in find(page, "#devices thead th")[1].text
+    assert '\\x1b[31m<script>document.title="x"</script>' in find(page, "h2")[1].text
     assert len(find(page, "script")) == 1 and find(page, "[src], link") == []
     assert page.title == "OpenCL report: First and 1 more"
     assert page.get_log("browser") == []

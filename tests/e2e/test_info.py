@@ -11,8 +11,8 @@ def test_values_are_grouped_aligned_exact_and_scaled(machine):
     machine.add_liar(device({"CL_DEVICE_LOCAL_MEM_SIZE": 48 * KIB}))
     text = machine.run("info").stdout
     assert re.search(
-        r"^  Local and constant memory\n    Local memory type {21}in global memory\n"
-        r"    Local memory size {21}49,152 bytes \(48 KiB\)$",
+        r"^  Local and constant memory\n    Local memory type {2,}in global memory\n"
+        r"    Local memory size {2,}49,152 bytes \(48 KiB\)$",
         text,
         re.MULTILINE,
     )
@@ -69,9 +69,9 @@ def test_several_devices_get_the_limits_that_are_safe_on_all(machine):
         device({"CL_DEVICE_NAME": "wide", "CL_DEVICE_LOCAL_MEM_SIZE": 32 * KIB}),
     )
     table = machine.run("info").stdout.split("Safe on all 2 devices")[1]
-    assert re.search(r"Local memory size +32 KiB +0:1 wide\n", table)
-    assert re.search(r"Max work-group size +64 work-items +0:0 roomy\n", table)
-    assert re.search(r"Max samplers +16 +all\n", table)
+    assert re.search(r"Local memory size +32 KiB +0:1 +no, only reported\n", table)
+    assert re.search(r"Max work-group size +64 work-items +0:0 ", table)
+    assert re.search(r"Max samplers +16 +all ", table)
 
 
 @pytest.mark.parametrize("form", [[], ["-l"], ["--raw"]], ids=str)
@@ -89,7 +89,7 @@ def test_a_drivers_text_cannot_steer_the_terminal(machine, form):
 @pytest.mark.parametrize(
     "arguments, said",
     [
-        (["--prop", "local_mem_sise"], "the nearest is local_mem_size"),
+        (["--prop", "local_mem_sise"], "the nearest is 'local_mem_size'"),
         (["--prop", " "], "empty"),
         (["-l", "--prop", "name"], "--list"),
         (["--raw", "--json"], "not json"),

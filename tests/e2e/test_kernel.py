@@ -235,6 +235,31 @@ def test_standard_input_and_an_output_file(machine):
     assert json.loads((machine.folder / "out.json").read_text())["kernel"]["file"] == "<stdin>"
 
 
+def test_a_saved_result_survives_in_show_diff_and_check(machine):
+    machine.add("pocl")
+    machine.run("kernel", write(machine, PLAIN), "-o", "good.json")
+    table = machine.run("kernel", write(machine, PLAIN.replace("1;", "oops;")), "-o", "bad.json", status=1).stdout
+    saved = json.loads((machine.folder / "bad.json").read_text())["kernel"]
+    [problem] = saved["problems"]
+    assert (problem["id"], problem["cause"], problem["impact"]) == ("kernel-build", "build", "common")
+    assert machine.run("show", "bad.json").stdout == table
+    assert machine.report("show", "bad.json")["kernel"] == saved
+    for form in ("markdown", "html"):
+        assert "undeclared identifier" in machine.run("show", "bad.json", "--format", form).stdout
+    assert "finding kernel-build (k.cl): error, was absent" in machine.run("diff", "good.json", "bad.json", status=1).stdout
+    assert machine.run("diff", "bad.json", "bad.json").stdout == "No differences.\n"
+    assert "does not build" in machine.run("check", "bad.json", status=None).stdout
+    assert "does not build" in machine.run("explain", "kernel-build").stdout
+
+
+def test_a_result_from_before_problems_had_ids_opens_whole(machine):
+    old = {"cause": "local-memory", "severity": "error", "kernel": "blur", "message": "Too much.", "later": 1}
+    saved = {"schema_version": 1, "kernel": {"file": "k.cl", "devices": [{"id": "0:0"}], "problems": [old]}}
+    [problem] = machine.report("show", write(machine, json.dumps(saved), "old.json"), status=3)["kernel"]["problems"]
+    assert old.items() <= problem.items()
+    assert (problem["id"], problem["subject"]) == ("kernel-local-memory", "blur")
+
+
 def test_no_device(machine):
     assert check(machine, PLAIN, status=3)["devices"] == []
 
@@ -247,8 +272,6 @@ def test_no_device(machine):
         (PLAIN, ["--report", "absent.json"], "absent.json"),
         (PLAIN, ["--report", "k.cl"], "k.cl"),
         (PLAIN, ["-o", "k.cl"], "k.cl"),
-        (PLAIN, ["-o", "page.html"], "table or JSON"),
-        (PLAIN, ["--format", "markdown"], "table or JSON"),
     ],
 )
 def test_bad_input(machine, source, arguments, cause):

@@ -25,7 +25,7 @@ def test_standard_input_and_device_selection(machine):
     report = json.loads(machine.run("show", "-", "-d", "clover", "--json", input=PLAIN.read_text()).stdout)
     assert [device["id"] for device in devices_of(report)] == ["2:0"]
     assert report["source"] == "imported"
-    assert "No devices" in machine.run("show", PLAIN, "-d", "no such device", status=3).stdout
+    assert "No OpenCL device" in machine.run("show", PLAIN, "-d", "no such device", status=3).stdout
 
 
 def test_a_saved_report_is_shown_unchanged(machine, tmp_path):

@@ -1,8 +1,8 @@
-#include "render/markdown.h"
-
 #include <gmock/gmock.h>
 
 #include "render/escape.h"
+#include "render/print.h"
+#include "render/views.h"
 
 namespace clprobe {
 namespace {
@@ -23,6 +23,10 @@ TEST(MarkdownText, HasNoMarkup) {
 }
 
 TEST(Shortened, SplitsNoCharacter) { EXPECT_EQ(shortened("a显卡", 5), "a显…"); }
+
+std::string markdown_of(const Report& report) {
+  return print_markdown(audit_view(report, Detail::full));
+}
 
 Report fleet(int devices, const std::string& filler) {
   Report report;
@@ -47,17 +51,27 @@ Report fleet(int devices, const std::string& filler) {
   return report;
 }
 
+TEST(Markdown, KeepsCodeApartFromWhatSurroundsIt) {
+  const auto printed = [](doc::Block block) {
+    return print_markdown({"t", {std::move(block)}}).substr(6);
+  };
+  EXPECT_EQ(printed(doc::Paragraph{"`a``<b>` `` `c"}), "`a`\\`&lt;b&gt;\\` \\`\\` \\`c\n");
+  EXPECT_EQ(printed(doc::Code{"```\n<b>"}), "````\n```\n<b>\n````\n");
+  EXPECT_THAT(printed(doc::Table{.rows = {{doc::prose("`a|<b>`"), "`c`"}}}),
+              HasSubstr("| a\\|&lt;b&gt; | \\`c\\` |"));
+}
+
 TEST(Markdown, PutsFindingsFirstAndFoldsDetails) {
-  const std::string text = render_markdown(fleet(2, ""));
-  EXPECT_LT(text.find("**error: an-id** on 0:1 card"), text.find("**note: an-id**"));
-  EXPECT_LT(text.find("**note: an-id**"), text.find("<details>"));
+  const std::string text = markdown_of(fleet(2, ""));
+  EXPECT_LT(text.find("**error:** an-id on 0:1 card"), text.find("**note:** an-id"));
+  EXPECT_LT(text.find("**note:** an-id"), text.find("<details>"));
   EXPECT_THAT(text, HasSubstr("| local-memory | 49,152 B | 49,148 B | below |"));
-  EXPECT_THAT(text, HasSubstr("| fp64 | works |"));
+  EXPECT_THAT(text, HasSubstr("| works | fp64 |"));
   EXPECT_THAT(text, Not(HasSubstr("Left out")));
 }
 
 TEST(Markdown, ShowsOnlyWhereATwinDiffers) {
-  const std::string text = render_markdown(fleet(2, ""));
+  const std::string text = markdown_of(fleet(2, ""));
   const std::string second =
       text.substr(text.find("Properties of 0:1 card, where they differ from 0:0"));
   EXPECT_THAT(second, HasSubstr("| CL_DEVICE_MAX_COMPUTE_UNITS | 2 |"));
@@ -67,9 +81,9 @@ TEST(Markdown, ShowsOnlyWhereATwinDiffers) {
 TEST(Markdown, StaysUnderTheLimitAndKeepsTheWorstFinding) {
   for (const Report& report : {fleet(1000, ""), fleet(8, std::string(100'000, '\x01')),
                                fleet(8, std::string(100'000, '&'))}) {
-    const std::string text = render_markdown(report);
+    const std::string text = markdown_of(report);
     EXPECT_LT(text.size(), kMarkdownLimit);
-    EXPECT_THAT(text, HasSubstr("**error: an-id**"));
+    EXPECT_THAT(text, HasSubstr("**error:** an-id"));
     EXPECT_THAT(text, HasSubstr("Left out for length"));
   }
 }

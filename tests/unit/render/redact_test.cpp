@@ -72,5 +72,19 @@ TEST(Redacted, LeavesIdsAndPropertyNames) {
   EXPECT_TRUE(redacted(report, {{"samplers"}, {"DEVICE"}}) == report);
 }
 
+TEST(Redacted, LeavesCaseIdsAndClausesButNoPath) {
+  Report report;
+  report.options.probes = report.options.skip = {"images/copy"};
+  Device& device = report.platforms.emplace_back().devices.emplace_back();
+  device.features.push_back({.probe = "images",
+                             .failed_case = "images/copy",
+                             .cases = {{.id = "images/copy", .clause = "API, images/copy 5.3"}}});
+  report.gate.emplace().checks.push_back({.subject = "images/copy", .part_of = "images"});
+  const Identity identity{{"images"}, {"copy"}};
+  EXPECT_TRUE(redacted(report, identity) == report);
+  report.findings.push_back({.subject = "/opt/images/lib"});
+  EXPECT_EQ(redacted(report, identity).findings[0].subject, "/opt/<user>/lib");
+}
+
 }  // namespace
 }  // namespace clprobe

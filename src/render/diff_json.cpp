@@ -1,4 +1,4 @@
-#include "render/gate_json.h"
+#include "render/diff_json.h"
 
 #include "model/json_codec.h"
 
@@ -17,5 +17,9 @@ std::string comparison_document(const char* view, const JsonOut& body) {
 std::string diff_json(const ReportDiff& diff) { return comparison_document("pair", encode(diff)); }
 
 std::string fleet_json(const Fleet& fleet) { return comparison_document("fleet", encode(fleet)); }
+
+std::string devices_json(const DeviceComparison& comparison) {
+  return comparison_document("devices", encode(comparison));
+}
 
 }  // namespace clprobe

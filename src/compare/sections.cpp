@@ -1,0 +1,93 @@
+#include "compare/sections.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+
+namespace clprobe {
+namespace {
+
+using KernelSeverities = std::map<std::pair<std::string, std::string>, Severity>;
+
+// By id and kernel. Empty where the file was not checked on that device.
+std::optional<KernelSeverities> kernel_findings_on(const KernelCheck& check,
+                                                   const std::string& id) {
+  const auto is_checked = [&](const DeviceKernels& device) {
+    return device.id == id && device.build != BuildStatus::inconclusive;
+  };
+  if (std::none_of(check.devices.begin(), check.devices.end(), is_checked)) return std::nullopt;
+  KernelSeverities found;
+  for (const KernelFinding& one : check.problems) {
+    if (std::count(one.devices.begin(), one.devices.end(), id) == 0) continue;
+    Severity& worst = found[{one.id, one.subject}];
+    worst = std::max(worst, one.severity);
+  }
+  return found;
+}
+
+void add_kernel_changes(const KernelCheck& before, const KernelCheck& after, DeviceDiff& device) {
+  const auto was = kernel_findings_on(before, device.before);
+  const auto is = kernel_findings_on(after, device.after);
+  if (!was || !is) {
+    device.changes.push_back({.kind = ChangeKind::not_compared,
+                              .subject = after.file,
+                              .before = was ? "checked" : "",
+                              .after = is ? "checked" : ""});
+    return;
+  }
+  std::map<KernelSeverities::key_type, std::pair<std::optional<Severity>, std::optional<Severity>>>
+      sides;
+  for (const auto& [key, severity] : *was) sides[key].first = severity;
+  for (const auto& [key, severity] : *is) sides[key].second = severity;
+  const auto text = [](std::optional<Severity> side) {
+    return std::string(side ? name_of(*side) : "");
+  };
+  // What a file that no longer builds has ceased to show is no gain.
+  const bool still_builds =
+      std::any_of(after.devices.begin(), after.devices.end(), [&](const DeviceKernels& one) {
+        return one.id == device.after && one.build == BuildStatus::built;
+      });
+  for (const auto& [key, side] : sides) {
+    if (side.first == side.second) continue;
+    ChangeKind kind = side.second > side.first ? ChangeKind::loss : ChangeKind::gain;
+    if (std::max(side.first, side.second) == Severity::note ||
+        (kind == ChangeKind::gain && !still_builds)) {
+      kind = ChangeKind::other;
+    }
+    device.changes.push_back({.kind = kind,
+                              .aspect = Aspect::finding,
+                              .subject = key.second.empty() ? after.file : key.second,
+                              .finding = key.first,
+                              .before = text(side.first),
+                              .after = text(side.second)});
+  }
+}
+
+}  // namespace
+
+void diff_sections(const Report& before, const Report& after, ReportDiff& diff) {
+  if (before.gate && after.gate && before.gate->verdict != after.gate->verdict) {
+    if (diff.devices.empty() || !diff.devices[0].before.empty() || !diff.devices[0].after.empty()) {
+      diff.devices.emplace(diff.devices.begin());
+    }
+    diff.devices[0].changes.push_back({.subject = "the gate's verdict",
+                                       .before = std::string(name_of(before.gate->verdict)),
+                                       .after = std::string(name_of(after.gate->verdict))});
+  }
+  if (before.kernel.has_value() != after.kernel.has_value()) {
+    diff.remarks.push_back(fmt::format("Only the {} report has the results of `clprobe kernel`.",
+                                       before.kernel ? "first" : "second"));
+  }
+  if (!before.kernel || !after.kernel) return;
+  for (DeviceDiff& device : diff.devices) {
+    if (device.before.empty() || device.after.empty()) continue;
+    add_kernel_changes(*before.kernel, *after.kernel, device);
+    diff.matters =
+        diff.matters || std::any_of(device.changes.begin(), device.changes.end(),
+                                    [](const Change& change) { return change.matters(); });
+  }
+}
+
+}  // namespace clprobe

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compare/diff.h"
+
+namespace clprobe {
+
+// Adds what `kernel` and `check` recorded in the two reports. A kernel's new warning or error is a
+// loss. The gate's verdict is only mentioned, since it also depends on a policy and a baseline.
+void diff_sections(const Report& before, const Report& after, ReportDiff& diff);
+
+}  // namespace clprobe

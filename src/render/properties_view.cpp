@@ -1,0 +1,265 @@
+#include "render/properties_view.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "catalog/value_text.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "render/escape.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kMostPropertyColumns = 12;
+
+struct PropertyLine {
+  std::string group;
+  std::string label;
+  doc::Cell value;
+};
+// In the order of the property table; names that it lacks come last.
+using PropertyLines = std::map<std::tuple<bool, std::size_t, std::string>, PropertyLine>;
+
+// Handles mean nothing outside their process, a LUID is undefined unless it is valid, and a list
+// with versions says all that its plain twin does.
+bool tells_nothing(const PropertyInfo& info, const Properties& properties) {
+  if (info.type == PropertyType::handle) return true;
+  if (info.type == PropertyType::luid || info.name == "CL_DEVICE_NODE_MASK_KHR") {
+    return properties.flag("CL_DEVICE_LUID_VALID_KHR") == false;
+  }
+  return properties.versions(std::string(info.name) + "_WITH_VERSION").has_value();
+}
+
+std::string readable_value(const PropertyInfo& info, const Value& value) {
+  std::vector<std::string> items = readable_items(info, value);
+  if (info.name.find("_EXTENSIONS") != std::string_view::npos) {
+    // Nearly every extension is at its first version.
+    for (std::string& item : items) item = replace_all(item, " 1.0.0", "");
+    std::sort(items.begin(), items.end());
+  }
+  return items.empty() ? "none" : join(items, ", ");
+}
+
+void put_line(PropertyLines& lines, std::string name, bool of_platform, doc::Cell value) {
+  const PropertyInfo* info = find_property(name);
+  if (info == nullptr) {
+    lines.try_emplace({of_platform, SIZE_MAX, name}, PropertyLine{"Other", name, std::move(value)});
+    return;
+  }
+  const auto order = static_cast<std::size_t>(info - property_table(info->scope).data());
+  const bool lists_versions = info->name.ends_with("_EXTENSIONS_WITH_VERSION");
+  name = replace_all(info->name, "_EXTENSIONS_WITH_VERSION", "_EXTENSIONS");
+  const PropertyInfo* plain = find_property(name);
+  lines.try_emplace(
+      {of_platform, lists_versions ? order - static_cast<std::size_t>(info - plain) : order, name},
+      PropertyLine{of_platform ? "Platform" : std::string(info->group),
+                   std::string(lists_versions ? "Extensions (1.0.0 unless given)" : info->label),
+                   std::move(value)});
+}
+
+template <class Owner>
+PropertyLines lines_of(const Owner& owner) {
+  constexpr bool kOfPlatform = std::is_same_v<Owner, Platform>;
+  PropertyLines lines;
+  for (const auto& [name, value] : owner.properties.all()) {
+    const PropertyInfo* info = find_property(name);
+    if (info != nullptr && tells_nothing(*info, owner.properties)) continue;
+    std::string text = readable_value(info != nullptr ? *info : PropertyInfo{}, value);
+    if constexpr (!kOfPlatform) {
+      const auto number = owner.properties.number(name);
+      if (number && owner.rounded.contains(name)) text = "about " + scaled_bytes(*number);
+    }
+    if (!is_alias(name) || owner.properties.find(info->name) == nullptr) {
+      put_line(lines, name, kOfPlatform, std::move(text));
+    }
+  }
+  for (const FailedQuery& failed : owner.failed_queries) {
+    put_line(lines, failed.property, kOfPlatform,
+             {"no answer: " + describe(failed.failure), doc::Tone::warning});
+  }
+  return lines;
+}
+
+// Keys keep the order in which they first came.
+template <class Item>
+struct Grouped : std::vector<std::pair<std::string, std::vector<Item>>> {
+  std::map<std::string, std::size_t> index_of;
+};
+
+template <class Item>
+void add_under(Grouped<Item>& groups, const std::string& key, Item item) {
+  const auto [entry, is_new] = groups.index_of.try_emplace(key, groups.size());
+  if (is_new) groups.push_back({key, {}});
+  groups[entry->second].second.push_back(std::move(item));
+}
+
+// The keys that have the same items, under a list of those items.
+Grouped<std::string> keys_by_items(const Grouped<std::string>& groups) {
+  Grouped<std::string> inverse;
+  for (const auto& [key, items] : groups) add_under(inverse, join(items, ", "), key);
+  return inverse;
+}
+
+// "CL_MEM_OBJECT_IMAGE1D_ARRAY" becomes "image1d_array".
+std::string without_cl_prefix(const std::string& name) {
+  return lower_case(replace_all(replace_all(name, "CL_MEM_OBJECT_", ""), "CL_MEM_", ""));
+}
+
+// Image types and kinds of access that have the same formats share one list, and so do channel
+// orders that have the same data types.
+void add_image_formats(const Device& device, std::vector<doc::Row>& rows) {
+  Grouped<const ImageFormats*> alike;
+  for (const ImageFormats& list : device.image_formats) {
+    std::vector<std::string> formats = list.formats;
+    std::sort(formats.begin(), formats.end());
+    add_under(alike, join(formats, " "), &list);
+  }
+  for (const auto& [formats, lists] : alike) {
+    Grouped<std::string> types_by_access;
+    for (const ImageFormats* list : lists) {
+      add_under(types_by_access, without_cl_prefix(list->access),
+                without_cl_prefix(list->image_type));
+    }
+    Grouped<std::string> types_by_order;
+    for (const std::string& format : split(replace_all(formats, "CL_", ""))) {
+      const std::size_t slash = format.find('/');
+      add_under(types_by_order, format.substr(0, slash), format.substr(slash + 1));
+    }
+    rows.push_back({"Image formats"});
+    for (const auto& [types, accesses] : keys_by_items(types_by_access)) {
+      rows.push_back({"Image types", types});
+      rows.push_back({"Access", join(accesses, ", ")});
+    }
+    for (const auto& [types, orders] : keys_by_items(types_by_order)) {
+      rows.push_back({join(orders, " "), types});
+    }
+    if (formats.empty()) rows.push_back({"Formats", "none"});
+  }
+}
+
+doc::Section platform_listing(const Platform& platform, std::size_t number) {
+  doc::Table table;
+  if (!platform.driver.empty()) table.rows.push_back({"Driver", platform.driver});
+  if (platform.hidden) {
+    table.rows.push_back({"Hidden", {"applications do not get its devices", doc::Tone::warning}});
+  }
+  for (auto& [key, line] : lines_of(platform)) {
+    if (std::get<std::string>(key) != "CL_PLATFORM_NAME")
+      table.rows.push_back({line.label, line.value});
+  }
+  if (platform.devices.empty()) table.rows.push_back({"Devices", "none"});
+  return {fmt::format("Platform {}  {}", number, platform.name), {std::move(table)}};
+}
+
+doc::Section device_listing(const Device& device) {
+  doc::Table table;
+  std::string group;
+  for (auto& [key, line] : lines_of(device)) {
+    if (std::exchange(group, line.group) != line.group) table.rows.push_back({group});
+    table.rows.push_back({line.label, line.value});
+  }
+  add_image_formats(device, table.rows);
+  if (table.rows.empty()) table.rows.push_back({"Properties", "none"});
+  return {fmt::format("Device {}  {}", device.id, device.name), {std::move(table)}};
+}
+
+doc::Table side_by_side(std::span<const PlacedDevice> devices) {
+  doc::Table table{.head = {"property"}, .searchable = true};
+  std::map<PropertyLines::key_type, std::pair<std::string, doc::Row>> rows;
+  for (const auto& [platform, device] : devices) {
+    const std::size_t column = table.head.size();
+    table.head.emplace_back(device_title({platform, device}, 100));
+    PropertyLines lines = lines_of(*device);
+    // Only for its first devices: a large platform with many would make the page quadratic.
+    if (static_cast<std::size_t>(device - platform->devices.data()) < kMostPropertyColumns) {
+      lines.merge(lines_of(*platform));
+    }
+    for (auto& [key, line] : lines) {
+      auto& [group, row] = rows[key];
+      group = line.group;
+      row.resize(devices.size() + 1, {"unknown", doc::Tone::faint});
+      row[0] = line.label;
+      row[0].hint = std::get<std::string>(key);
+      row[column] = std::move(line.value);
+    }
+  }
+  std::string group;
+  for (auto& [key, entry] : rows) {
+    if (std::exchange(group, entry.first) != entry.first) table.rows.push_back({group});
+    table.rows.push_back(std::move(entry.second));
+  }
+  return table;
+}
+
+doc::Section device_fold(const PlacedDevice& placed, const Device& twin) {
+  const bool is_twin = &twin != placed.device;
+  PropertyLines known = is_twin ? lines_of(twin) : PropertyLines();
+  doc::Table table{.head = {"property", "value"}};
+  for (auto& [key, line] : lines_of(*placed.device)) {
+    const auto same = known.extract(key);
+    if (same && same.mapped().value.text == line.value.text) continue;
+    table.rows.push_back({std::get<std::string>(key), line.value});
+  }
+  for (const auto& missing : known)
+    table.rows.push_back({std::get<std::string>(missing.first), "unknown"});
+  if (!is_twin) add_image_formats(*placed.device, table.rows);
+  if (table.rows.empty()) return {};
+  return {"Properties of " + device_title(placed, 100) +
+              (is_twin ? ", where they differ from " + shortened(twin.id, 20) : ""),
+          {std::move(table)},
+          true};
+}
+
+}  // namespace
+
+doc::Blocks property_listing(const Report& report) {
+  doc::Blocks blocks;
+  for (std::size_t number = 0; number < report.platforms.size(); ++number) {
+    const Platform& platform = report.platforms[number];
+    if (platform.devices.empty() && is_narrowed(report)) continue;
+    blocks.emplace_back(platform_listing(platform, number));
+    for (const Device& device : platform.devices) blocks.emplace_back(device_listing(device));
+  }
+  return blocks;
+}
+
+doc::Blocks property_folds(const Report& report, Detail detail) {
+  const std::vector<PlacedDevice> devices = placed_devices(report);
+  doc::Blocks blocks;
+  if (detail == Detail::wide) {
+    for (std::span rest(devices); !rest.empty();) {
+      const auto columns = rest.first(std::min(rest.size(), kMostPropertyColumns));
+      blocks.emplace_back(side_by_side(columns));
+      rest = rest.subspan(columns.size());
+    }
+    for (const PlacedDevice& placed : devices) {
+      doc::Table formats;
+      add_image_formats(*placed.device, formats.rows);
+      blocks.emplace_back(
+          doc::Section{"Image formats of " + device_title(placed), {formats}, true});
+    }
+    return {doc::Section{"Properties", std::move(blocks)}};
+  }
+  std::map<std::pair<const Platform*, std::string_view>, const Device*> first_of_name;
+  for (const PlacedDevice& placed : devices) {
+    const auto first =
+        first_of_name.try_emplace({placed.platform, placed.device->name}, placed.device);
+    blocks.emplace_back(device_fold(placed, *first.first->second));
+  }
+  for (std::size_t number = 0; number < report.platforms.size(); ++number) {
+    doc::Section platform = platform_listing(report.platforms[number], number);
+    platform.folded = true;
+    if (!report.platforms[number].devices.empty() || !is_narrowed(report))
+      blocks.emplace_back(std::move(platform));
+  }
+  return blocks;
+}
+
+}  // namespace clprobe

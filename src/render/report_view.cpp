@@ -1,0 +1,231 @@
+// The views of `audit`, `show` and `info`.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "model/text.h"
+#include "render/escape.h"
+#include "render/findings_view.h"
+#include "render/gate_table.h"
+#include "render/print.h"
+#include "render/properties_view.h"
+#include "render/results_view.h"
+#include "render/verdict.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::ptrdiff_t kLinesForOneDevice = 60;
+constexpr std::size_t kMostLesserFindings = 12;
+constexpr std::size_t kMostLeadingVerdicts = 12;
+constexpr std::size_t kMostListedProbes = 20;
+
+std::string report_title(const Report& report) {
+  const std::vector<const Device*> devices = report.devices();
+  if (devices.empty()) return "OpenCL report";
+  return fmt::format("OpenCL report: {}{}", shortened(trim(devices[0]->name), 100),
+                     devices.size() > 1 ? fmt::format(" and {} more", devices.size() - 1) : "");
+}
+
+doc::Paragraph unprobed_notice() {
+  return {"Nothing was probed: every figure is only what a driver claims.", doc::Tone::warning,
+          true};
+}
+
+doc::Section verdict_section(const Report& report, const PlacedDevice& placed) {
+  const DeviceVerdict verdict = verdict_on(report, *placed.device);
+  return {device_title(placed),
+          {doc::Paragraph{device_facts(placed), doc::Tone::faint},
+           doc::Paragraph{verdict.sentence, verdict.tone, true}, doc::Paragraph{verdict.tally},
+           doc::Paragraph{verdict.failures}}};
+}
+
+doc::Section results_section(const PlacedDevice& placed, bool is_alone, Detail detail) {
+  const Device& device = *placed.device;
+  return {is_alone ? "Limits and features" : device_title(placed),
+          {limits_table(device, detail),
+           features_table(device,
+                          detail != Detail::brief || device.features.size() <= kMostListedProbes)}};
+}
+
+// Claims alone explain no crash, but a suspicious figure is where to look first.
+doc::Section next_steps(const Report& report) {
+  std::vector<std::string> suspects;
+  for (const Device* device : report.devices()) {
+    for (const Finding& finding : device->findings) {
+      if (finding.impact == Impact::common && finding.severity > Severity::note &&
+          finding.subject.ends_with("_SIZE")) {
+        suspects.push_back(fmt::format("{} on {}", finding.subject, device->id));
+      }
+    }
+  }
+  std::string text = "Claims cannot show why a program fails on one device. ";
+  if (!suspects.empty()) {
+    text += fmt::format("Look first at anything that it sizes by {}. ", some_of(suspects, 2));
+  }
+  return {"What to run next",
+          {doc::Paragraph{text + "Then run these on that machine:"},
+           doc::Code{"clprobe audit -o report.json                 # which figures hold\n"
+                     "clprobe kernel FILE.cl --report report.json  # the program's own kernels "
+                     "against them",
+                     "sh"}}};
+}
+
+doc::Section summary_section(const Report& report) {
+  doc::Table table;
+  for (const PlacedDevice& placed : placed_devices(report)) {
+    const DeviceVerdict verdict = verdict_on(report, *placed.device);
+    table.rows.push_back({device_title(placed, 42), {verdict.word, verdict.tone}, verdict.summary});
+  }
+  return {"Summary", {std::move(table)}};
+}
+
+doc::Blocks log_folds(const Report& report) {
+  doc::Blocks blocks;
+  std::set<std::string> shown;
+  const auto add = [&](const std::string& title, const std::string& log) {
+    if (trim(log).empty() || !shown.insert(log).second) return;
+    blocks.emplace_back(doc::Section{"Log of " + title, {doc::Code{log}}, true});
+  };
+  for (const Driver& driver : report.drivers) add(driver.library, driver.log);
+  for (const Device* device : report.devices()) {
+    for (const LimitResult& limit : device->limits) {
+      if (limit.failure) add(limit.probe + " on " + device->id, limit.failure->log);
+    }
+    for (const FeatureResult& feature : device->features) {
+      for (const CaseResult& one : shown_cases(feature, *device)) {
+        if (one.failure) add(one.id + " on " + device->id, one.failure->log);
+      }
+    }
+  }
+  return blocks;
+}
+
+// In the order in which Markdown keeps them, where it has no room for all.
+doc::Blocks details_of(const Report& report, Detail detail) {
+  doc::Table machine = machine_table(report);
+  machine.rows.push_back({report.source == Source::imported ? "Imported by" : "Made by",
+                          report.tool.name + " " + report.tool.version});
+  doc::Section details{"Details", {doc::Section{"Host and drivers", {std::move(machine)}, true}}};
+  for (const PlacedDevice& placed : placed_devices(report)) {
+    if (placed.device->features.empty()) continue;
+    details.blocks.emplace_back(
+        doc::Section{"Cases of " + device_title(placed), {cases_table(*placed.device)}, true});
+  }
+  doc::append(details.blocks, log_folds(report));
+  doc::Blocks blocks{std::move(details)};
+  doc::append(blocks, property_folds(report, detail));
+  return blocks;
+}
+
+doc::Blocks probed_blocks(const Report& report, FindingSections findings, Detail detail) {
+  const std::vector<PlacedDevice> devices = placed_devices(report);
+  doc::Blocks blocks = notices(report);
+  // So many verdicts would bury the findings, and might leave Markdown no room for them.
+  if (devices.size() > kMostLeadingVerdicts)
+    doc::append(blocks, std::exchange(findings.common, {}));
+  doc::Blocks results;
+  std::vector<PlacedDevice> unprobed;
+  for (const PlacedDevice& placed : devices) {
+    blocks.emplace_back(verdict_section(report, placed));
+    if (is_probed(*placed.device)) {
+      results.emplace_back(results_section(placed, devices.size() == 1, detail));
+    } else {
+      unprobed.push_back(placed);
+    }
+  }
+  doc::append(results, claims_tables(unprobed, detail));
+  if (devices.size() > 1) results = {doc::Section{"Limits and features", std::move(results)}};
+  // A page has room to open on its bars. Markdown may be cut short, so its findings come first.
+  if (detail == Detail::full) results.swap(findings.common);
+  doc::append(blocks, std::move(results));
+  doc::append(blocks, std::move(findings.common));
+  doc::append(blocks, std::move(findings.others));
+  blocks.emplace_back(safe_limits_section(report, detail));
+  return blocks;
+}
+
+doc::Blocks unprobed_blocks(const Report& report, FindingSections findings, Detail detail) {
+  doc::Blocks blocks{unprobed_notice()};
+  doc::append(blocks, notices(report));
+  doc::append(blocks, std::move(findings.common));
+  blocks.emplace_back(next_steps(report));
+  blocks.emplace_back(doc::Section{"Claims", claims_tables(placed_devices(report), detail)});
+  doc::append(blocks, std::move(findings.others));
+  if (detail != Detail::brief) blocks.emplace_back(safe_limits_section(report, detail));
+  return blocks;
+}
+
+doc::Document view_with(const Report& report, Detail detail, std::size_t most_lesser) {
+  FindingSections findings = finding_sections(report, detail, most_lesser);
+  const std::string left_out = findings.left_out;
+  const bool probed = has_probe_results(report);
+  doc::Document view{report_title(report), (probed ? probed_blocks : unprobed_blocks)(
+                                               report, std::move(findings), detail)};
+  if (detail == Detail::brief) {
+    view.blocks.emplace_back(
+        doc::Paragraph{(left_out.empty() ? "" : "Not shown: " + left_out + ". ") +
+                           "--full shows everything, and `clprobe explain ID` tells more.",
+                       doc::Tone::faint});
+  } else {
+    doc::append(view.blocks, details_of(report, detail));
+  }
+  if (detail != Detail::wide && (report.devices().size() > 1 || !probed)) {
+    view.blocks.emplace_back(summary_section(report));
+  }
+  return view;
+}
+
+}  // namespace
+
+doc::Document audit_view(const Report& report, Detail detail) {
+  if (report.devices().empty()) {
+    doc::Document view = no_device_view(report);
+    if (detail != Detail::brief) doc::append(view.blocks, details_of(report, detail));
+    return view;
+  }
+  // Lesser findings give way until one device's report is short enough.
+  for (std::size_t most = kMostLesserFindings;; --most) {
+    doc::Document view = view_with(report, detail, most);
+    if (detail != Detail::brief || report.devices().size() > 1 || most <= 1) return view;
+    const std::string text = print_terminal(view);
+    if (std::count(text.begin(), text.end(), '\n') <= kLinesForOneDevice) return view;
+  }
+}
+
+doc::Document info_view(const Report& report, Detail detail) {
+  if (detail != Detail::brief) return audit_view(report, detail);
+  doc::Document view{report_title(report), {doc::Section{"Host", {machine_table(report)}}}};
+  doc::append(view.blocks, property_listing(report));
+  if (report.devices().empty()) {
+    doc::append(view.blocks, no_device_view(report).blocks);
+    return view;
+  }
+  view.blocks.emplace_back(safe_limits_section(report, Detail::full));
+  doc::append(view.blocks, all_findings(report));
+  doc::append(view.blocks, notices(report));
+  view.blocks.emplace_back(unprobed_notice());
+  view.blocks.emplace_back(doc::Paragraph{"`clprobe audit` finds out which of them hold."});
+  return view;
+}
+
+doc::Document saved_view(const Report& report, Detail detail) {
+  const std::vector<const Device*> devices = report.devices();
+  const bool is_bench = std::any_of(devices.begin(), devices.end(), [](const Device* device) {
+    return !device->benchmarks.empty();
+  });
+  doc::Document view = (report.kernel ? kernel_view
+                        : is_bench    ? bench_view
+                                      : audit_view)(report, detail);
+  if ((report.kernel || is_bench) && !devices.empty() && detail != Detail::brief) {
+    doc::append(view.blocks, all_findings(report));
+    doc::append(view.blocks, details_of(report, detail));
+  }
+  if (report.gate) view.blocks.insert(view.blocks.begin(), recorded_gate(report, detail));
+  return view;
+}
+
+}  // namespace clprobe

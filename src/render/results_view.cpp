@@ -1,0 +1,248 @@
+#include "render/results_view.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "catalog/value_text.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "registry.h"
+#include "render/chart.h"
+#include "rules/portable.h"
+
+namespace clprobe {
+namespace {
+
+// Of memory and groups: the limits on images follow them.
+constexpr std::size_t kMainSafeLimits = 7;
+
+std::string short_figure(std::uint64_t figure, std::string_view unit) {
+  if (unit != "bytes") return grouped(figure);
+  return figure < kMiB ? exact_bytes(figure) : scaled_bytes(figure);
+}
+
+// Never rounded where that would hide a difference between what is reported and what works.
+std::string limit_figure(const LimitResult& limit, const std::optional<std::uint64_t>& figure) {
+  if (!figure) return "-";
+  if (limit.unit == "bytes" && limit.reported && limit.works && limit.reported != limit.works) {
+    const auto [low, high] = std::minmax(*limit.reported, *limit.works);
+    if (high - low <= high / 50) return grouped(*figure) + " B";
+  }
+  return short_figure(*figure, limit.unit);
+}
+
+// The reason in a few words; the findings have it in full.
+std::string short_remark(const LimitResult& limit) {
+  std::vector<std::string> parts;
+  if (limit.failure && limit.verdict != Verdict::inconclusive) {
+    const Failure& failure = *limit.failure;
+    const std::string how = failure.kind == FailureKind::error && failure.code
+                                ? fmt::format("error {}", *failure.code)
+                                : replace_all(name_of(failure.kind), "-", " ");
+    parts.push_back(limit.exact ? "then " + how
+                                : fmt::format("{} at {}", how, limit_figure(limit, failure.size)));
+  } else if (limit.stopped_by != Stop::none) {
+    parts.push_back(replace_all(name_of(limit.stopped_by), "-", " "));
+  }
+  if (limit.works) parts.emplace_back(limit.coverage == Coverage::full ? "full" : "sampled");
+  return join(parts, "; ");
+}
+
+doc::Tone tone_of(Verdict verdict, Severity worst_finding) {
+  if (worst_finding > Severity::note) return tone_of(worst_finding);
+  if (verdict == Verdict::verified || verdict == Verdict::above) return doc::Tone::good;
+  return verdict == Verdict::unsupported ? doc::Tone::faint : doc::Tone::note;
+}
+
+doc::Tone tone_of(Support result, Impact impact = Impact::common) {
+  if (result == Support::broken)
+    return impact == Impact::common ? doc::Tone::error : doc::Tone::warning;
+  if (result == Support::works) return doc::Tone::good;
+  return result == Support::inconclusive ? doc::Tone::note : doc::Tone::faint;
+}
+
+doc::Row limit_row(const LimitResult& limit, doc::Tone tone, Detail detail) {
+  doc::Row row{limit.probe,
+               limit_figure(limit, limit.reported),
+               limit_figure(limit, limit.works),
+               {std::string(name_of(limit.verdict)), tone},
+               short_remark(limit)};
+  if (limit.reported > 0U && limit.verdict != Verdict::unsupported) {
+    row[2].bar = {share_of(static_cast<double>(limit.works.value_or(0)), 0,
+                           static_cast<double>(*limit.reported)),
+                  tone};
+  }
+  if (detail != Detail::brief && limit.verdict != Verdict::verified && !limit.reason.empty()) {
+    row[4].text += (row[4].text.empty() ? "" : "; ") + limit.reason;
+  }
+  return row;
+}
+
+bool same_texts(const doc::Row& a, const doc::Row& b) {
+  return std::equal(a.begin() + 1, a.end(), b.begin() + 1, b.end(),
+                    [](const doc::Cell& x, const doc::Cell& y) { return x.text == y.text; });
+}
+
+// Makes "work-item-{x,y}" of two rows that differ only in the last word of their names.
+bool fold_into(doc::Row& last, const doc::Row& row) {
+  std::string& name = last[0].text;
+  const std::size_t stem = row[0].text.rfind('-') + 1;
+  if (stem == 0 || !name.starts_with(row[0].text.substr(0, stem)) || !same_texts(last, row)) {
+    return false;
+  }
+  if (name.ends_with('}')) {
+    name.pop_back();
+  } else {
+    name.insert(stem, "{");
+  }
+  name += "," + row[0].text.substr(stem) + "}";
+  return true;
+}
+
+std::string case_remark(const CaseResult& one) {
+  std::string remark = one.reason.empty() && one.failure ? describe(*one.failure) : one.reason;
+  if (one.result == Support::broken && !one.clause.empty()) remark += " (" + one.clause + ")";
+  return remark;
+}
+
+std::vector<std::string> claims_of(const Device& device, const std::vector<ProbeInfo>& figures) {
+  std::vector<std::string> claims;
+  for (const ProbeInfo& probe : figures) {
+    const auto figure = reported_figure(probe, device.properties);
+    const bool is_rounded = device.rounded.contains(std::string(probe.query));
+    claims.push_back(figure ? (is_rounded ? "about " : "") + short_figure(*figure, probe.unit)
+                            : "");
+  }
+  return claims;
+}
+
+// One for each reported figure; briefly, only those of memory and groups.
+std::vector<ProbeInfo> claimed_figures(Detail detail) {
+  std::vector<ProbeInfo> figures{
+      {.id = "global-memory", .query = "CL_DEVICE_GLOBAL_MEM_SIZE", .unit = "bytes"}};
+  for (const ProbeInfo& probe : all_probe_infos()) {
+    const bool is_repeated = std::any_of(figures.begin(), figures.end(), [&](const ProbeInfo& one) {
+      return one.query == probe.query && one.element == probe.element;
+    });
+    const bool is_main = probe.unit == "bytes" || probe.id == "work-group";
+    if (probe.query.empty() || probe.beyond_only || is_repeated) continue;
+    if (is_main || detail != Detail::brief) figures.push_back(probe);
+  }
+  return figures;
+}
+
+}  // namespace
+
+doc::Table limits_table(const Device& device, Detail detail) {
+  std::map<std::string_view, Severity> worst;
+  for (const Finding& finding : device.findings) {
+    worst[finding.subject] = std::max(worst[finding.subject], finding.severity);
+  }
+  doc::Table table{.head = {"limit", "reported", "works", "verdict", "check"}, .figures = {1, 2}};
+  for (const LimitResult& limit : device.limits) {
+    doc::Row row = limit_row(limit, tone_of(limit.verdict, worst[limit.probe]), detail);
+    if (detail == Detail::brief) {
+      if (limit.verdict == Verdict::unsupported) continue;
+      if (limit.unit != "bytes" && !table.rows.empty() && fold_into(table.rows.back(), row))
+        continue;
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+doc::Table features_table(const Device& device, bool with_working) {
+  std::map<Support, std::vector<std::string>> probes;
+  for (const LimitResult& limit : device.limits) {
+    if (limit.verdict == Verdict::unsupported) probes[Support::unsupported].push_back(limit.probe);
+  }
+  for (const FeatureResult& feature : device.features)
+    probes[feature.result].push_back(feature.probe);
+  doc::Table table;
+  for (const auto& [result, names] : probes) {
+    if (result == Support::broken || (result == Support::works && !with_working)) continue;
+    table.rows.push_back({{std::string(name_of(result)), tone_of(result)},
+                          some_of(names, with_working ? names.size() : 16)});
+  }
+  return table;
+}
+
+doc::Table cases_table(const Device& device) {
+  doc::Table table{.head = {"case", "result", "impact", "remark"}};
+  for (const FeatureResult& feature : device.features) {
+    for (const CaseResult& one : shown_cases(feature, device)) {
+      table.rows.push_back(
+          {one.id,
+           {replace_all(name_of(one.result), "-", " "), tone_of(one.result, one.impact)},
+           std::string(name_of(one.impact)),
+           case_remark(one)});
+    }
+    for (const auto& [key, value] : feature.details) {
+      table.rows.push_back({feature.probe, "", "", fmt::format("{}: {}", key, value)});
+    }
+  }
+  return table;
+}
+
+doc::Blocks claims_tables(const std::vector<PlacedDevice>& devices, Detail detail) {
+  const std::vector<ProbeInfo> figures = claimed_figures(detail);
+  doc::Table table{.head = {"reported"}, .rows = {{"device"}}};
+  for (const ProbeInfo& probe : figures) table.rows.push_back({std::string(probe.id)});
+  // Cards that claim the same share a column.
+  std::map<std::vector<std::string>, std::size_t> column_of;
+  std::vector<std::uint64_t> twins{0};
+  for (const PlacedDevice& placed : devices) {
+    std::vector<std::string> claims = claims_of(*placed.device, figures);
+    claims.insert(claims.begin(), device_facts(placed));
+    claims.insert(claims.end(), {placed.device->name, placed.platform->name});
+    const auto [entry, is_new] = column_of.try_emplace(claims, table.head.size());
+    if (!is_new) {
+      ++twins[entry->second];
+      continue;
+    }
+    twins.push_back(0);
+    table.head.emplace_back(device_title(placed, 100));
+    for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].emplace_back(claims[i]);
+  }
+  for (std::size_t i = 0; i < twins.size(); ++i) {
+    if (twins[i] > 0) table.head[i].text += fmt::format(" and {} like it", grouped(twins[i]));
+  }
+  std::erase_if(table.rows, [](const doc::Row& row) {
+    return std::all_of(row.begin() + 1, row.end(),
+                       [](const doc::Cell& cell) { return cell.text.empty(); });
+  });
+  return in_columns(table, detail);
+}
+
+doc::Section safe_limits_section(const Report& report, Detail detail) {
+  const std::vector<const Device*> devices = report.devices();
+  if (devices.size() < 2) return {};
+  const auto ids = [&](const std::vector<std::size_t>& indices) {
+    std::vector<std::string> names;
+    names.reserve(indices.size());
+    for (const std::size_t index : indices) names.push_back(devices[index]->id);
+    return indices.size() == devices.size() ? "all" : some_of(names, 4);
+  };
+  doc::Table table{.head = {"limit", "value", "set by", "seen to work"}};
+  for (const PortableLimit& limit : portable_limits(devices, Evidence::seen)) {
+    if (detail == Detail::brief && table.rows.size() == kMainSafeLimits) break;
+    std::string seen = "yes";
+    if (!limit.untried_on.empty()) {
+      seen = limit.untried_on.size() == devices.size() ? "no, only reported"
+                                                       : "not on " + ids(limit.untried_on);
+    }
+    if (!limit.unknown_on.empty()) seen = "no; unknown on " + ids(limit.unknown_on);
+    const bool is_rounded = devices[limit.set_by.front()]->rounded.contains(limit.property);
+    table.rows.push_back({limit.label,
+                          limit.value == 0 ? "none"
+                          : is_rounded     ? "about " + scaled_bytes(limit.value)
+                                           : exact_and_scaled(limit.value, limit.unit),
+                          ids(limit.set_by), limit.value == 0 ? "" : seen});
+  }
+  if (table.rows.empty()) return {};
+  return {fmt::format("Safe on all {} devices", devices.size()), {std::move(table)}};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,169 @@
+#include "render/verdict.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "model/text.h"
+#include "model/units.h"
+#include "registry.h"
+#include "render/overview.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kMostNamedFailures = 8;
+
+// Of limits or of cases. What the device or its compiler does not offer is not counted.
+struct Tally {
+  std::uint64_t held = 0;
+  std::uint64_t partial = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t undecided = 0;
+  std::uint64_t not_run = 0;
+  std::vector<std::string> failures;
+  std::vector<std::string> open;  // the probes whose lack of a result leaves ordinary use open
+
+  std::string sentence(std::string_view unit) const {
+    const std::uint64_t tried = held + partial + failed + undecided;
+    if (tried == 0) return not_run == 0 ? "" : fmt::format("Not run: {}.", quantity(not_run, unit));
+    std::string text = fmt::format("{} of {} held", grouped(held), quantity(tried, unit));
+    if (partial > 0) text += fmt::format(", and {} more as far as tried", partial);
+    if (undecided > 0) text += fmt::format("; {} undecided", undecided);
+    if (not_run > 0) text += fmt::format("; {} more not run", not_run);
+    return text + ".";
+  }
+};
+
+Tally tally_limits(const Device& device) {
+  Tally tally;
+  for (const LimitResult& limit : device.limits) {
+    const Verdict verdict = limit.verdict;
+    if (verdict == Verdict::unsupported || verdict == Verdict::measured) continue;
+    if (verdict == Verdict::below || verdict == Verdict::broken) {
+      ++tally.failed;
+      tally.failures.push_back(limit.probe);
+    } else if (verdict == Verdict::partial && limit.works) {
+      ++tally.partial;
+    } else if (verdict != Verdict::inconclusive && limit.works && limit.works >= limit.reported) {
+      ++tally.held;
+    } else {
+      ++tally.undecided;
+      tally.open.push_back(limit.probe);
+    }
+  }
+  return tally;
+}
+
+Tally tally_cases(const Device& device) {
+  Tally tally;
+  for (const FeatureResult& feature : device.features) {
+    std::vector<std::string> failed;
+    bool is_open = false;
+    for (const CaseResult& one : shown_cases(feature, device)) {
+      if (one.result == Support::works) ++tally.held;
+      if (one.result == Support::not_run) ++tally.not_run;
+      if (one.result == Support::broken) failed.push_back(one.id);
+      if (one.result != Support::inconclusive) continue;
+      ++tally.undecided;
+      is_open = is_open || one.impact == Impact::common;
+    }
+    if (is_open) tally.open.push_back(feature.probe);
+    tally.failed += failed.size();
+    if (failed.empty()) continue;
+    tally.failures.push_back(failed.size() == 1
+                                 ? failed[0]
+                                 : fmt::format("{} ({} cases)", feature.probe, failed.size()));
+  }
+  return tally;
+}
+
+std::string failure_summary(const Tally& limits, const Tally& cases) {
+  std::vector<std::string> parts;
+  if (limits.failed > 0) parts.push_back(quantity(limits.failed, "limits"));
+  if (cases.failed > 0) parts.push_back(quantity(cases.failed, "cases"));
+  return parts.empty() ? "no limit or case failed" : join(parts, ", ") + " did not hold";
+}
+
+// The findings on which a plain `check` fails.
+struct Grounds {
+  std::vector<std::string> faults;  // the probes that failed, and the rules that are broken
+  std::vector<std::string> doubts;  // warnings that no trial bears out
+  std::vector<Severity> severities;
+};
+
+Grounds grounds_against(const Device& device) {
+  std::set<std::string_view> probes;
+  for (const LimitResult& limit : device.limits) probes.insert(limit.probe);
+  for (const FeatureResult& feature : device.features) probes.insert(feature.probe);
+  Grounds grounds;
+  std::set<std::string_view> named;
+  for (const Finding& finding : device.findings) {
+    if (finding.impact != Impact::common || finding.severity == Severity::note) continue;
+    grounds.severities.push_back(finding.severity);
+    const bool was_tried = probes.contains(finding.subject);
+    const std::string& name = was_tried ? finding.subject : finding.id;
+    if (!named.insert(name).second) continue;
+    (was_tried || finding.severity == Severity::error ? grounds.faults : grounds.doubts)
+        .push_back(name);
+  }
+  return grounds;
+}
+
+DeviceVerdict judged(const Report& report, const Device& device, const Tally& limits,
+                     const Tally& cases) {
+  const Grounds grounds = grounds_against(device);
+  const FeatureResult* smoke = device.feature(kSmokeProbe);
+  if (smoke != nullptr && smoke->result == Support::broken) {
+    return {doc::Tone::error, "not fit", "Not fit for any program: the plainest kernel fails."};
+  }
+  if (!grounds.faults.empty()) {
+    return {
+        doc::Tone::error, "not fit",
+        fmt::format("Not fit for ordinary programs, because of {}.", some_of(grounds.faults, 3))};
+  }
+  if (!grounds.doubts.empty()) {
+    return {
+        doc::Tone::warning, "in doubt",
+        fmt::format("In doubt for ordinary programs, because of {}.", some_of(grounds.doubts, 4))};
+  }
+  std::vector<std::string> open = cases.open;
+  open.insert(open.end(), limits.open.begin(), limits.open.end());
+  if (!open.empty()) {
+    return {doc::Tone::warning, "no verdict",
+            fmt::format("No verdict: {} could not be decided.", some_of(open, 4))};
+  }
+  if (!report.complete || !report.options.probes.empty() || !report.options.skip.empty() ||
+      smoke == nullptr || device.limits.empty()) {
+    return {doc::Tone::note, "no verdict",
+            "Only part of the audit was run. It found no fault that ordinary programs meet."};
+  }
+  return {doc::Tone::good, "fit", "Fit for ordinary programs."};
+}
+
+}  // namespace
+
+DeviceVerdict verdict_on(const Report& report, const Device& device) {
+  if (!is_probed(device)) {
+    const std::string counts = severity_counts(grounds_against(device).severities);
+    return {
+        .tone = counts.empty() ? doc::Tone::plain : doc::Tone::warning,
+        .word = "not probed",
+        .sentence = "Not probed: its figures are only what the driver claims.",
+        .summary = counts.empty() ? "no grave finding in its claims" : counts + " in its claims"};
+  }
+  Tally limits = tally_limits(device);
+  const Tally cases = tally_cases(device);
+  DeviceVerdict verdict = judged(report, device, limits, cases);
+  verdict.tally = trim(limits.sentence("limits") + " " + cases.sentence("cases"));
+  verdict.summary = failure_summary(limits, cases);
+  std::vector<std::string>& failures = limits.failures;
+  failures.insert(failures.end(), cases.failures.begin(), cases.failures.end());
+  if (!failures.empty()) {
+    verdict.failures = fmt::format("Did not hold: {}.", some_of(failures, kMostNamedFailures));
+  }
+  return verdict;
+}
+
+}  // namespace clprobe
