@@ -17,7 +17,7 @@ std::string contradiction(const LimitResult& limit);
 std::string contradiction(const FeatureResult& feature);
 
 // The cases that the result speaks of. One from before cases is silent on some of today's.
-std::vector<CaseResult> known_cases(const FeatureResult& feature);
+std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& device);
 
 // Whether the case was not run, for another cause than the memory budget.
 bool is_left_out(const CaseResult& one);

@@ -138,7 +138,7 @@ void add_limit(const LimitResult& limit, const Device& device, std::vector<Trait
   traits.push_back(std::move(trait));
 }
 
-void add_feature(const FeatureResult& feature, std::vector<Trait>& traits) {
+void add_feature(const FeatureResult& feature, const Device& device, std::vector<Trait>& traits) {
   const bool sound = contradiction(feature).empty();
   const Support result = sound ? feature.result : Support::inconclusive;
   traits.push_back({.aspect = Aspect::feature,
@@ -147,7 +147,7 @@ void add_feature(const FeatureResult& feature, std::vector<Trait>& traits) {
                     .revision = feature.probe_revision});
   if (result != Support::inconclusive)
     traits.back().bounds = exactly(result == Support::works ? 1 : 0);
-  for (const CaseResult& one : known_cases(feature)) {
+  for (const CaseResult& one : known_cases(feature, device)) {
     if (!sound || one.result == Support::not_run) continue;
     traits.push_back({.aspect = Aspect::feature,
                       .subject = one.id,
@@ -202,7 +202,7 @@ Profile TraitPool::profile_of(const Platform& platform, const Device& device) {
                                list.formats));
   }
   for (const LimitResult& limit : device.limits) add_limit(limit, device, traits);
-  for (const FeatureResult& feature : device.features) add_feature(feature, traits);
+  for (const FeatureResult& feature : device.features) add_feature(feature, device, traits);
   add_findings(device.findings, traits);
   return stored(std::move(traits));
 }

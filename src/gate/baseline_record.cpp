@@ -12,7 +12,7 @@ namespace {
 std::map<std::string, CaseResult> cases_by_id(const Device& device) {
   std::map<std::string, CaseResult> cases;
   for (const FeatureResult& feature : device.features) {
-    for (const CaseResult& one : known_cases(feature)) cases.emplace(one.id, one);
+    for (const CaseResult& one : known_cases(feature, device)) cases.emplace(one.id, one);
   }
   return cases;
 }

@@ -13,8 +13,8 @@ namespace clprobe {
 namespace {
 
 // Leaves the feature as a run of the chosen cases would have. False if none of them has a result.
-bool narrow_cases(FeatureResult& feature, const RunOptions& asked) {
-  std::vector<CaseResult> cases = known_cases(feature);
+bool narrow_cases(FeatureResult& feature, const Device& device, const RunOptions& asked) {
+  std::vector<CaseResult> cases = known_cases(feature, device);
   bool narrowed = false;
   for (CaseResult& one : cases) {
     if (one.result == Support::not_run || is_asked_for(one.id, asked)) continue;
@@ -65,7 +65,7 @@ void narrow_probes(Report& report, const RunOptions& asked) {
                   [&](const LimitResult& limit) { return !is_asked_for(limit.probe, asked); });
     std::vector<FeatureResult> kept;
     for (FeatureResult& feature : device->features) {
-      if (is_asked_for(feature.probe, asked) && narrow_cases(feature, asked)) {
+      if (is_asked_for(feature.probe, asked) && narrow_cases(feature, *device, asked)) {
         kept.push_back(std::move(feature));
       }
     }

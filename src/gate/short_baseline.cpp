@@ -83,7 +83,7 @@ void prune_report(Report& report) {
         if (limit.verdict == Verdict::partial && varies && limit.works)
           limit.works = std::bit_floor(*limit.works);
       }
-      for (FeatureResult& feature : device.features) feature.cases = known_cases(feature);
+      for (FeatureResult& feature : device.features) feature.cases = known_cases(feature, device);
     }
   }
   apply_rules(report);
@@ -102,15 +102,17 @@ const std::map<std::string_view, std::string_view> kKeptFields{
     {"platforms", "name driver hidden properties failed_queries devices"},
     {"devices", "id name properties rounded failed_queries image_formats limits features findings"},
     {"limits",
-     "probe verdict works reported promised unit query exact stopped_by failure probe_revision"},
+     "probe verdict works reported promised unit query exact stopped_by failure worst_failure "
+     "probe_revision"},
     {"features", "probe result stopped_by failure probe_revision cases"},
     {"cases", "id result impact stopped_by failure revision"},
     {"failed_queries", "property failure"},
     {"failure", "kind size call code"},
+    {"worst_failure", "kind size call code"},
 };
 
 bool is_default(std::string_view key, const JsonOut& value) {
-  if (key == "conflict" || key == "failure") return value.is_null();
+  if (key == "conflict") return value.is_null();  // even an empty one is a finding
   return value.empty() || value == false || (key == "stopped_by" && value == "none") ||
          (key == "impact" && value == "common");
 }

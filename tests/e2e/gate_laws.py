@@ -1,0 +1,220 @@
+"""Plants random faults in the lying driver, and holds the gate to its laws.
+
+1. An unchanged machine passes its own baseline, unless one of its devices is dead.
+2. Whatever got worse fails the gate or leaves it undecided.
+
+    python3 tests/e2e/gate_laws.py --rounds 1000 --jobs 16
+
+A round depends only on its seed. CLPROBE_ROUNDS and CLPROBE_FIRST_SEED set the defaults, here and
+in test_check_laws.py.
+"""
+
+import argparse
+import json
+import os
+import random
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from machine import BUILD, CPU, GPU, KIB, MIB, Machine, by_probe, cue, device, devices_of, fault
+
+ROUNDS = int(os.environ.get("CLPROBE_ROUNDS", "4"))
+FIRST_SEED = int(os.environ.get("CLPROBE_FIRST_SEED", "1"))
+
+# Each limit's query, a small figure, and the sizes above which a fault may strike.
+LIMITS = {
+    "work-group": ("CL_DEVICE_MAX_WORK_GROUP_SIZE", 32, [8, 12, 16, 31]),
+    "local-memory": ("CL_DEVICE_LOCAL_MEM_SIZE", 64 * KIB, [4 * KIB, 20_000, 40_000, 64 * KIB - 4]),
+    "constant-buffer": ("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", 128 * KIB, [8 * KIB, 64 * KIB, 128 * KIB - 4]),
+    "allocation": ("CL_DEVICE_MAX_MEM_ALLOC_SIZE", 32 * MIB, [2 * MIB, 6 * MIB, 12 * MIB, 24 * MIB]),
+    "image2d-width": ("CL_DEVICE_IMAGE2D_MAX_WIDTH", 16384, [100, 4096, 16383]),
+}
+FEATURES = ["fp64", "fp-fma", "atomics-32", "images", "long-loop", "large-global-id", "many-groups"]
+EXTENSIONS = "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_fp64 cl_acme_one cl_acme_two"
+REFUSALS = [{"action": "error", "code": code} for code in (-4, -5, -6, -54)]
+WRONG_RESULTS = [{"action": "wrong-data"}, {"action": "skip"}]
+CRASH = {"action": "crash"}
+DEATHS = [fault("skip"), fault("wrong-data"), fault("error", at="build", code=-11)]
+
+
+@dataclass
+class Card:
+    name: str
+    info: dict
+    faults: list = field(default_factory=list)
+
+    def script(self):
+        return device({"CL_DEVICE_NAME": self.name, **self.info}, self.faults)
+
+
+class Round:
+    def __init__(self, seed, machine):
+        self.random = random.Random(seed)
+        self.machine = machine
+        self.limits = self.random.sample(sorted(LIMITS), 2)
+        self.probes = [*self.limits, self.random.choice(FEATURES)]
+        self.cards = [self.new_card(f"Card {n}") for n in range(self.random.choice([1, 1, 1, 2]))]
+        self.cues = {}
+        self.policy = ""
+        self.story = [f"probes {self.probes}"]
+
+    def new_card(self, name):
+        info = {query: figure for query, figure, _ in LIMITS.values()}
+        info.update(CL_DEVICE_TYPE=self.random.choice([CPU, GPU]), CL_DEVICE_EXTENSIONS=EXTENSIONS)
+        card = Card(name, info)
+        # A crash stops a GPU, and which of the other probes had finished by then is a race.
+        kinds = REFUSALS + WRONG_RESULTS + ([CRASH] if info["CL_DEVICE_TYPE"] == CPU else [])
+        for probe in self.limits:
+            if self.random.random() < 0.4:
+                card.faults.append(self.limit_fault(probe, self.random.choice(LIMITS[probe][2]), kinds))
+        return card
+
+    def limit_fault(self, probe, above, kinds):
+        return {**self.random.choice(kinds), "measure": probe, "above": above}
+
+    def run(self, command, *arguments, status=None):
+        self.machine.add_liar(*(card.script() for card in self.cards), **self.cues)
+        options = ["--probe", ",".join(self.probes), "--memory-budget", "128MiB", "--timeout", "120"]
+        return self.machine.run(command, *options, *arguments, status=status)
+
+    def record(self):
+        self.run("audit", "-o", "full.json", status=0)
+        self.recorded = devices_of(json.loads((self.machine.folder / "full.json").read_text()))
+        self.baseline = self.random.choice(["full.json", "short.json"])
+        self.machine.run("check", "full.json", "--save-baseline", "short.json")
+        self.story.append(f"{self.baseline} of {[(card.name, card.faults) for card in self.cards]}")
+
+    def check(self, *allowed):
+        policy = []
+        if self.policy:
+            (self.machine.folder / "policy.toml").write_text(self.policy)
+            policy = ["--policy", "policy.toml"]
+        done = self.run("check", "--baseline", self.baseline, *policy, "--seed", self.random.randrange(1, 1000))
+        story = "\n".join(self.story)
+        assert done.returncode in allowed, f"exit {done.returncode}\n{story}\n{done.stdout[-2500:]}{done.stderr}"
+        return done.returncode
+
+    def clean_kernels(self):
+        """Those that ran, and that no fault struck."""
+        launches = self.machine.launches()
+        return sorted({each["kernel"] for each in launches} - {each["kernel"] for each in launches if each["action"]})
+
+    def limit_of(self, card):
+        """One of the round's limit probes, with its result in the baseline."""
+        probe = self.random.choice(self.limits)
+        [recorded] = [each for each in self.recorded if each["name"] == card.name]
+        return probe, by_probe(recorded["limits"])[probe]
+
+    # Each of these makes the card worse than its baseline and says how, or returns None if it cannot.
+
+    def smaller_limit(self, card):
+        probe, result = self.limit_of(card)
+        # Sizes that follow the machine's memory may fall by an eighth.
+        room = (result["works"] or 0) * (0.8 if probe == "allocation" else 1)
+        sizes = [size for size in LIMITS[probe][2] if size < room]
+        if not sizes:
+            return None
+        card.faults.insert(0, self.limit_fault(probe, self.random.choice(sizes), [*REFUSALS, *WRONG_RESULTS, CRASH]))
+        return card.faults[0]
+
+    def worse_failure(self, card):
+        probe, result = self.limit_of(card)
+        if result["verdict"] != "below" or result["failure"]["kind"] != "error":
+            return None
+        card.faults.insert(0, self.limit_fault(probe, result["works"], [*WRONG_RESULTS, CRASH]))
+        return card.faults[0]
+
+    def lower_figure(self, card):
+        probe, result = self.limit_of(card)
+        if result["verdict"] != "verified":
+            return None
+        query, figure, _ = LIMITS[probe]
+        card.info[query] = figure * self.random.choice([2, 3]) // 4
+        return query, card.info[query]
+
+    def broken_kernel(self, card):
+        kernels = self.clean_kernels()
+        if not kernels or len(self.cards) > 1:  # the journal does not tell the cards apart
+            return None
+        kind = self.random.choice([*REFUSALS, *WRONG_RESULTS, CRASH])
+        card.faults.insert(0, {**kind, "matching": self.random.choice(kernels)})
+        return card.faults[0]
+
+    def lost_extension(self, card):
+        name = self.random.choice(EXTENSIONS.split())
+        card.info["CL_DEVICE_EXTENSIONS"] = EXTENSIONS.replace(name, "")
+        return name
+
+    def new_violation(self, card):
+        query, value = self.random.choice(
+            [("CL_DEVICE_PRINTF_BUFFER_SIZE", KIB), ("CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF", 4), ("CL_DEVICE_MAX_SAMPLERS", 1)]
+        )
+        card.info[query] = value
+        return query, value
+
+    def lost_device(self, card):
+        if len(self.cards) == 1:
+            return None
+        self.cards.remove(card)
+        return card.name
+
+    def dead_device(self, card):
+        card.faults.insert(0, self.random.choice(DEATHS))
+        return card.faults[0]
+
+    def dead_driver(self, _card):
+        self.cues = {self.random.choice(["on_list", "on_devices"]): cue(self.random.choice(["crash", "error"]))}
+        return self.cues
+
+    def worsen(self):
+        ways = [self.smaller_limit] * 4 + [self.worse_failure, self.broken_kernel] * 3
+        ways += [self.lower_figure, self.lost_device] * 2
+        ways += [self.lost_extension, self.new_violation, self.dead_device, self.dead_driver]
+        while True:
+            way, card = self.random.choice(ways), self.random.choice(self.cards)
+            if (how := way(card)) is not None:
+                self.story.append(f"then {way.__name__} on {card.name}: {how}")
+                return way.__name__
+
+    def play(self):
+        """Returns what was planted, and the gate's exit code for it."""
+        if self.random.random() < 0.08:
+            self.dead_device(self.random.choice(self.cards))
+            self.record()
+            return "dead_baseline", self.check(1, 4)
+        self.record()
+        self.random.shuffle(self.cards)
+        self.check(0)
+        way = self.worsen()
+        return way, self.check(*([3] if way == "dead_driver" else [1, 4]))
+
+
+def play(seed):
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            return Round(seed, Machine(Path(folder), BUILD / "driver-cache")).play()
+        except AssertionError as error:
+            print(f"Seed {seed} breaks a law: {error}\n", flush=True)
+            return "A LAW WAS BROKEN", None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--jobs", type=int, default=os.cpu_count())
+    options = parser.parse_args()
+    with ThreadPoolExecutor(options.jobs) as pool:
+        tally = Counter(pool.map(play, range(options.first_seed, options.first_seed + options.rounds)))
+    print(f"{'Planted':20}{'Exit':>5}{'Rounds':>8}")
+    for (way, code), count in sorted(tally.items()):
+        print(f"{way:20}{code or '':>5}{count:8}")
+    return int(any(code is None for _, code in tally))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
