@@ -16,6 +16,7 @@
 #include "import/load.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "registry.h"
 #include "render/redact.h"
 #include "render/redact_text.h"
 #include "system/console.h"
@@ -77,11 +78,15 @@ CheckInputs read_inputs(const CheckRequest& request) {
 }
 
 Report report_to_check(const CheckRequest& request, CheckInputs& inputs) {
-  const bool for_baseline = !request.baseline.empty() || !request.save_baseline.empty();
-  RunOptions run = for_baseline ? with_smoke_test(request.run) : request.run;
+  RunOptions run = request.run;
   if (!inputs.saved) {
     run.required_sizes = inputs.terms.policy.required_sizes();
-    return run_audit(run);
+    Report report = run_audit(run);
+    run.probes = {std::string(kSmokeProbe)};
+    run.skip.clear();
+    if (inputs.terms.baseline && report.complete)
+      add_smoke_results(report, [&] { return run_audit(run); });
+    return report;
   }
   if (run != RunOptions{.devices = run.devices,
                         .probes = run.probes,
@@ -90,11 +95,12 @@ Report report_to_check(const CheckRequest& request, CheckInputs& inputs) {
                         .beyond = run.beyond}) {
     log_warning("a file is judged as it is: options that steer probes have no effect on it");
   }
-  Report report = std::move(*inputs.saved);
+  Report report = *inputs.saved;
   select_devices(report, run.devices);
   narrow_probes(report, run);
+  if (inputs.terms.baseline) add_smoke_results(report, [&] { return std::move(*inputs.saved); });
   // Whoever reads the result as a baseline must know what it leaves out.
-  if (!run.probes.empty()) report.options.probes = request.run.probes;
+  if (!run.probes.empty()) report.options.probes = run.probes;
   report.options.skip.insert(report.options.skip.end(), run.skip.begin(), run.skip.end());
   return report;
 }

@@ -93,24 +93,29 @@ std::uint64_t rounding_of(const ProbeInfo& probe, const Device& device) {
   return unit == device.rounded.end() || unit->second == 0 ? 0 : unit->second - 1;
 }
 
-bool is_dead(const Device& device) {
-  const FeatureResult* smoke = device.feature(kSmokeProbe);
-  if (smoke != nullptr && smoke->result == Support::broken) return true;
-  std::size_t broken_features = 0;
-  bool in_doubt = false;
+bool only_fails(const Device& device) {
+  bool failed = false;
   for (const LimitResult& limit : device.limits) {
-    const bool failed = limit.verdict == Verdict::broken || limit.verdict == Verdict::inconclusive;
-    if (!failed && limit.works > 0U) return false;
-    in_doubt |= failed;
+    const bool fails = limit.verdict == Verdict::broken || limit.verdict == Verdict::inconclusive;
+    if (!fails && limit.works > 0U) return false;
+    failed |= fails;
   }
+  const auto works = [](const auto& one) { return one.result == Support::works; };
   for (const FeatureResult& feature : device.features) {
-    const auto works = [](const auto& one) { return one.result == Support::works; };
     if (works(feature) || std::any_of(feature.cases.begin(), feature.cases.end(), works))
       return false;
-    broken_features += feature.result == Support::broken ? 1 : 0;
-    in_doubt |= feature.result == Support::inconclusive;
+    failed |= feature.result == Support::broken || feature.result == Support::inconclusive;
   }
-  return in_doubt || broken_features > 1;
+  return failed;
+}
+
+bool is_dead(const Device& device) {
+  if (const FeatureResult* smoke = device.feature(kSmokeProbe)) {
+    if (smoke->result == Support::broken) return true;
+  }
+  const bool one_fault = device.limits.empty() && device.features.size() == 1 &&
+                         device.features.front().result == Support::broken;
+  return only_fails(device) && !one_fault;
 }
 
 }  // namespace clprobe

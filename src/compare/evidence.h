@@ -32,8 +32,10 @@ bool is_starved(const LimitResult& limit, const Device& device);
 // How far the driver's own figure may be from one that a pasted listing rounded.
 std::uint64_t rounding_of(const ProbeInfo& probe, const Device& device);
 
-// The plainest kernel fails, or nothing was seen to work and one broken feature does not explain
-// it.
+// No probe saw anything work, and one is broken or inconclusive.
+bool only_fails(const Device& device);
+
+// The plainest kernel fails, or the device only fails and one broken feature does not explain it.
 bool is_dead(const Device& device);
 
 }  // namespace clprobe

@@ -10,7 +10,7 @@ GateResult judge_gate(const Report& report, GateTerms terms) {
   std::optional<Roster> baseline_roster;  // the checks refer to its lost devices
   check_report(report, roster, terms.asked, checklist);
   if (terms.baseline) {
-    narrow_probes(*terms.baseline, with_smoke_test(terms.asked));
+    narrow_probes(*terms.baseline, terms.asked);
     check_baseline(report, roster, baseline_roster.emplace(*terms.baseline), terms, checklist);
   }
   check_requirements(report, roster, terms, checklist);

@@ -27,9 +27,10 @@ struct GateTerms {
 // Drops the results that --probe and --skip leave out, and applies today's rules to the rest.
 void narrow_probes(Report& report, const RunOptions& asked);
 
-// `asked`, and the smoke test unless it is skipped. It tells a known fault, which a baseline
-// accepts, from a dead device, which it does not.
-RunOptions with_smoke_test(RunOptions asked);
+// Where the chosen probes only failed, the smoke test tells a known fault, which a baseline
+// accepts, from a dead device, which it does not. Its results come from `smoke_run`, called only
+// then.
+void add_smoke_results(Report& report, const std::function<Report()>& smoke_run);
 
 // `report` must already be narrowed to `terms.asked`.
 GateResult judge_gate(const Report& report, GateTerms terms);

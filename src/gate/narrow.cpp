@@ -1,6 +1,7 @@
 // What -d, --probe and --skip let through.
 
 #include <algorithm>
+#include <map>
 
 #include "compare/evidence.h"
 #include "compare/figures.h"
@@ -53,10 +54,21 @@ bool is_asked_for(const DeviceRef& device, const RunOptions& asked) {
          });
 }
 
-RunOptions with_smoke_test(RunOptions asked) {
-  if (!asked.probes.empty() && !is_asked_for(kSmokeProbe, asked))
-    asked.probes.emplace_back(kSmokeProbe);
-  return asked;
+void add_smoke_results(Report& report, const std::function<Report()>& smoke_run) {
+  std::vector<Device*> in_doubt = report.devices();
+  std::erase_if(in_doubt, [](const Device* device) {
+    return device->feature(kSmokeProbe) != nullptr || !only_fails(*device);
+  });
+  if (in_doubt.empty()) return;
+  const Report tried = smoke_run();
+  std::map<std::pair<std::string, std::string>, const FeatureResult*> results;
+  for (const Device* device : tried.devices())
+    results[{device->id, device->name}] = device->feature(kSmokeProbe);
+  for (Device* device : in_doubt) {
+    if (const FeatureResult* smoke = results[{device->id, device->name}])
+      device->features.insert(device->features.begin(), *smoke);
+  }
+  apply_rules(report);
 }
 
 void narrow_probes(Report& report, const RunOptions& asked) {

@@ -27,7 +27,7 @@ FIRST_SEED = int(os.environ.get("CLPROBE_FIRST_SEED", "1"))
 
 # Each limit's query, a small figure, and the sizes above which a fault may strike.
 LIMITS = {
-    "work-group": ("CL_DEVICE_MAX_WORK_GROUP_SIZE", 32, [8, 12, 16, 31]),
+    "work-group": ("CL_DEVICE_MAX_WORK_GROUP_SIZE", 128, [64, 72, 96, 127]),
     "local-memory": ("CL_DEVICE_LOCAL_MEM_SIZE", 64 * KIB, [4 * KIB, 20_000, 40_000, 64 * KIB - 4]),
     "constant-buffer": ("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", 128 * KIB, [8 * KIB, 64 * KIB, 128 * KIB - 4]),
     "allocation": ("CL_DEVICE_MAX_MEM_ALLOC_SIZE", 32 * MIB, [2 * MIB, 6 * MIB, 12 * MIB, 24 * MIB]),

@@ -60,6 +60,31 @@ def test_a_driver_that_vanishes_or_crashes_fails_the_gate(machine):
     assert gate(machine, *options, "-d", "gpu")[0] == 3
 
 
+@pytest.mark.parametrize("death", [fault("skip"), fault("error", at="build", code=-11)])
+def test_a_baseline_never_excuses_a_dead_device(machine, death):
+    machine.add_liar(device(faults=[death]))
+    machine.run("check", "--probe", "fp64", "--save-baseline", "baseline.json")
+    assert gate(machine, "--probe", "fp64", "--baseline", "baseline.json") == (1, ["feature-broken"])
+
+
+def test_a_baseline_excuses_a_broken_limit_on_a_device_that_works(machine):
+    machine.add_liar(device(faults=[fault("wrong-data", "local-memory", 0)]))
+    machine.run("check", "--probe", "local-memory", "--save-baseline", "baseline.json")
+    assert gate(machine, "--probe", "local-memory") == (1, ["limit-broken"])
+    assert gate(machine, "--probe", "local-memory", "--baseline", "baseline.json") == (0, [])
+
+
+def test_a_resource_code_means_busy_only_for_memory(machine):
+    figures = {"CL_DEVICE_MAX_WORK_GROUP_SIZE": 128, "CL_DEVICE_MAX_MEM_ALLOC_SIZE": 32 * MIB}
+    options = ("--probe", "work-group,allocation", "--baseline", "baseline.json")
+    machine.add_liar(device(figures))
+    machine.run("audit", *options[:2], "-o", "baseline.json")
+    machine.add_liar(device(figures, [fault("error", "allocation", 12 * MIB, code=-4)]))
+    assert gate(machine, *options) == (4, ["limit-not-reached"])
+    machine.add_liar(device(figures, [fault("error", "work-group", 127, code=-4)]))
+    assert gate(machine, *options) == (1, ["limit-refused", "limit-shrank"])
+
+
 def test_no_driver_exits_3(machine):
     assert gate(machine)[0] == 3
     assert machine.run("check", "--init", status=3).stdout == ""
