@@ -159,10 +159,10 @@ class Comparison {
     const bool drifts = before.drifts || after.drifts;
     if (after.bounds && lies_under(after.bounds->most, before.works, drifts)) {
       add(ChangeKind::loss, &before, &after);
-      changes_.back().before = fmt::format("at least {}", grouped(before.works));
+      changes_.back().before = "at least " + quantity(before.works, before.unit);
     } else if (before.bounds && lies_under(before.bounds->most, after.works, drifts)) {
       add(ChangeKind::gain, &before, &after);
-      changes_.back().after = fmt::format("at least {}", grouped(after.works));
+      changes_.back().after = "at least " + quantity(after.works, after.unit);
     } else if (before.bounds && after.bounds) {
       compare_bounds(before, after);
     } else if (before.text != after.text && before.revision) {

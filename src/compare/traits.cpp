@@ -118,6 +118,7 @@ void add_limit(const LimitResult& limit, const Device& device, std::vector<Trait
     trait.text = name_of(Verdict::inconclusive);
   } else if (limit.verdict == Verdict::partial || starved) {
     trait.works = limit.works.value_or(0);
+    trait.unit = limit.unit;
   } else if (limit.verdict == Verdict::broken || limit.verdict == Verdict::unsupported) {
     trait.bounds = exactly(0);
   } else if (limit.works && limit.verdict == Verdict::below) {

@@ -53,6 +53,7 @@ struct Trait {
   std::string figure;                     // the subject of the figure that the probe aims at
   std::string probe;                      // for a case, its probe
   std::uint64_t works = 0;  // for a limit that was cut short and so has no bounds, how far it got
+  std::string unit;         // of `works`
 
   auto key() const { return std::tie(aspect, subject, finding); }
   auto operator<=>(const Trait&) const = default;
