@@ -54,16 +54,24 @@ configure_for_tools() {
   cmake -S "$root" -B "$1" -DCLPROBE_TESTS=ON -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON "${@:2}" >/dev/null
 }
 
-# build TARGET [CMAKE OPTION...]. The log is shown only if the build fails.
+configure_and_build() {
+  if (($# > 1)) || [[ ! -e $root/build/Makefile && ! -e $root/build/build.ninja ]]; then
+    cmake -S "$root" -B "$root/build" "${@:2}" || return
+  fi
+  cmake --build "$root/build" --target "$1" --parallel "$(build_jobs)"
+}
+
+# build TARGET [CMAKE OPTION...]. The log is shown only if the build fails. Nothing keeps two files
+# from sharing a name, so a unity build that fails becomes an ordinary one.
 build() {
-  local target=$1 log=$root/build/build.log
-  shift
+  local log=$root/build/build.log
   mkdir -p "$root/build"
   [[ -x $root/build/clprobe ]] || echo "Building clprobe; the first time takes a few minutes." >&2
   if ! {
-    if (($# > 0)) || [[ ! -e $root/build/Makefile && ! -e $root/build/build.ninja ]]; then
-      cmake -S "$root" -B "$root/build" "$@"
-    fi && cmake --build "$root/build" --target "$target" --parallel "$(build_jobs)"
+    configure_and_build "$@" || {
+      grep -q '^CLPROBE_UNITY:BOOL=ON' "$root/build/CMakeCache.txt" &&
+        configure_and_build "$1" -DCLPROBE_UNITY=OFF
+    }
   } >"$log" 2>&1 </dev/null; then
     tail -n 80 "$log" >&2
     echo "The build failed; its log is $log" >&2
