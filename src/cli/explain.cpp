@@ -11,7 +11,6 @@
 #include "model/text.h"
 #include "render/print.h"
 #include "system/console.h"
-#include "system/files.h"
 
 namespace clprobe {
 namespace {
@@ -31,8 +30,7 @@ std::string explanation_text(const std::vector<std::string>& words, Format forma
   const doc::Document view = !words.empty()            ? explanation_view(explanation)
                              : format == Format::table ? topic_list_view()
                                                        : reference_view();
-  if (format == Format::table) return print_terminal(view, colour);
-  if (format == Format::html) return print_html(view);
+  if (format != Format::markdown) return printed(view, format, colour);
   return print_markdown(view, {.limit = SIZE_MAX, .title_level = 1});
 }
 
@@ -53,13 +51,9 @@ Command explain_command() {
                              state->words));
   return {"explain", "Say what a probe does, or what a finding, query or error code means",
           std::move(options), [state] {
-            const Output& output = state->output;
-            const Format format = output.chosen_format();
-            if (!output.file.empty()) {
-              write_file(output.file, explanation_text(state->words, format, false));
-            }
-            write_stdout(explanation_text(
-                state->words, output.file.empty() ? format : Format::table, wants_colour(stdout)));
+            state->output.write([&](Format format, bool on_terminal) {
+              return explanation_text(state->words, format, on_terminal && wants_colour(stdout));
+            });
             return ExitCode::ok;
           }};
 }

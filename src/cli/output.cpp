@@ -100,8 +100,6 @@ void Output::write(const Report& report, const ReportView& view,
   });
 }
 
-Style stdout_style() { return {wants_colour(stdout)}; }
-
 ExitCode exit_code_of(const Report& report) {
   if (interrupted()) return ExitCode::interrupted;
   return report.devices().empty() ? ExitCode::no_device : ExitCode::ok;

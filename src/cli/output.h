@@ -9,7 +9,6 @@
 
 #include "cli/command.h"
 #include "clprobe/report.h"
-#include "render/terminal.h"
 #include "render/views.h"
 
 namespace clprobe {
@@ -56,8 +55,6 @@ struct Output {
   void write(const Report& report, const ReportView& view,
              const std::function<std::string(const Report&)>& table = {}) const;
 };
-
-Style stdout_style();
 
 // For a command that did its job: interrupted, no device, or ok.
 ExitCode exit_code_of(const Report& report);

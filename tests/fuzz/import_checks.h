@@ -8,9 +8,9 @@
 #include "import/encoding.h"
 #include "import/import.h"
 #include "model/report_json.h"
-#include "render/html.h"
-#include "render/markdown.h"
+#include "render/print.h"
 #include "render/redact.h"
+#include "render/views.h"
 #include "rules/rules.h"
 
 namespace clprobe {
@@ -38,12 +38,13 @@ inline bool check_import(const std::string& bytes) {
   const Report saved = import_report(report_to_json(report));
   require(import_report(report_to_json(saved)) == saved, "the report changes when it is saved");
 
-  const std::string markdown = render_markdown(report);
-  require(markdown.size() < kMarkdownLimit, "the Markdown is too long");
-  require(markdown.find("<script") == std::string::npos, "the Markdown holds a script");
-  const std::string html = render_html(report);
+  const std::string markdown = print_markdown(saved_view(report, Detail::full));
+  require(markdown.size() <= MarkdownLayout{}.limit, "the Markdown is too long");
+  const std::string html = print_html(saved_view(report, Detail::wide));
   require(html.find("<script") == html.rfind("<script"), "the page holds a foreign script");
-  require((markdown + html).find('\x1b') == std::string::npos, "a terminal code got through");
+  const std::string text = print_terminal(saved_view(report, Detail::brief));
+  require((markdown + html + text).find('\x1b') == std::string::npos,
+          "a terminal code got through");
   return true;
 }
 
