@@ -164,7 +164,7 @@ FindingSections finding_sections(const Report& report, Detail detail, std::size_
   std::array<doc::Section, 3> by_impact{
       {{"Cosmetic findings, about the driver's description"},
        {"Edge findings, which only a program that goes there meets"},
-       {"Findings that ordinary programs meet"}}};
+       {"Common findings, which ordinary programs meet"}}};
   const bool needs_place = report.devices().size() > 1;
   const bool chose_probes = !report.options.probes.empty();
   std::uint64_t cosmetic = 0;

@@ -42,7 +42,7 @@ class GateView {
     std::erase_if(blocking_, [](const GateCheck* check) { return !check->blocks(); });
   }
 
-  // A tally for each device and what was let through; then what was not, and how to accept it.
+  // What did not pass, and how to accept it; then a tally for each device and what was let through.
   doc::Blocks checks(Detail detail) const {
     doc::Blocks blocks;
     for (const Checks& checks : result_.by_place()) {
@@ -56,7 +56,7 @@ class GateView {
     }
     doc::Section refused{"Not passed"};
     for (const GateCheck* check : blocking_) refused.blocks.emplace_back(blocked(*check));
-    blocks.insert(detail == Detail::brief ? blocks.end() : blocks.begin(), std::move(refused));
+    blocks.insert(blocks.begin(), std::move(refused));
     return blocks;
   }
 

@@ -38,6 +38,8 @@ constexpr std::string_view kHtmlPage = R"(<!DOCTYPE html>
 </html>
 )";
 
+constexpr std::size_t kLongestName = 40;  // a longer cell may wrap, and is given room to
+
 // The controls stay hidden where scripts do not run.
 constexpr std::string_view kTableControls =
     R"(<div class="controls" hidden><input type="search" placeholder="Filter by name or value" )"
@@ -93,8 +95,12 @@ std::string html_row(const doc::Row& row, const doc::Table& table, std::string_v
   std::string out = is_marked ? "<tr class=\"differs\">" : "<tr>";
   for (std::size_t i = 0; i < row.size(); ++i) {
     const bool is_figure = std::count(table.figures.begin(), table.figures.end(), i) > 0;
-    out += fmt::format("<{0}{1}>{2}</{0}>", tag, is_figure ? " class=\"figure\"" : "",
-                       html_cell(row[i], table.searchable));
+    const std::string& text = row[i].text;
+    const char* kind = is_figure                             ? " class=\"figure\""
+                       : text.size() > kLongestName          ? " class=\"long\""
+                       : text.find(' ') == std::string::npos ? " class=\"name\""
+                                                             : "";
+    out += fmt::format("<{0}{1}>{2}</{0}>", tag, kind, html_cell(row[i], table.searchable));
   }
   return out + "</tr>\n";
 }
@@ -149,8 +155,11 @@ class HtmlPrinter {
       return fmt::format("<details><summary>{}</summary>\n{}</details>\n", title, body);
     }
     const std::string id = anchor(section.title);
-    if (level == 2) {
-      links_ += fmt::format("<a href=\"#{}\">{}</a>", id, html_text(shortened(section.title, 40)));
+    // A device's title starts with its position, and stands at the top anyway.
+    if (level == 2 && !id.empty() && id[0] >= 'a') {
+      links_ +=
+          fmt::format("<a href=\"#{}\">{}</a>", id,
+                      html_text(shortened(section.title.substr(0, section.title.find(',')), 30)));
     }
     return fmt::format("<section id=\"{0}\">\n<h{1}>{2}</h{1}>\n{3}</section>\n", id,
                        std::min<std::size_t>(level, 6), title, body);

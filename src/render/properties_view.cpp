@@ -12,7 +12,6 @@
 #include "catalog/value_text.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "render/escape.h"
 
 namespace clprobe {
 namespace {
@@ -144,30 +143,30 @@ void add_image_formats(const Device& device, std::vector<doc::Row>& rows) {
   }
 }
 
-doc::Section platform_listing(const Platform& platform, std::size_t number) {
+doc::Table platform_table(const Platform& platform, bool by_name) {
   doc::Table table;
   if (!platform.driver.empty()) table.rows.push_back({"Driver", platform.driver});
   if (platform.hidden) {
     table.rows.push_back({"Hidden", {"applications do not get its devices", doc::Tone::warning}});
   }
-  for (auto& [key, line] : lines_of(platform)) {
-    if (std::get<std::string>(key) != "CL_PLATFORM_NAME")
-      table.rows.push_back({line.label, line.value});
+  for (const auto& [key, line] : lines_of(platform)) {
+    const auto& name = std::get<std::string>(key);
+    if (name != "CL_PLATFORM_NAME") table.rows.push_back({by_name ? name : line.label, line.value});
   }
   if (platform.devices.empty()) table.rows.push_back({"Devices", "none"});
-  return {fmt::format("Platform {}  {}", number, platform.name), {std::move(table)}};
+  return table;
 }
 
-doc::Section device_listing(const Device& device) {
+doc::Table device_table(const Device& device, bool by_name) {
   doc::Table table;
   std::string group;
-  for (auto& [key, line] : lines_of(device)) {
+  for (const auto& [key, line] : lines_of(device)) {
     if (std::exchange(group, line.group) != line.group) table.rows.push_back({group});
-    table.rows.push_back({line.label, line.value});
+    table.rows.push_back({by_name ? std::get<std::string>(key) : line.label, line.value});
   }
   add_image_formats(device, table.rows);
   if (table.rows.empty()) table.rows.push_back({"Properties", "none"});
-  return {fmt::format("Device {}  {}", device.id, device.name), {std::move(table)}};
+  return table;
 }
 
 doc::Table side_by_side(std::span<const PlacedDevice> devices) {
@@ -198,68 +197,40 @@ doc::Table side_by_side(std::span<const PlacedDevice> devices) {
   return table;
 }
 
-doc::Section device_fold(const PlacedDevice& placed, const Device& twin) {
-  const bool is_twin = &twin != placed.device;
-  PropertyLines known = is_twin ? lines_of(twin) : PropertyLines();
-  doc::Table table{.head = {"property", "value"}};
-  for (auto& [key, line] : lines_of(*placed.device)) {
-    const auto same = known.extract(key);
-    if (same && same.mapped().value.text == line.value.text) continue;
-    table.rows.push_back({std::get<std::string>(key), line.value});
-  }
-  for (const auto& missing : known)
-    table.rows.push_back({std::get<std::string>(missing.first), "unknown"});
-  if (!is_twin) add_image_formats(*placed.device, table.rows);
-  if (table.rows.empty()) return {};
-  return {"Properties of " + device_title(placed, 100) +
-              (is_twin ? ", where they differ from " + shortened(twin.id, 20) : ""),
-          {std::move(table)},
-          true};
-}
-
 }  // namespace
 
-doc::Blocks property_listing(const Report& report) {
+doc::Blocks property_listing(const Report& report, bool as_appendix) {
   doc::Blocks blocks;
   for (std::size_t number = 0; number < report.platforms.size(); ++number) {
     const Platform& platform = report.platforms[number];
     if (platform.devices.empty() && is_narrowed(report)) continue;
-    blocks.emplace_back(platform_listing(platform, number));
-    for (const Device& device : platform.devices) blocks.emplace_back(device_listing(device));
+    blocks.emplace_back(doc::Section{fmt::format("Platform {}  {}", number, platform.name),
+                                     {platform_table(platform, as_appendix)},
+                                     as_appendix});
+    for (const Device& device : platform.devices) {
+      blocks.emplace_back(doc::Section{fmt::format("Device {}  {}", device.id, device.name),
+                                       {device_table(device, as_appendix)},
+                                       as_appendix});
+    }
   }
   return blocks;
 }
 
-doc::Blocks property_folds(const Report& report, Detail detail) {
+doc::Blocks properties_side_by_side(const Report& report) {
   const std::vector<PlacedDevice> devices = placed_devices(report);
-  doc::Blocks blocks;
-  if (detail == Detail::wide) {
-    for (std::span rest(devices); !rest.empty();) {
-      const auto columns = rest.first(std::min(rest.size(), kMostPropertyColumns));
-      blocks.emplace_back(side_by_side(columns));
-      rest = rest.subspan(columns.size());
-    }
-    for (const PlacedDevice& placed : devices) {
-      doc::Table formats;
-      add_image_formats(*placed.device, formats.rows);
-      blocks.emplace_back(
-          doc::Section{"Image formats of " + device_title(placed), {formats}, true});
-    }
-    return {doc::Section{"Properties", std::move(blocks)}};
+  doc::Section section{"Properties"};
+  for (std::span rest(devices); !rest.empty();) {
+    const auto columns = rest.first(std::min(rest.size(), kMostPropertyColumns));
+    section.blocks.emplace_back(side_by_side(columns));
+    rest = rest.subspan(columns.size());
   }
-  std::map<std::pair<const Platform*, std::string_view>, const Device*> first_of_name;
   for (const PlacedDevice& placed : devices) {
-    const auto first =
-        first_of_name.try_emplace({placed.platform, placed.device->name}, placed.device);
-    blocks.emplace_back(device_fold(placed, *first.first->second));
+    doc::Table formats;
+    add_image_formats(*placed.device, formats.rows);
+    section.blocks.emplace_back(
+        doc::Section{"Image formats of " + device_title(placed), {formats}, true});
   }
-  for (std::size_t number = 0; number < report.platforms.size(); ++number) {
-    doc::Section platform = platform_listing(report.platforms[number], number);
-    platform.folded = true;
-    if (!report.platforms[number].devices.empty() || !is_narrowed(report))
-      blocks.emplace_back(std::move(platform));
-  }
-  return blocks;
+  return {std::move(section)};
 }
 
 }  // namespace clprobe

@@ -4,11 +4,10 @@
 
 namespace clprobe {
 
-// Platforms and devices one after another, in the words of the property table.
-doc::Blocks property_listing(const Report& report);
+// Platforms and devices one after another. As an appendix, each is folded and has CL names in place
+// of labels.
+doc::Blocks property_listing(const Report& report, bool as_appendix);
 
-// The same under their CL names: side by side where there is room, and otherwise a fold for each
-// device. A twin of an earlier device then has only the rows that differ.
-doc::Blocks property_folds(const Report& report, Detail detail);
+doc::Blocks properties_side_by_side(const Report& report);
 
 }  // namespace clprobe

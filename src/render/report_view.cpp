@@ -117,7 +117,8 @@ doc::Blocks details_of(const Report& report, Detail detail) {
   }
   doc::append(details.blocks, log_folds(report));
   doc::Blocks blocks{std::move(details)};
-  doc::append(blocks, property_folds(report, detail));
+  doc::append(blocks, detail == Detail::wide ? properties_side_by_side(report)
+                                             : property_listing(report, true));
   return blocks;
 }
 
@@ -139,8 +140,9 @@ doc::Blocks probed_blocks(const Report& report, FindingSections findings, Detail
   }
   doc::append(results, claims_tables(unprobed, detail));
   if (devices.size() > 1) results = {doc::Section{"Limits and features", std::move(results)}};
-  // A page has room to open on its bars. Markdown may be cut short, so its findings come first.
-  if (detail == Detail::full) results.swap(findings.common);
+  // A page opens on its bars. Elsewhere, long tables would push the findings out of sight.
+  const bool tables_are_long = detail == Detail::full || devices.size() > 1;
+  if (detail != Detail::wide && tables_are_long) results.swap(findings.common);
   doc::append(blocks, std::move(results));
   doc::append(blocks, std::move(findings.common));
   doc::append(blocks, std::move(findings.others));
@@ -199,7 +201,7 @@ doc::Document audit_view(const Report& report, Detail detail) {
 doc::Document info_view(const Report& report, Detail detail) {
   if (detail != Detail::brief) return audit_view(report, detail);
   doc::Document view{report_title(report), {doc::Section{"Host", {machine_table(report)}}}};
-  doc::append(view.blocks, property_listing(report));
+  doc::append(view.blocks, property_listing(report, false));
   if (report.devices().empty()) {
     doc::append(view.blocks, no_device_view(report).blocks);
     return view;

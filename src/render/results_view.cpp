@@ -75,7 +75,8 @@ doc::Row limit_row(const LimitResult& limit, doc::Tone tone, Detail detail) {
                   tone};
   }
   if (detail != Detail::brief && limit.verdict != Verdict::verified && !limit.reason.empty()) {
-    row[4].text += (row[4].text.empty() ? "" : "; ") + limit.reason;
+    row[4].text =
+        limit.reason + (limit.works && limit.coverage == Coverage::sampled ? "; sampled" : "");
   }
   return row;
 }

@@ -70,14 +70,6 @@ TEST(Markdown, PutsFindingsFirstAndFoldsDetails) {
   EXPECT_THAT(text, Not(HasSubstr("Left out")));
 }
 
-TEST(Markdown, ShowsOnlyWhereATwinDiffers) {
-  const std::string text = markdown_of(fleet(2, ""));
-  const std::string second =
-      text.substr(text.find("Properties of 0:1 card, where they differ from 0:0"));
-  EXPECT_THAT(second, HasSubstr("| CL_DEVICE_MAX_COMPUTE_UNITS | 2 |"));
-  EXPECT_THAT(second, Not(HasSubstr("CL_DEVICE_VENDOR")));
-}
-
 TEST(Markdown, StaysUnderTheLimitAndKeepsTheWorstFinding) {
   for (const Report& report : {fleet(1000, ""), fleet(8, std::string(100'000, '\x01')),
                                fleet(8, std::string(100'000, '&'))}) {

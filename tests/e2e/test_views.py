@@ -1,0 +1,115 @@
+"""The verdicts, and the main views against the files in tests/golden.
+
+After a change that is meant, run this file with CLPROBE_UPDATE_GOLDEN=1 and read the difference.
+"""
+
+import os
+import re
+import shutil
+
+import pytest
+from machine import GIB, MIB, ROOT
+from saved_reports import Saved, clprobe, words  # noqa: F401
+
+FIXTURES = ROOT / "tests/fixtures"
+GOLDEN = ROOT / "tests/golden"
+LISTING = ROOT.parent / "shared/listings/pyopencl-hd620+940mx.txt"
+
+VIEWS = {
+    "audit.txt": ["show", "pocl.json"],
+    "audit.md": ["show", "two.json", "-d", "gpu", "--format", "markdown"],
+    "two-devices.txt": ["show", "two.json"],
+    "paste.txt": ["show", "pyopencl.txt"],
+    "check.txt": ["check", "two.json"],
+    "diff.txt": ["diff", "pocl.json", "two.json"],
+    "diff-devices.txt": ["diff", "--devices", "two.json"],
+    "kernel.txt": ["show", "kernel.json"],
+    "bench.txt": ["show", "bench.json"],
+}
+
+
+@pytest.mark.parametrize("name", VIEWS)
+def test_a_view_is_as_recorded(machine, name):
+    Saved("pocl-3.1").save(machine.folder / "pocl.json")
+    two = Saved().plus_gpu().with_huge_constant_buffer().without_extension("cl_khr_spir").failing("local-memory", 64)
+    two.save(machine.folder / "two.json")
+    for source in (FIXTURES / "listings/pyopencl.txt", GOLDEN / "kernel.json", GOLDEN / "bench.json"):
+        shutil.copy(source, machine.folder)
+    # The folds are long, and their rows change with every new case and property.
+    text = re.sub(r"</summary>\n.*?</details>", "</summary>", machine.run(*VIEWS[name], status=None).stdout, flags=re.S)
+    if os.environ.get("CLPROBE_UPDATE_GOLDEN"):
+        (GOLDEN / name).write_text(text)
+    assert text == (GOLDEN / name).read_text()
+
+
+@pytest.fixture
+def show(clprobe, tmp_path):
+    return lambda report, *options: clprobe("show", report.save(tmp_path / "r.json"), *options).stdout
+
+
+def test_only_a_whole_audit_without_common_faults_is_fit(show):
+    for report, verdict in [
+        (Saved(), "Fit for ordinary programs."),
+        (Saved().stopped("allocation", MIB), "Fit for ordinary programs."),
+        (Saved().failing("local-memory", 64), "Not fit for ordinary programs, because of local-memory."),
+        (Saved().with_result("smoke", result="broken"), "Not fit for any program"),
+        (Saved().with_result("work-group", verdict="inconclusive"), "No verdict: work-group could not be decided."),
+        (Saved().with_result("work-group", works=4), "No verdict: work-group could not be decided."),
+        (Saved().with_fields(complete=False), "Only part of the audit was run."),
+        (Saved().with_fields(options={"skip": ["fp64"]}), "Only part of the audit was run."),
+        (Saved().with_huge_constant_buffer().without_probes("constant-buffer"), "In doubt"),
+    ]:
+        text = show(report)
+        assert verdict in text and ("Fit for" in text) == verdict.startswith("Fit"), verdict
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "html"])
+def test_a_report_without_probes_is_never_fit_or_verified(show, form):
+    text = show(Saved().plus_gpu().without_probes(), "-d", "gpu", "--full", "--format", form)
+    assert "Nothing was probed" in text and not re.search(r"\b(fit|verified)\b", text, re.IGNORECASE)
+
+
+def test_a_case_that_was_not_run_is_not_one_that_held(show):
+    cases = [{"id": "mine/first", "result": "works"}, {"id": "mine/second", "result": "not-run"}]
+    report = Saved().without_probes()
+    report.device["features"] = [{"probe": "mine", "result": "works", "cases": cases}]
+    assert "1 of 1 case held; 1 more not run." in show(report)
+    assert "mine/first works common mine/second not run common" in words(show(report, "--full"))
+
+
+def test_a_healthy_device_takes_60_lines_however_many_lesser_findings_it_has(show):
+    report = Saved()
+    report.device["findings"] = [
+        {"id": f"later-{impact}-{number}", "severity": "error", "impact": impact, "message": "Seen. " * 40}
+        for impact in ("cosmetic", "edge") for number in range(30)
+    ]
+    brief, full = show(report), show(report, "--full")
+    assert "Fit for ordinary programs." in brief and len(brief.splitlines()) <= 60
+    assert "later-edge-0" in brief and "later-cosmetic" not in brief
+    assert re.search(r"Not shown: \d+ more findings .* 3\d cosmetic findings", words(brief))
+    assert full.index("later-edge-29") < full.index("later-cosmetic-0") < full.index("later-cosmetic-29")
+
+
+def test_probes_that_died_alike_are_one_finding_and_the_dump_is_no_sentence(show):
+    report = Saved()
+    for probe in ("read-images", "write-images", "samplers"):
+        crash = {"kind": "crash", "size": 1, "call": "clBuildProgram", "detail": "SIGABRT", "log": "Type.h:389: failed"}
+        report.with_result(probe, verdict="broken", works=None, failure=crash)
+    brief = show(report)
+    assert brief.count("limit-broken") == 1 and "Likewise: write-images, samplers." in brief
+    assert "Type.h" not in brief and "```\nType.h:389: failed\n```" in show(report, "--format", "markdown")
+
+
+def test_several_devices_end_on_a_line_each_and_share_only_what_was_seen_to_work(show):
+    report = Saved().holding("allocation", 4 * GIB).plus_gpu("long name " * 20).stopped("allocation", MIB)
+    text = show(report.failing("local-memory", 64).without_probes("constant-args"))
+    first, second = text.splitlines()[-2:]
+    assert re.match(r"  0:0 .*\(Portable.*\) +fit ", first) and re.match(r"  0:1 .*\(Portable.*\) +not fit ", second)
+    assert "Max allocation 1 MiB 0:1 yes" in words(text) and "Max constant arguments 8 all not on 0:1" in words(text)
+
+
+@pytest.mark.skipif(not LISTING.exists(), reason="the listing is someone else's, and is not here")
+def test_the_first_screen_of_a_paste_answers_and_says_what_to_run(clprobe):
+    screen = words("\n".join(clprobe("show", LISTING).stdout.splitlines()[:24]))
+    for part in ("on 1:0 Intel(R) HD Graphics 620", "2 GiB", "legal", "Keep __constant", "clprobe audit -o"):
+        assert part in screen
