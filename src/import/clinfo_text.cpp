@@ -66,10 +66,16 @@ class DumpBuilder {
       case RowKind::null_behaviour:
         dump_.has_ending = true;
         break;
+      case RowKind::foreign:
+        is_foreign_ = true;
+        break;
       case RowKind::ignored:
         if (last_device() != nullptr && !dump_.has_ending) dump_.unread.push_back(entry.name);
         break;
       default:
+        if (!entry.label.text.ends_with(':') || entry.text.starts_with("CL_DEVICE_TYPE_")) {
+          is_surely_clinfo_ = true;
+        }
         if (entry.name.starts_with("CL_ICDL_")) {
           Dump::store(dump_.loader, entry.name, entry.text);
           dump_.has_ending = true;
@@ -105,10 +111,10 @@ class DumpBuilder {
       });
       for (const DumpedDevice& device : section.devices) rows += device.properties.all().size();
     }
-    if ((dump_.platform_count && !is_foreign_) || rows >= kFewestRows) {
+    if ((dump_.platform_count || rows >= kFewestRows) && (is_surely_clinfo_ || !is_foreign_)) {
       dumps_.push_back(std::move(dump_));
     }
-    is_foreign_ = false;
+    is_foreign_ = is_surely_clinfo_ = false;
     dump_ = {};
     platform_name_.reset();
     skips_devices_ = false;
@@ -206,8 +212,9 @@ class DumpBuilder {
   std::optional<std::string> platform_name_;  // seen, and not yet placed
   std::string device_tag_;
   bool is_amd_layout_ = false;
-  bool is_foreign_ = false;     // another program's rows follow the count of platforms
-  bool skips_devices_ = false;  // AMD's offline devices are compiler targets, not hardware
+  bool is_foreign_ = false;        // the run has a row where no clinfo prints it
+  bool is_surely_clinfo_ = false;  // and one that hardly any other program prints
+  bool skips_devices_ = false;     // AMD's offline devices are compiler targets, not hardware
 };
 
 }  // namespace

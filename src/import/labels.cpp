@@ -274,6 +274,8 @@ constexpr ClinfoLabel kAmdLayoutLabels[] = {
     {"Platform Vendor:", "CL_PLATFORM_VENDOR"},
     {"Platform Extensions:", "CL_PLATFORM_EXTENSIONS"},
     {"Platform ID:", "", RowKind::ignored},
+    {"Device Name:", "", RowKind::foreign},
+    {"Device name:", "", RowKind::foreign},
 
     {"Device Type:", "CL_DEVICE_TYPE"},
     {"Vendor ID:", "CL_DEVICE_VENDOR_ID", RowKind::property, 0, true},

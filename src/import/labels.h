@@ -16,6 +16,7 @@ enum class RowKind {
   device_count,
   offline_device_count,
   null_behaviour,  // clinfo's closing section, which names platforms and devices once more
+  foreign,         // no clinfo prints it, and other programs do among labels like those of AMD's
   ignored,
 };
 

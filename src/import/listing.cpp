@@ -10,7 +10,7 @@
 #include "catalog/properties.h"
 #include "import/dump.h"
 #include "import/listing_rows.h"
-#include "import/values.h"
+#include "import/rows.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -164,7 +164,10 @@ DumpedDevice read_record(const ListedRecord& record, std::vector<std::string>& u
   for (const ListingRow& row : record.rows) {
     if (row.text.empty() || row.text == "N/A") continue;
     const bool is_size = find_property(row.target)->unit == "bytes";
-    if (!(is_size ? store_size(reading, row) : Dump::store(reading, row.target, row.text))) {
+    // A list that ends in "..." must not be taken for all that the device has.
+    const bool is_elided = row.target.ends_with("_EXTENSIONS") && !is_extension_line(row.text);
+    if (is_elided ||
+        !(is_size ? store_size(reading, row) : Dump::store(reading, row.target, row.text))) {
       unread.push_back(row.target);
     }
   }

@@ -75,9 +75,13 @@ std::vector<ListingRow> rows_of_line(std::string_view line, const ListingLayout&
 
 // Adds a line that goes on with the list in `row`: more extensions, or "1: 256 in work group".
 bool continue_row(ListingRow& row, std::string_view line) {
-  if (row.target.ends_with("_EXTENSIONS") && is_extension_line(line)) {
-    row.text.append(" ").append(line);
-    return true;
+  if (row.target.ends_with("_EXTENSIONS")) {
+    // A terminal breaks its lines inside a name.
+    const bool starts_with_name = is_extension_line(line);
+    const bool continues =
+        starts_with_name || is_extension_line(line.substr(std::min(line.find(' '), line.size())));
+    if (continues) row.text.append(starts_with_name ? " " : "").append(line);
+    return continues;
   }
   if (!row.target.ends_with("_SIZES")) return false;
   const std::vector<std::string> words = split(line, " :");

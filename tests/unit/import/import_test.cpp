@@ -26,6 +26,9 @@ TEST(Import, NamesTheCauseOfARefusal) {
       {"Agent 1\n Name: gfx0\n Marketing Name: M\n Vendor Name: AMD\n Device Type: GPU\n",
        "rocminfo"},
       {"CL_PLATFORM_NAME : P\nCL_PLATFORM_VENDOR : V\nCL_PLATFORM_PROFILE : F\n", "Ask for"},
+      {"Number of platforms: 1\nPlatform Name: P\nNumber of devices: 1\nDevice Name: D\n"
+       "Max compute units: 8\nLocal memory size: 48\n",
+       "Ask for"},
       {"Platform #0: P\n `-- Device #0: D\n", "clinfo -l"},
       {"{\n  \"schema_version\": 1,\n  \"tool\": ?\n}", "broken at line 3, column 11"},
       {"$ cat x\n> {\n> \"schema_version\": 1,\n> ?}", "broken at line 4"},

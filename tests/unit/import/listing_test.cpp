@@ -100,6 +100,18 @@ TEST(Listing, QueriesByTheirOwnNames) {
   EXPECT_THAT(report.remarks.back(), HasSubstr("not understood: CL_DEVICE_LOCAL_MEM_SIZE"));
 }
 
+TEST(Listing, AListOfExtensionsIsWholeOrUnknown) {
+  const auto read = [](const std::string& list) {
+    const Report report = import_report(
+        "CL_DEVICE_NAME: D\nCL_DEVICE_TYPE: GPU\nCL_DRIVER_VERSION: 1\n"
+        "CL_DEVICE_EXTENSIONS: " +
+        list + "\n");
+    return report.devices().at(0)->properties.text("CL_DEVICE_EXTENSIONS");
+  };
+  EXPECT_EQ(read("cl_khr_icd cl_kh\nr_fp16 cl_khr_fp64"), "cl_khr_icd cl_khr_fp16 cl_khr_fp64");
+  EXPECT_EQ(read("cl_khr_icd ..."), std::nullopt);
+}
+
 TEST(Listing, ADeviceThatLacksItsStartDoesNotTakeTheNextOnesRows) {
   const std::string text = paste_sample("listings", "cl-names");
   const Report report = import_report(text.substr(text.find("  CL_DEVICE_TYPE")));
