@@ -25,7 +25,7 @@ clprobe_precompile(clprobe_headers LINK clprobe_settings)
 add_library(clprobe_core STATIC)
 target_link_libraries(clprobe_core PUBLIC clprobe_settings)
 foreach(folder model catalog system worker drivers audit rules import compare gate render explain
-               repro kernel bench)
+               redact repro kernel bench)
   clprobe_folder(src/${folder})
 endforeach()
 include(cmake/Probes.cmake)

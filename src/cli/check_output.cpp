@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <system_error>
 
+#include "redact/redact.h"
 #include "render/github.h"
 #include "render/junit.h"
 #include "render/print.h"
-#include "render/redact.h"
 #include "system/console.h"
 #include "system/files.h"
 

@@ -14,9 +14,9 @@
 #include "compare/sections.h"
 #include "import/load.h"
 #include "model/selection.h"
+#include "redact/redact.h"
 #include "render/diff_json.h"
 #include "render/diff_view.h"
-#include "render/redact.h"
 #include "rules/rules.h"
 #include "system/path.h"
 

@@ -4,10 +4,10 @@
 
 #include "model/report_json.h"
 #include "model/text.h"
+#include "redact/redact.h"
 #include "render/github.h"
 #include "render/overview.h"
 #include "render/print.h"
-#include "render/redact.h"
 #include "system/console.h"
 #include "system/files.h"
 

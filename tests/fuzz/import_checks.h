@@ -8,8 +8,8 @@
 #include "import/encoding.h"
 #include "import/import.h"
 #include "model/report_json.h"
+#include "redact/redact.h"
 #include "render/print.h"
-#include "render/redact.h"
 #include "render/views.h"
 #include "rules/rules.h"
 

@@ -1,4 +1,4 @@
-#include "render/redact_text.h"
+#include "redact/redact_text.h"
 
 #include <algorithm>
 #include <array>

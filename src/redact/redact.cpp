@@ -1,11 +1,11 @@
-#include "render/redact.h"
+#include "redact/redact.h"
 
 #include <algorithm>
 #include <array>
 
 #include "model/json_codec.h"
 #include "model/text.h"
-#include "render/redact_text.h"
+#include "redact/redact_text.h"
 
 namespace clprobe {
 namespace {

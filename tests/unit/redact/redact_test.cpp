@@ -1,9 +1,9 @@
-#include "render/redact.h"
+#include "redact/redact.h"
 
 #include <gmock/gmock.h>
 
 #include "model/report_json.h"
-#include "render/redact_text.h"
+#include "redact/redact_text.h"
 
 namespace clprobe {
 namespace {
