@@ -1,10 +1,13 @@
-# Run with -P: writes OUTPUT, the definition of embedded_file() for FILES, named relative to ROOT.
+# Run with -P: writes OUTPUT, which defines clprobe/embedded.h for FILES, named relative to ROOT.
 set(code "#include \"clprobe/embedded.h\"\n#include <stdexcept>\n")
 string(APPEND code "std::string clprobe::embedded_file(std::string_view path) {\n")
+list(SORT FILES)
 foreach(file IN LISTS FILES)
   file(READ ${file} text)
   file(RELATIVE_PATH name ${ROOT} ${file})
   string(APPEND code "  if (path == \"${name}\") return R\"embedded(${text})embedded\";\n")
+  string(APPEND names "\"${name}\", ")
 endforeach()
 string(APPEND code "  throw std::logic_error(\"not embedded: \" + std::string(path));\n}\n")
+string(APPEND code "std::vector<std::string> clprobe::embedded_paths() { return {${names}}; }\n")
 file(WRITE ${OUTPUT} "${code}")

@@ -1,16 +1,18 @@
 #include "kit.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 
 #include "clprobe/embedded.h"
+#include "model/elements.h"
 #include "model/text.h"
 
 namespace clprobe {
 namespace {
 
 constexpr std::uint64_t kSmallGroup = 64;
-constexpr std::uint32_t kSampleRun = 4;
 constexpr std::uint32_t kSeededPlaces = 16;
 
 }  // namespace
@@ -80,10 +82,26 @@ std::vector<Argument> operator+(std::vector<Argument> head, const std::vector<Ar
   return head;
 }
 
-std::string repeated(std::uint64_t count, std::string_view line) {
-  std::string text;
-  for (std::uint64_t i = 0; i < count; ++i) text += replace_all(line, "{0}", std::to_string(i));
-  return text;
+std::string each_macro(std::uint64_t count) {
+  const auto define = [](const std::string& text) {
+    return join(wrap("#define " + text, 106), " \\\n  ") + "\n";
+  };
+  // TIMES256(M,0x3) stands for the 256 indexes whose hexadecimal digits start with 3.
+  const auto times = [](std::uint64_t run, const std::string& digits) {
+    return run == 1 ? fmt::format(" M({})", digits) : fmt::format(" TIMES{}(M,{})", run, digits);
+  };
+  std::string source;
+  std::uint64_t run = 1;
+  for (; run * 16 <= count; run *= 16) {
+    std::string text = fmt::format("TIMES{}(M,p)", run * 16);
+    for (int digit = 0; digit < 16; ++digit) text += times(run, fmt::format("p##{:x}", digit));
+    source += define(text);
+  }
+  std::string each = "EACH(M)";
+  for (std::uint64_t done = 0; run > 0; run /= 16) {
+    for (; count - done >= run; done += run) each += times(run, fmt::format("{:#x}", done / run));
+  }
+  return source + define(each);
 }
 
 std::uint64_t pointer_bytes(const Properties& device) {
@@ -135,6 +153,12 @@ WordCheck::WordCheck(const TrialParameters& parameters, std::uint64_t words, std
   std::sort(starts_.begin(), starts_.end());
 }
 
+WordCheck::WordCheck(const TrialParameters& parameters, std::uint64_t words, std::uint64_t whole,
+                     std::vector<std::uint64_t> starts)
+    : WordCheck(parameters, words, whole) {
+  if (words > whole) starts_ = std::move(starts);
+}
+
 std::vector<Span> WordCheck::sampled(std::uint32_t seed) const {
   std::vector<Span> spans;
   spans.reserve(starts_.size());
@@ -158,16 +182,14 @@ void WordCheck::add_sweep(Trial& trial, const Launches& launches) const {
 
 std::vector<Argument> WordCheck::add_to(Trial& trial, const Launches& launches) const {
   if (sweeps_) add_sweep(trial, launches);
-  std::vector<std::uint32_t> halves;
+  Span halves = literal_words(pack_elements(Element::position, starts_, 0));
+  halves.element = Element::position;
   Memory out{.bytes = count() * kWordBytes};
   for (const std::uint64_t start : starts_) {
     out.expected.push_back({out.expected.size() * run_, run_, parameters_.seed, start});
-    halves.push_back(static_cast<std::uint32_t>(start));
-    halves.push_back(static_cast<std::uint32_t>(start >> 32U));
   }
-  std::vector arguments{add_input(trial, literal_words(halves)), word_argument(run_),
-                        word_argument(count()), word_argument(parameters_.seed),
-                        add_memory(trial, out)};
+  std::vector arguments{add_input(trial, halves), word_argument(run_), word_argument(count()),
+                        word_argument(parameters_.seed), add_memory(trial, out)};
   for (Launch& launch : launches(arguments, count())) trial.steps.emplace_back(std::move(launch));
   return arguments;
 }

@@ -42,8 +42,9 @@ Launch one_item(std::string kernel, std::vector<Argument> arguments);
 
 std::vector<Argument> operator+(std::vector<Argument> head, const std::vector<Argument>& rest);
 
-// `line` once for each index below `count`, with "{0}" standing for the index.
-std::string repeated(std::uint64_t count, std::string_view line);
+// Defines the macro EACH(M) as M(0x0) M(0x1) ... for every index below `count`, in a few lines, so
+// that a kernel with a thousand arguments still makes a short reproducer.
+std::string each_macro(std::uint64_t count);
 
 std::uint64_t pointer_bytes(const Properties& device);
 std::uint64_t largest_allocation(const Properties& device);
@@ -57,6 +58,8 @@ std::string modern_c_option(const Properties& device);
 // Objects of up to this many words have every word checked, unless a probe chooses otherwise.
 inline constexpr std::uint64_t kWholeWords = 32 * kKiB;
 
+inline constexpr std::uint32_t kSampleRun = 4;  // words at each sampled place
+
 // Which words of an object to check, and the launches that check them. A large object is sampled
 // at both ends, on both sides of every power of two and at seeded places; a thorough trial sweeps
 // the rest as well. A kernel ends its arguments with SAMPLE and copies word POSITION(i) to out[i].
@@ -68,6 +71,9 @@ class WordCheck {
   // `window` is the most words that one launch may check.
   WordCheck(const TrialParameters& parameters, std::uint64_t words,
             std::uint64_t whole = kWholeWords, std::uint64_t window = kMiB);
+  // The same with the sample at `starts`, in place of the usual places.
+  WordCheck(const TrialParameters& parameters, std::uint64_t words, std::uint64_t whole,
+            std::vector<std::uint64_t> starts);
 
   // What the object must hold for the check to pass.
   std::vector<Span> contents() const;

@@ -4,13 +4,52 @@
 
 #include <algorithm>
 
+#include "clprobe/embedded.h"
 #include "clprobe/errors.h"
-#include "compiler/compiler.h"
-#include "features/features.h"
 #include "limits/limits.h"
 #include "model/text.h"
 
 namespace clprobe {
+namespace {
+
+struct FeatureRegistry {
+  std::deque<FeatureProbe> probes;
+  FeatureProbe controls;
+
+  // Features first, led by the smoke test, and otherwise in the order of their files.
+  FeatureRegistry() {
+    for (const char* folder : {"probes/features/", "probes/compiler/"}) {
+      for (const std::string& path : embedded_paths()) {
+        if (!path.starts_with(folder)) continue;
+        for (FeatureProbe& probe : read_probes(path, embedded_file(path), true)) {
+          if (probe.info.id == kAttributeControls) {
+            controls = std::move(probe);
+          } else {
+            probes.insert(probe.info.id == kSmokeProbe ? probes.begin() : probes.end(),
+                          std::move(probe));
+          }
+        }
+      }
+    }
+  }
+};
+
+FeatureRegistry& feature_registry() {
+  static FeatureRegistry registry;
+  return registry;
+}
+
+std::vector<std::string> selectable_names() {
+  const auto groups = names_of(ProbeGroup{});
+  std::vector<std::string> names(groups.begin(), groups.end());
+  for (const ProbeInfo& probe : all_probe_infos()) names.emplace_back(probe.id);
+  for (const FeatureProbe& probe : feature_probes()) {
+    for (const Case& each : probe.cases) names.push_back(each.info.id);
+  }
+  return names;
+}
+
+}  // namespace
 
 const std::vector<LimitProbe>& limit_probes() {
   static const std::vector<LimitProbe> probes{
@@ -44,41 +83,37 @@ const std::vector<LimitProbe>& limit_probes() {
   return probes;
 }
 
-const std::vector<FeatureProbe>& feature_probes() {
-  static const std::vector<FeatureProbe> probes = [] {
-    std::vector<FeatureProbe> all{
-        smoke_probe(),
-        fp64_probe(),
-        fp16_probe(),
-        denormals_probe(),
-        fma_probe(),
-        rounding_probe(),
-        atomics32_probe(),
-        atomics64_probe(),
-        images_probe(),
-        image3d_writes_probe(),
-        image_queries_probe(),
-        image_transfers_probe(),
-        printf_probe(),
-        sub_groups_probe(),
-        svm_probe(),
-        generic_address_space_probe(),
-        integer_dot_product_probe(),
-        spirv_probe(),
-        sub_buffer_probe(),
-        profiling_timer_probe(),
-        long_loop_probe(),
-        large_global_id_probe(),
-        many_groups_probe(),
-        barrier_probe(),
-        feature_macros_probe(),
-        kernel_queries_probe(),
-        limit_errors_probe(),
-    };
-    for (FeatureProbe& probe : compiler_probes()) all.push_back(std::move(probe));
-    return all;
-  }();
-  return probes;
+const std::deque<FeatureProbe>& feature_probes() { return feature_registry().probes; }
+
+const FeatureProbe& attribute_controls() { return feature_registry().controls; }
+
+const FeatureProbe* find_feature_probe(std::string_view id) {
+  for (const FeatureProbe& probe : feature_probes()) {
+    if (probe.info.id == id) return &probe;
+  }
+  return nullptr;
+}
+
+const Case* find_case(std::string_view id) {
+  const FeatureProbe* probe = find_feature_probe(probe_of(id));
+  if (probe == nullptr) return nullptr;
+  const auto found = std::find_if(probe->cases.begin(), probe->cases.end(),
+                                  [&](const Case& each) { return each.info.id == id; });
+  return found == probe->cases.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> add_user_probes(const std::string& file, std::string_view text) {
+  std::vector<std::string> ids;
+  for (FeatureProbe& probe : read_probes(file, text, false)) {
+    const std::vector<std::string> taken = selectable_names();
+    if (probe.info.id == kAttributeControls ||
+        std::count(taken.begin(), taken.end(), probe.info.id) > 0)
+      probe.cases.front().setting("probe")->refuse(
+          fmt::format("there is a probe named '{}' already", probe.info.id));
+    ids.emplace_back(probe.info.id);
+    feature_registry().probes.push_back(std::move(probe));
+  }
+  return ids;
 }
 
 std::vector<ProbeInfo> all_probe_infos() {
@@ -94,37 +129,40 @@ std::optional<std::uint64_t> reported_figure(const ProbeInfo& probe, const Prope
   return device.number(probe.query);
 }
 
-std::vector<CaseInfo> case_infos(std::string_view /*probe*/) { return {}; }
-
-std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& /*device*/) {
-  return feature.cases;
-}
-
-std::vector<CaseResult> cases_of(const FeatureResult& feature) { return feature.cases; }
-
-bool is_case_selected(const ProbeInfo& probe, std::string_view /*case_id*/,
-                      const RunOptions& options) {
-  return is_selected(probe, options);
+std::vector<CaseInfo> case_infos(std::string_view probe) {
+  std::vector<CaseInfo> infos;
+  if (const FeatureProbe* found = find_feature_probe(probe)) {
+    for (const Case& each : found->cases) infos.push_back(each.info);
+  }
+  return infos;
 }
 
 void require_probe_name(const std::string& name) {
-  const auto groups = names_of(ProbeGroup{});
-  std::vector<std::string> names(groups.begin(), groups.end());
-  for (const ProbeInfo& probe : all_probe_infos()) names.emplace_back(probe.id);
+  const std::vector<std::string> names = selectable_names();
   if (std::count(names.begin(), names.end(), name) > 0) return;
-  throw UserError(
-      fmt::format("'{}' is not a probe; the nearest is '{}'. `clprobe explain` lists them", name,
-                  nearest(name, names)));
+  throw UserError(fmt::format("'{}' is not a probe or a case{}. `clprobe explain` lists them", name,
+                              suggestion_clause(name, names)));
+}
+
+bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options) {
+  const auto names_it = [&](const std::vector<std::string>& names) {
+    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+      return name == case_id || name == probe.id || name == name_of(probe.group);
+    });
+  };
+  const bool needs_naming = std::any_of(
+      options.probes.begin(), options.probes.end(),
+      [&](const std::string& name) { return !probe.from_user || probe_of(name) == probe.id; });
+  return (!needs_naming || names_it(options.probes)) && !names_it(options.skip) &&
+         (options.beyond || !probe.beyond_only);
 }
 
 bool is_selected(const ProbeInfo& probe, const RunOptions& options) {
-  const auto names_it = [&](const std::vector<std::string>& names) {
-    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-      return name == probe.id || name == name_of(probe.group);
-    });
-  };
-  return (options.probes.empty() || names_it(options.probes)) && !names_it(options.skip) &&
-         (options.beyond || !probe.beyond_only);
+  const FeatureProbe* feature = find_feature_probe(probe.id);
+  if (feature == nullptr) return is_case_selected(probe, probe.id, options);
+  return std::any_of(feature->cases.begin(), feature->cases.end(), [&](const Case& each) {
+    return is_case_selected(probe, each.info.id, options);
+  });
 }
 
 }  // namespace clprobe

@@ -2,10 +2,12 @@
 
 // Every probe, in the order in which a report lists them.
 
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cases/case.h"
 #include "clprobe/options.h"
 #include "clprobe/probe.h"
 
@@ -14,9 +16,21 @@ namespace clprobe {
 // It runs before the others, and if it fails they are skipped.
 inline constexpr std::string_view kSmokeProbe = "smoke";
 
+// Not in any report: its cases are what the attribute probes are compared with.
+inline constexpr std::string_view kAttributeControls = "attribute-controls";
+
 const std::vector<LimitProbe>& limit_probes();
-const std::vector<FeatureProbe>& feature_probes();  // compiler probes too
+const std::deque<FeatureProbe>& feature_probes();  // compiler probes too
+const FeatureProbe& attribute_controls();
 std::vector<ProbeInfo> all_probe_infos();
+
+// Null if there is none.
+const FeatureProbe* find_feature_probe(std::string_view id);
+const Case* find_case(std::string_view id);
+
+// Adds the probes of a user's file, and returns their ids. Call it before any audit starts.
+// Throws UserError, naming the line.
+std::vector<std::string> add_user_probes(const std::string& file, std::string_view text);
 
 // Of a feature or compiler probe; empty for any other id.
 std::vector<CaseInfo> case_infos(std::string_view probe);
@@ -27,12 +41,14 @@ inline std::string_view probe_of(std::string_view id) { return id.substr(0, id.f
 // A feature's cases. For a report from before cases, what its one result says of today's: those
 // that it leaves open are `not-run`.
 std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& device);
-std::vector<CaseResult> cases_of(const FeatureResult& feature);
+
+// Sets the feature's result, reason and failure from its cases.
+void sum_up_cases(FeatureResult& feature);
 
 // Throws UserError, naming the nearest, unless `name` is the id of a probe or a case, or a group.
 void require_probe_name(const std::string& name);
 
-// Whether --probe, --skip and --beyond put the probe in the run.
+// Whether --probe, --skip and --beyond put the probe in the run. A user's probe needs no --probe.
 bool is_selected(const ProbeInfo& probe, const RunOptions& options);
 bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options);
 

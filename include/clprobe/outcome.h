@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "clprobe/failure.h"
@@ -70,6 +71,10 @@ struct Outcome {
   bool passed() const { return !failure && !undecided; }
   bool build_refused() const {
     return failure && failure->kind == FailureKind::error && failure->call == "clBuildProgram";
+  }
+
+  static Outcome not_decided(std::string reason, Stop stop = Stop::none) {
+    return {.undecided = Undecided{std::move(reason), stop}};
   }
 
   static void fields(auto& self, auto& field) {

@@ -1,7 +1,8 @@
 #pragma once
 
-// A probe is a pure function from a device's properties to trials. It makes no OpenCL call and
-// starts no process, so a report holds enough to make any of its trials again.
+// A limit probe is a pure function from a device's properties to trials. It makes no OpenCL call
+// and starts no process, so a report holds enough to make any of its trials again. Feature and
+// compiler probes are lists of cases: see probes/cases/case.h.
 
 #include <array>
 #include <cstddef>
@@ -13,6 +14,7 @@
 #include <string_view>
 #include <vector>
 
+#include "clprobe/finding.h"
 #include "clprobe/outcome.h"
 #include "clprobe/properties.h"
 #include "clprobe/results.h"
@@ -23,7 +25,7 @@ namespace clprobe {
 enum class ProbeGroup { limits, features, compiler };
 constexpr auto names_of(ProbeGroup /*tag*/) { return std::array{"limits", "features", "compiler"}; }
 
-// What a probe is, apart from how it runs. The texts are literals.
+// What a probe is, apart from how it runs. The texts last as long as the process.
 struct ProbeInfo {
   std::string_view id;
   ProbeGroup group = ProbeGroup::limits;
@@ -32,6 +34,9 @@ struct ProbeInfo {
   std::size_t element = 0;  // which entry of that property, where it is a list
   std::string_view unit;    // of a limit probe's sizes
   bool beyond_only = false;
+  bool from_user = false;  // added by --probe-file
+  // For a probe of what no working program depends on: the finding, a note, that a failure gives.
+  std::string_view note;
 };
 
 // What a case is, apart from how it runs.
@@ -74,8 +79,6 @@ struct TrialParameters {
 
 struct LimitProbe {
   ProbeInfo info;
-  std::uint32_t revision =
-      1;  // raise it whenever the same TrialParameters would give another trial
   // Empty if the device does not advertise the feature. `reported` is zero if no query gives it.
   std::function<std::optional<LimitPlan>(const Properties& device, std::uint64_t reported)> plan;
   std::function<Trial(const TrialParameters&)> trial;
@@ -85,36 +88,9 @@ struct LimitProbe {
                  bool thorough) const {
     return trial({device, size, pattern(seed, size), thorough});
   }
-};
 
-// One of a feature probe's trials.
-struct Case {
-  std::string name;
-  Trial trial;
-  // A required case that fails, and fails again, makes the feature `broken` and ends the probe.
-  // The failure of any other is for the probe's `conclude` to weigh.
-  bool required = true;
-};
-
-struct CaseOutcome {
-  std::string name;
-  Outcome outcome;
-};
-
-struct FeatureProbe {
-  ProbeInfo info;
-  std::uint32_t revision = 1;
-  // None if the device does not advertise the feature.
-  std::function<std::vector<Case>(const Properties& device, std::uint32_t seed)> cases;
-  // Optional: refines the result `works` from the outcomes, none of which is undecided.
-  std::function<void(const Properties& device, const std::vector<CaseOutcome>&, FeatureResult&)>
-      conclude;
-
-  // Each probe gets its own data from the run's seed.
-  std::vector<Case> cases_for(const Properties& device, std::uint32_t seed) const {
-    for (const char letter : info.id) seed = pattern(seed, letter);
-    return cases(device, seed);
-  }
+  // A hash of what it does, taken from one of its trials.
+  std::uint32_t revision() const;
 };
 
 }  // namespace clprobe

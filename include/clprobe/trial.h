@@ -6,7 +6,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -18,11 +17,20 @@ namespace clprobe {
 inline constexpr std::uint64_t kWordBytes = 4;
 
 // Test data. It depends on the seed and on all 64 bits of the position and is never zero, so that
-// zeros, stale data and wrapped addresses all show. probes/prelude.cl has the kernels' copy.
+// zeros, stale data and wrapped addresses all show. probes/prelude.cl has the kernels' copy, and
+// src/repro/frame.c.in the reproducers'.
 constexpr std::uint32_t pattern(std::uint32_t seed, std::uint64_t position) {
-  std::uint32_t x = (static_cast<std::uint32_t>(position) ^ seed) * 0x2c1b3c6dU;
-  x = (x ^ (x >> 15U)) * 0x297a2d39U;
-  return ((x ^ (x >> 15U)) + static_cast<std::uint32_t>(position >> 32U) * 0x9e3779b9U) | 1U;
+  const auto high = static_cast<std::uint32_t>(position >> 32U);
+  const std::uint32_t x =
+      ((static_cast<std::uint32_t>(position) ^ seed) + high * 0x9e3779b9U) * 0x2c1b3c6dU;
+  return x != 0 ? x ^ (x >> 15U) : 1;
+}
+
+// What a span's words hold: plain words, positions as a low and a high word, or an OpenCL C type.
+enum class Element { word, position, i8, u8, i16, u16, i32, u32, i64, u64, f16, f32, f64 };
+constexpr auto names_of(Element /*tag*/) {
+  return std::array{"word", "position", "char",  "uchar", "short", "ushort", "int",
+                    "uint", "long",     "ulong", "half",  "float", "double"};
 }
 
 // `count` words of a memory object, from `offset`: `words` if given, else the pattern from `first`.
@@ -32,7 +40,8 @@ struct Span {
   std::uint32_t seed = 0;
   std::uint64_t first = 0;
   std::vector<std::uint32_t> words;
-  std::string label;  // what expected words stand for, where their position would not say
+  Element element = Element::word;
+  std::string label;  // what expected values stand for, where their position would not say
 
   std::uint32_t word(std::uint64_t index) const {
     return words.empty() ? pattern(seed, first + index) : words[index];
@@ -44,23 +53,14 @@ struct Span {
     field("seed", self.seed);
     field("first", self.first);
     field("words", self.words);
+    field("element", self.element);
     field("label", self.label);
   }
 };
 
-enum class MemoryKind {
-  buffer,
-  sub_buffer,
-  svm,
-  fine_svm,
-  image_buffer,
-  image2d,
-  image_array,
-  image3d
-};
+enum class MemoryKind { buffer, image_buffer, image2d, image_array, image3d };
 constexpr auto names_of(MemoryKind /*tag*/) {
-  return std::array{"buffer",       "sub_buffer", "svm",         "fine_svm",
-                    "image_buffer", "image2d",    "image_array", "image3d"};
+  return std::array{"buffer", "image_buffer", "image2d", "image_array", "image3d"};
 }
 
 enum class Access { read_write, read_only, write_only };
@@ -68,22 +68,25 @@ constexpr auto names_of(Access /*tag*/) {
   return std::array{"read_write", "read_only", "write_only"};
 }
 
-// A buffer up to this size starts as zeros around its contents; a larger one is left as it comes.
-inline constexpr std::uint64_t kZeroedBufferBytes = 1U << 20U;
+// A buffer up to this size is created from a copy on the host, and read back whole. A larger one is
+// left as it comes around its contents.
+inline constexpr std::uint64_t kSmallBufferBytes = 1U << 20U;
+// Words moved at a time, which bounds the host's own memory and the time of one call.
+inline constexpr std::uint64_t kChunkWords = 1U << 20U;
 
 struct Memory {
   MemoryKind kind = MemoryKind::buffer;
   Access access = Access::read_write;
   std::uint64_t bytes = 0;                         // of a buffer
   std::uint64_t width = 1, height = 1, depth = 1;  // of an image; `depth` counts an array's layers
-  std::size_t parent = 0;    // the earlier buffer under a sub-buffer or a buffer image
-  std::uint64_t origin = 0;  // a sub-buffer's offset in bytes
+  std::size_t parent = 0;                          // the earlier buffer under a buffer image
+  std::uint8_t background = 0;                     // the byte around the contents of a small buffer
   std::vector<Span> contents;
   std::vector<Span> expected;  // after the last step
   bool observe = false;        // return its words in the outcome
 
   bool is_image() const { return kind >= MemoryKind::image_buffer; }
-  bool is_svm() const { return kind == MemoryKind::svm || kind == MemoryKind::fine_svm; }
+  bool is_large_buffer() const { return !is_image() && bytes > kSmallBufferBytes; }
   std::uint64_t words() const { return is_image() ? width * height * depth : bytes / kWordBytes; }
 
   static void fields(auto& self, auto& field) {
@@ -94,7 +97,7 @@ struct Memory {
     field("height", self.height);
     field("depth", self.depth);
     field("parent", self.parent);
-    field("origin", self.origin);
+    field("background", self.background);
     field("contents", self.contents);
     field("expected", self.expected);
     field("observe", self.observe);
@@ -126,27 +129,13 @@ enum class GroupFit {
 };
 constexpr auto names_of(GroupFit /*tag*/) { return std::array{"exact", "halve", "one_group"}; }
 
-// What the driver must say of a kernel's memory once its arguments are set.
-struct UsageBound {
-  bool is_local = true;  // or private
-  std::uint64_t least = 0;
-  std::uint64_t most = 0;
-
-  static void fields(auto& self, auto& field) {
-    field("is_local", self.is_local);
-    field("least", self.least);
-    field("most", self.most);
-  }
-};
-
 struct Launch {
   std::string kernel;
   std::vector<Argument> arguments;
   std::vector<std::uint64_t> global;
-  std::vector<std::uint64_t> local;
+  std::vector<std::uint64_t> local;  // empty to let the driver choose
   GroupFit fit = GroupFit::exact;
   std::uint64_t offset = 0;  // of the global ids, in the first dimension
-  std::optional<UsageBound> usage;
 
   static void fields(auto& self, auto& field) {
     field("kernel", self.kernel);
@@ -154,7 +143,6 @@ struct Launch {
     field("global", self.global);
     field("local", self.local);
     field("fit", self.fit);
-    field("usage", self.usage);
     field("offset", self.offset);
   }
 };
@@ -178,52 +166,36 @@ struct Sweep {
   }
 };
 
-enum class TransferKind { write, fill, copy };
-constexpr auto names_of(TransferKind /*tag*/) { return std::array{"write", "fill", "copy"}; }
-
-// A host command on the pixels of `span`, which lie in one row of an image. A fill uses the span's
-// first word; a copy takes the same pixels of the image `source`.
-struct Transfer {
-  TransferKind kind = TransferKind::write;
-  std::size_t image = 0;
-  Span span;
-  std::size_t source = 0;
+// A host case: a C function under probes/, which makes its own calls. Whatever needs another kind
+// of call than the steps above is one of these.
+struct HostCall {
+  std::string file;
+  std::string function;
+  std::string kernel;  // of the trial's program, made ready for it; may be empty
+  std::uint32_t seed = 0;
+  std::uint64_t bytes = 0;  // that it asks the device for, where that is much
 
   static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("image", self.image);
-    field("span", self.span);
-    field("source", self.source);
+    field("file", self.file);
+    field("function", self.function);
+    field("kernel", self.kernel);
+    field("seed", self.seed);
+    field("bytes", self.bytes);
   }
 };
 
-// Runs the launch twice with a pause between, and holds the events' timestamps against the host's
-// clock. The host brackets each launch, so a busy machine widens the bounds and never fails them.
-struct TimerCheck {
-  Launch launch;
-  std::uint32_t pause_milliseconds = 0;
+using Step = std::variant<Launch, Sweep, HostCall>;
 
-  static void fields(auto& self, auto& field) {
-    field("launch", self.launch);
-    field("pause_milliseconds", self.pause_milliseconds);
-  }
-};
-
-using Step = std::variant<Launch, Sweep, Transfer, TimerCheck>;
-
-// OpenCL C, or a SPIR-V module, or neither for a trial that launches nothing.
 struct Program {
-  std::string source;
+  std::string source;  // OpenCL C; empty for a trial that launches nothing
   std::string options;
-  std::vector<std::uint32_t> spirv;
 
-  bool empty() const { return source.empty() && spirv.empty(); }
+  bool empty() const { return source.empty(); }
 
   bool operator==(const Program&) const = default;
   static void fields(auto& self, auto& field) {
     field("source", self.source);
     field("options", self.options);
-    field("spirv", self.spirv);
   }
 };
 
@@ -231,24 +203,31 @@ struct Trial {
   Program program;
   std::vector<Memory> memory;
   std::vector<Step> steps;
-  std::string expected_output;  // what the kernels must print
-  // Turns the trial round: it passes only if creating its memory fails with this code.
-  std::optional<std::int32_t> expected_refusal;
   bool describe_kernels = false;  // report every kernel of the program, launched or not
   bool profile = false;           // time each launch by its event as well
 
-  std::uint64_t buffer_bytes() const {
+  // Of its memory objects. A buffer image has none of its own.
+  std::uint64_t object_bytes() const {
     std::uint64_t bytes = 0;
-    for (const Memory& object : memory) bytes += object.bytes;
+    for (const Memory& object : memory) {
+      if (object.kind != MemoryKind::image_buffer) bytes += object.words() * kWordBytes;
+    }
     return bytes;
   }
+
+  // All that it asks of the device.
+  std::uint64_t bytes() const {
+    const auto* call = steps.empty() ? nullptr : std::get_if<HostCall>(&steps.front());
+    return object_bytes() + (call != nullptr ? call->bytes : 0);
+  }
+
+  // The kernels that it launches, each once, in the order of their first use.
+  std::vector<std::string> kernel_names() const;
 
   static void fields(auto& self, auto& field) {
     field("program", self.program);
     field("memory", self.memory);
     field("steps", self.steps);
-    field("expected_output", self.expected_output);
-    field("expected_refusal", self.expected_refusal);
     field("describe_kernels", self.describe_kernels);
     field("profile", self.profile);
   }

@@ -1,42 +1,64 @@
 // Limits on how many arguments of one kind a kernel may have. Every argument is used.
 
 #include <CL/cl.h>
+#include <fmt/core.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "limits/limits.h"
 
 namespace clprobe {
 namespace {
 
-const std::string kReadPixel =
-    "#define READ(i, image, sampler, at) { \\\n"
-    "  uint4 p = read_imageui(image, sampler, (int2)(at, 0)); \\\n"
-    "  out[i] = p.x | p.y << 8 | p.z << 16 | p.w << 24; }\n";
+// What one argument takes of the parameter size. On AMD's GPUs an image or a sampler is counted
+// with its whole descriptor, where others have a pointer.
+struct ArgumentBytes {
+  std::uint64_t pointer, image, sampler;
+};
 
-// The figure is tried if that many pointers fit the parameter size. It is promised only as far as
-// they fit beside the kernel's `others`, and within the 128 or 255 arguments that a kernel may
-// have.
-LimitPlan count_plan(const Properties& device, std::uint64_t others) {
-  const std::uint64_t parameter_bytes = device.number("CL_DEVICE_MAX_PARAMETER_SIZE").value_or(256);
-  const std::uint64_t pointers = parameter_bytes / pointer_bytes(device);
-  const std::uint64_t most = std::min<std::uint64_t>(pointers, parameter_bytes == 1024 ? 128 : 255);
+ArgumentBytes argument_bytes(const Properties& device) {
+  constexpr std::uint64_t kAmd = 0x1002;
+  const std::uint64_t pointer = pointer_bytes(device);
+  const bool has_descriptors =
+      device_type(device) == DeviceType::gpu && device.number("CL_DEVICE_VENDOR_ID") == kAmd;
+  return {pointer, has_descriptors ? 48 : pointer, has_descriptors ? 32 : pointer};
+}
+
+// The figure is promised only as far as that many arguments of `each` bytes fit beside the kernel's
+// `others`, and within the 128 or 255 arguments that a kernel may have. A CPU, which no launch can
+// harm, is tried as far as they fit alone: most report exactly that many.
+LimitPlan count_plan(const Properties& device, std::uint64_t each,
+                     const std::vector<std::uint64_t>& others) {
+  const std::uint64_t room = device.number("CL_DEVICE_MAX_PARAMETER_SIZE").value_or(256);
+  const std::uint64_t taken = std::accumulate(others.begin(), others.end(), std::uint64_t{0});
+  const std::uint64_t fitting = (room - std::min(room, taken)) / each;
   return {.cap = 1024,
-          .other_limit = pointers,
-          .promised = most - std::min(most, others),
+          .other_limit = device_type(device) == DeviceType::cpu ? room / each : fitting,
+          .promised = std::min<std::uint64_t>(fitting, (room == 1024 ? 128 : 255) - others.size()),
           .build_each_size = true};
 }
 
-auto image_count_plan(std::uint64_t others) {
-  return [others](const Properties& device, std::uint64_t /*reported*/) {
-    return has_images(device) ? std::optional(count_plan(device, others)) : std::nullopt;
-  };
+std::optional<LimitPlan> image_count_plan(const Properties& device, std::uint64_t /*reported*/) {
+  const ArgumentBytes bytes = argument_bytes(device);
+  if (!has_images(device)) return std::nullopt;
+  return count_plan(device, bytes.image, {bytes.pointer});
+}
+
+std::optional<LimitPlan> sampler_count_plan(const Properties& device, std::uint64_t /*reported*/) {
+  const ArgumentBytes bytes = argument_bytes(device);
+  if (!has_images(device)) return std::nullopt;
+  return count_plan(device, bytes.sampler, {bytes.pointer, bytes.image});
+}
+
+Trial counted(std::string_view file, std::uint64_t count, std::string options = "") {
+  Trial trial{program_from(file, std::move(options))};
+  trial.program.source.insert(0, each_macro(count));
+  return trial;
 }
 
 Trial constant_args_trial(const TrialParameters& parameters) {
-  Trial trial{program_of("__kernel void constant_args(__global uint *out" +
-                         repeated(parameters.size, ",\n    __constant uint *c{0}") + ") {\n" +
-                         repeated(parameters.size, "  out[{0}] = c{0}[0];\n") + "}\n")};
+  Trial trial = counted("limits/constant_args.cl", parameters.size);
   std::vector arguments{add_output(trial, pattern_words(parameters.seed, parameters.size))};
   for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.access = Access::read_only,
@@ -48,12 +70,7 @@ Trial constant_args_trial(const TrialParameters& parameters) {
 }
 
 Trial read_images_trial(const TrialParameters& parameters) {
-  Trial trial{program_of(kReadPixel + "__kernel void read_images(__global uint *out" +
-                         repeated(parameters.size, ",\n    __read_only image2d_t image{0}") +
-                         ") {\n" +
-                         "  const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | "
-                         "CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;\n" +
-                         repeated(parameters.size, "  READ({0}, image{0}, nearest, 0)\n") + "}\n")};
+  Trial trial = counted("limits/read_images.cl", parameters.size);
   std::vector arguments{add_output(trial, pattern_words(parameters.seed, parameters.size))};
   for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.kind = MemoryKind::image2d,
@@ -65,12 +82,7 @@ Trial read_images_trial(const TrialParameters& parameters) {
 }
 
 Trial write_images_trial(const TrialParameters& parameters) {
-  Trial trial{
-      program_of("#define WRITE(image, w) write_imageui(image, (int2)(0, 0), \\\n"
-                 "  (uint4)(w & 255, w >> 8 & 255, w >> 16 & 255, w >> 24));\n"
-                 "__kernel void write_images(__global const uint *in" +
-                 repeated(parameters.size, ",\n    __write_only image2d_t image{0}") + ") {\n" +
-                 repeated(parameters.size, "  WRITE(image{0}, in[{0}])\n") + "}\n")};
+  Trial trial = counted("limits/write_images.cl", parameters.size);
   std::vector arguments{add_input(trial, pattern_words(parameters.seed, parameters.size))};
   for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.kind = MemoryKind::image2d,
@@ -81,22 +93,12 @@ Trial write_images_trial(const TrialParameters& parameters) {
   return trial;
 }
 
-// Sampler i reads pixel i. The last one alone clamps to the edge, and also reads past the image:
-// a driver that lets it share another's slot gives the border colour.
 Trial samplers_trial(const TrialParameters& parameters) {
-  const std::string past = std::to_string(parameters.size + 7);
-  std::string reads = repeated(parameters.size, "  READ({0}, image, sampler{0}, {0})\n");
-  Memory out{.bytes = parameters.size * kWordBytes,
-             .expected = {pattern_words(parameters.seed, parameters.size)}};
   const std::uint64_t last = parameters.size - 1;
-  reads += "  READ(" + std::to_string(parameters.size) + ", image, sampler" + std::to_string(last) +
-           ", " + past + ")\n";
-  out.expected.push_back({parameters.size, 1, parameters.seed, last});
-  out.bytes += kWordBytes;
-
-  Trial trial{program_of(
-      kReadPixel + "__kernel void samplers(__global uint *out, __read_only image2d_t image" +
-      repeated(parameters.size, ",\n    sampler_t sampler{0}") + ") {\n" + reads + "}\n")};
+  Trial trial = counted("limits/samplers.cl", parameters.size, fmt::format("-DLAST={}", last));
+  const Memory out{.bytes = (parameters.size + 1) * kWordBytes,
+                   .expected = {pattern_words(parameters.seed, parameters.size),
+                                {parameters.size, 1, parameters.seed, last}}};
   std::vector arguments{
       add_memory(trial, out),
       add_memory(trial, {.kind = MemoryKind::image2d,
@@ -119,8 +121,10 @@ LimitProbe constant_args_probe() {
                             "kernel read each.",
                    .query = "CL_DEVICE_MAX_CONSTANT_ARGS",
                    .unit = "arguments"},
-          .plan = [](const Properties& device,
-                     std::uint64_t /*reported*/) { return count_plan(device, 1); },
+          .plan =
+              [](const Properties& device, std::uint64_t /*reported*/) {
+                return count_plan(device, pointer_bytes(device), {pointer_bytes(device)});
+              },
           .trial = constant_args_trial};
 }
 
@@ -130,7 +134,7 @@ LimitProbe read_images_probe() {
                             "promise leaves room for the output pointer among the arguments.",
                    .query = "CL_DEVICE_MAX_READ_IMAGE_ARGS",
                    .unit = "images"},
-          .plan = image_count_plan(1),
+          .plan = image_count_plan,
           .trial = read_images_trial};
 }
 
@@ -142,7 +146,7 @@ LimitProbe write_images_probe() {
                "Passes this many one-pixel images, has the kernel write each, and reads them back.",
            .query = "CL_DEVICE_MAX_WRITE_IMAGE_ARGS",
            .unit = "images"},
-      .plan = image_count_plan(1),
+      .plan = image_count_plan,
       .trial = write_images_trial};
 }
 
@@ -152,7 +156,7 @@ LimitProbe samplers_probe() {
                .about = "Passes this many samplers and has the kernel read an image through each.",
                .query = "CL_DEVICE_MAX_SAMPLERS",
                .unit = "samplers"},
-      .plan = image_count_plan(2),
+      .plan = sampler_count_plan,
       .trial = samplers_trial};
 }
 

@@ -1,25 +1,8 @@
 #include <fmt/core.h>
 
 #include "limits/limits.h"
-#include "model/text.h"
 
 namespace clprobe {
-namespace {
-
-// Macros spell the table out, since a megabyte of literals would make a reproducer unreadable.
-std::string table_rows(std::uint64_t words) {
-  std::string rows;
-  std::uint64_t done = 0;
-  for (int digits = 3; digits >= 0; --digits) {
-    const unsigned shift = 4 * digits;
-    for (; (words - done) >> shift > 0; done += std::uint64_t{1} << shift) {
-      rows += fmt::format("ROW{}({:#x}) ", digits, done >> shift);
-    }
-  }
-  return join(wrap(rows, 96), "\n");
-}
-
-}  // namespace
 
 LimitProbe constant_program_probe() {
   return {.info = {.id = "constant-program",
@@ -42,8 +25,7 @@ LimitProbe constant_program_probe() {
                 Trial trial{program_from(
                     "limits/constant_program.cl",
                     fmt::format("{} -DSEED={}U", words_option(parameters), parameters.seed))};
-                trial.program.source =
-                    replace_all(trial.program.source, "@ROWS@", table_rows(words));
+                trial.program.source.insert(0, each_macro(words));
                 WordCheck(parameters, words).add_reader(trial, "constant_program", {});
                 return trial;
               }};

@@ -9,5 +9,5 @@ __kernel void image_size(__read_only IMAGE image, int x, int y, int z, SAMPLE) {
 #else
   uint4 pixel = read_imageui(image, nearest, (int4)(p * x, p * y, p * z, 0));
 #endif
-  out[i] = pixel.x | pixel.y << 8 | pixel.z << 16 | pixel.w << 24;
+  out[i] = as_uint(convert_uchar4(pixel));
 }

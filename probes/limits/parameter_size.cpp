@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "limits/limits.h"
+#include "model/text.h"
 
 namespace clprobe {
 namespace {
@@ -11,21 +12,24 @@ constexpr std::uint64_t kWholeBlockWords = 256;
 // the trial would test that.
 Trial parameter_trial(const TrialParameters& parameters) {
   const std::uint64_t words = (parameters.size - pointer_bytes(parameters.device)) / kWordBytes;
+  const std::vector<Span> spans = WordCheck(parameters, words, kWholeBlockWords).contents();
   Memory out;
   std::string copies;
-  for (const Span& span : WordCheck(parameters, words, kWholeBlockWords).contents()) {
+  for (const Span& span : spans) {
+    copies += fmt::format("RUN({},{}) ", out.words(), span.first);
     out.expected.push_back({out.words(), span.count, span.seed, span.first});
-    for (std::uint64_t i = 0; i < span.count; ++i) {
-      copies +=
-          fmt::format("{}COPY({}, {})", i % 4 == 0 ? "\n  " : " ", out.words() + i, span.first + i);
-    }
     out.bytes += span.count * kWordBytes;
   }
-  Trial trial{program_of(
-      fmt::format("typedef struct {{ uint word[{}]; }} Block;\n"
-                  "#define COPY(to, from) out[to] = block.word[from];\n"
-                  "__kernel void parameter_size(__global uint *out, Block block) {{{}\n}}\n",
-                  words, copies))};
+  static_assert(kSampleRun == 4);
+  const bool whole = spans.size() == 1;
+  const std::string macros = whole ? each_macro(words) + "#define COPY(i) out[i] = block.word[i];\n"
+                                   : "#define COPY(to, from) out[to] = block.word[from];\n"
+                                     "#define RUN(i, p) COPY(i, p) COPY(i + 1, p + 1) COPY(i + 2, "
+                                     "p + 2) COPY(i + 3, p + 3)\n";
+  Trial trial{
+      {fmt::format("{}typedef struct {{ uint word[{}]; }} Block;\n"
+                   "__kernel void parameter_size(__global uint *out, Block block) {{\n  {}\n}}\n",
+                   macros, words, whole ? "EACH(COPY)" : join(wrap(copies, 100), "\n  "))}};
   trial.steps = {one_item("parameter_size", {add_memory(trial, out),
                                              {.value = pattern_words(parameters.seed, words)}})};
   return trial;

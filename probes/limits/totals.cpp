@@ -1,8 +1,6 @@
 // How much several buffers may hold together. All are arguments of one kernel, so that the driver
 // cannot page one out to make room for the next.
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "limits/limits.h"
@@ -11,35 +9,37 @@ namespace clprobe {
 namespace {
 
 Trial total_trial(const TrialParameters& parameters, std::uint64_t buffers, bool is_constant) {
-  const std::string kernel = is_constant ? "constant_total" : "total_memory";
-  const std::string space = is_constant ? "__constant" : "__global";
-  Trial trial{program_of(
-      fmt::format("__kernel void {}({}uint which, SAMPLE) {{\n"
-                  "  uint i = get_global_id(0);\n"
-                  "  if (i >= count) return;\n{}}}\n",
-                  kernel, repeated(buffers, space + " uint *data{0},\n    "),
-                  repeated(buffers, "  if (which == {0}) out[i] = data{0}[POSITION(i)];\n")))};
-
   const std::uint64_t words = parameters.size / kWordBytes;
-  std::vector<WordCheck> checks;
-  std::vector<Argument> data;
-  for (std::uint64_t i = 0; i < buffers; ++i) {
-    const std::uint64_t share = (words + i) / buffers;
-    checks.emplace_back(
-        TrialParameters{parameters.device, 0, pattern(parameters.seed, i), parameters.thorough},
-        share);
-    data.push_back(add_memory(trial, {.access = Access::read_only,
-                                      .bytes = share * kWordBytes,
-                                      .contents = checks.back().contents()}));
+  const std::uint64_t share = (words + buffers - 1) / buffers;
+  const std::uint64_t whole = kWholeWords * buffers;
+  const bool sampled = words > whole && !parameters.thorough;
+  const std::uint64_t middle = pattern(parameters.seed, 0) % (share / 2 + 1) + kSampleRun;
+  Trial trial{
+      program_from("limits/totals.cl", is_constant ? "-DSPACE=__constant" : "-DSPACE=__global")};
+  trial.program.source.insert(0, each_macro(buffers));
+
+  // Each buffer is sampled at both ends and at one seeded place.
+  std::vector<std::uint64_t> starts;
+  std::vector<Argument> arguments;
+  for (std::uint64_t first = 0; arguments.size() < buffers; first += share) {
+    const std::uint64_t own = std::min(share, words - first);
+    Memory buffer{.access = Access::read_only, .bytes = own * kWordBytes};
+    for (const std::uint64_t offset : {std::uint64_t{0}, middle, own - kSampleRun}) {
+      starts.push_back(first + offset);
+      buffer.contents.push_back({offset, kSampleRun, parameters.seed, first + offset});
+    }
+    if (!sampled) buffer.contents = {pattern_words(parameters.seed, own, first)};
+    arguments.push_back(add_memory(trial, buffer));
   }
-  for (std::uint32_t i = 0; i < buffers; ++i)
-    checks[i].add_reader(trial, kernel, data + std::vector{word_argument(i)});
+  arguments.push_back(word_argument(static_cast<std::uint32_t>(share)));
+  arguments.push_back(word_argument(static_cast<std::uint32_t>(share >> 32U)));
+  WordCheck(parameters, words, whole, starts).add_reader(trial, "totals", arguments);
   return trial;
 }
 
 LimitPlan total_plan(const Properties& device, std::uint64_t buffers) {
   LimitPlan plan = plan_in_bytes(device);
-  plan.control *= buffers;
+  plan.control *= 4 * buffers;  // enough that the last buffer has words of its own
   plan.checked_whole *= buffers;
   return plan;
 }

@@ -45,7 +45,7 @@ Design calls_design(const BenchSetup& setup) {
            {},
            design.contenders.empty() ? std::nullopt : std::optional(baseline),
            Load::most_effort(setup.device, kCallSteps),
-           Calls{fmt::format("call_{}_{}", form, pointers), pattern(setup.seed, 0)}});
+           Calls{fmt::format("call_{}_{}", form, pointers), pattern(setup.seed, 0) | 1U}});
     }
   }
   return design;

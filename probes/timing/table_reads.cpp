@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "kit.h"
+#include "model/text.h"
 #include "timing/spaces.h"
 #include "timing/trial_builder.h"
 
@@ -54,7 +55,7 @@ Design reads_design(const BenchSetup& setup, std::string id, std::string title,
   constexpr std::uint64_t kWords = kReadTableBytes / kWordBytes;
   const std::string head =
       fmt::format("#define TABLE_WORDS {}U\nconstant uint read_table[] = {{{}}};\n", kWords,
-                  repeated(kWords / kReadsPerStep, period));
+                  join(std::vector(kWords / kReadsPerStep, period), ""));
   std::string kernels;
 
   for (const auto& [access, suffix] :

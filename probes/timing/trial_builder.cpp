@@ -12,7 +12,7 @@ namespace clprobe {
 namespace {
 
 // Results wrap round a buffer that is small enough to stay in a cache, and starts as zeros.
-constexpr std::uint64_t kResultWords = kZeroedBufferBytes / kWordBytes;
+constexpr std::uint64_t kResultWords = kSmallBufferBytes / kWordBytes;
 
 std::uint64_t compute_units(const Properties& device) {
   return std::clamp<std::uint64_t>(device.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1), 1,

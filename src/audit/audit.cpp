@@ -62,14 +62,18 @@ Report run_audit(const RunOptions& options) {
   const std::size_t at_once = std::clamp<std::size_t>(queues.size(), 1, kCardsAtOnce);
   const auto cores = static_cast<unsigned>(std::max<std::size_t>(1, usable_cores() / at_once));
 
-  ProgressLine progress(devices * selected_probe_count(options));
+  std::size_t jobs = 0;
+  for (const Device* device : inventory.report.devices()) jobs += job_count(*device, options);
+  ProgressLine progress(jobs);
+  std::vector<WorkerVariables> variables(queues.size());
   in_parallel(queues.size(), at_once, [&](std::size_t index) {
     for (const auto& [device, card] : queues[index]) {
-      if (!interrupted())
-        audit_device(*device, inventory.locations.at(device->id), cards[card], options, cores,
-                     progress);
+      if (interrupted()) break;
+      variables[index].merge(audit_device(*device, inventory.locations.at(device->id), cards[card],
+                                          options, cores, progress));
     }
   });
+  for (WorkerVariables& set : variables) inventory.report.host.worker_variables.merge(set);
   return finish_report(std::move(inventory.report));
 }
 

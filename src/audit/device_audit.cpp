@@ -7,6 +7,7 @@
 #include <stop_token>
 
 #include "audit/probe_runs.h"
+#include "cases/case_trial.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -21,21 +22,26 @@ constexpr std::uint64_t kMostLanes = 8;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
 
-// One probe and, once it has run, its result.
+Stop stop_of(const CaseRun& run) { return run.outcome.undecided.value_or(Undecided()).stop; }
+
+// A limit or a batch of cases and, once it has run, what came of it.
 struct Job {
   const LimitProbe* limit = nullptr;
-  const FeatureProbe* feature = nullptr;
-  std::variant<std::monostate, LimitResult, FeatureResult> result;
+  Batch batch;
+  std::optional<LimitResult> result;
+  CaseRuns runs;
   bool found_memory_taken = false;
 
-  const ProbeInfo& info() const { return limit != nullptr ? limit->info : feature->info; }
+  std::string_view name() const {
+    return limit != nullptr ? limit->info.id : probe_of(batch.front()->info.id);
+  }
 
   void run(Lane& lane) {
     const std::size_t refusals = lane.memory_refusals();
     if (limit != nullptr) {
       result = run_limit_probe(*limit, lane);
     } else {
-      result = run_feature_probe(*feature, lane);
+      runs = run_batch(batch, lane);
     }
     found_memory_taken = lane.memory_refusals() > refusals;
   }
@@ -43,18 +49,42 @@ struct Job {
   // Its worker could not start, was killed or found the device's memory taken, all of which the
   // other workers may have brought about.
   bool wants_another_try() const {
-    const auto* of_limit = std::get_if<LimitResult>(&result);
-    const auto* of_feature = std::get_if<FeatureResult>(&result);
-    return found_memory_taken || (of_limit != nullptr && of_limit->stopped_by == Stop::machine) ||
-           (of_feature != nullptr && of_feature->stopped_by == Stop::machine);
+    return found_memory_taken || (result && result->stopped_by == Stop::machine) ||
+           std::any_of(runs.begin(), runs.end(),
+                       [](const auto& entry) { return stop_of(entry.second) == Stop::machine; });
   }
 };
 
-std::vector<Job> selected_jobs(const RunOptions& options) {
+// With the controls that they need. The smoke test is not among them, since it runs before all.
+std::vector<const Case*> selected_cases(const RunOptions& options) {
+  std::vector<const Case*> cases;
+  bool needs_controls = false;
+  for (const FeatureProbe& probe : feature_probes()) {
+    for (const Case& each : probe.cases) {
+      if (probe.info.id == kSmokeProbe || !is_case_selected(probe.info, each.info.id, options))
+        continue;
+      cases.push_back(&each);
+      needs_controls = needs_controls || !probe.attribute.empty();
+    }
+  }
+  for (const Case& control : attribute_controls().cases) {
+    if (needs_controls) cases.push_back(&control);
+  }
+  return cases;
+}
+
+std::vector<Job> selected_jobs(const RunOptions& options, const Properties& device) {
   std::vector<Job> jobs;
-  for (const LimitProbe& probe : limit_probes()) jobs.push_back({.limit = &probe});
-  for (const FeatureProbe& probe : feature_probes()) jobs.push_back({.feature = &probe});
-  std::erase_if(jobs, [&](const Job& job) { return !is_selected(job.info(), options); });
+  for (const LimitProbe& probe : limit_probes()) {
+    if (is_selected(probe.info, options)) jobs.push_back({.limit = &probe});
+  }
+  std::vector<const Case*> cases = selected_cases(options);
+  std::erase_if(cases, [&](const Case* each) { return !why_unsupported(*each, device).empty(); });
+  if (options.fresh_workers) {
+    for (const Case* each : cases) jobs.push_back({.batch = {each}});
+  } else {
+    for (Batch& batch : plan_batches(cases, device)) jobs.push_back({.batch = std::move(batch)});
+  }
   return jobs;
 }
 
@@ -82,9 +112,9 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
 
 // NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker
 // runs one command at a time, and has no use for them.
-void ask_for_light_contexts(EnvironmentChanges& environment) {
+WorkerVariables light_contexts() {
   const char* queues = "CUDA_DEVICE_MAX_CONNECTIONS";
-  if (!environment_variable(queues)) environment[queues] = "1";
+  return environment_variable(queues) ? WorkerVariables() : WorkerVariables{{queues, "1"}};
 }
 
 class DeviceAudit {
@@ -93,19 +123,22 @@ class DeviceAudit {
       : device_(device),
         target_(std::move(target)),
         progress_(progress),
-        jobs_(selected_jobs(target_.options)) {}
+        jobs_(selected_jobs(target_.options, device.properties)) {}
 
-  void run(unsigned cores) {
+  WorkerVariables run(unsigned cores) {
+    WorkerVariables variables;
     const Crew crew = crew_for(target_, cores, jobs_.size());
     if (crew.lanes > 1) {
       log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
-      ask_for_light_contexts(target_.location.route.environment);
+      variables = light_contexts();
+      target_.location.route.environment.insert(variables.begin(), variables.end());
       Spares spares(target_.location, target_.timeouts, crew.spares);
       in_parallel(crew.lanes, crew.lanes, [&](std::size_t /*index*/) { run_lane(spares); });
     }
 
     Lane alone(target_);
     std::call_once(begun_, [&] { begin(alone); });
+    CaseRuns runs;
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
       Job& job = jobs_[index];
       if (index >= next_) {
@@ -114,15 +147,26 @@ class DeviceAudit {
                  !interrupted()) {
         job.run(alone);
       }
-      if (auto* limit = std::get_if<LimitResult>(&job.result)) device_.limits.push_back(*limit);
-      if (auto* feature = std::get_if<FeatureResult>(&job.result))
-        device_.features.push_back(*feature);
+      if (job.result) device_.limits.push_back(*job.result);
+      runs.merge(job.runs);
     }
-    if (multiple_)
-      device_.properties.set("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", *multiple_);
+    add_features(runs);
+    return variables;
   }
 
  private:
+  void add_features(const CaseRuns& runs) {
+    for (const FeatureProbe& probe : feature_probes()) {
+      if (probe.info.id == kSmokeProbe || !is_selected(probe.info, target_.options)) continue;
+      FeatureResult result = feature_result(probe, device_.properties, target_.options.seed, runs);
+      if (result.stopped_by != Stop::interrupt) device_.features.push_back(std::move(result));
+    }
+    if (!smoke_) return;
+    device_.features.insert(device_.features.begin(), *smoke_);
+    if (const auto multiple = parse_number(smoke_->details["preferred_multiple"]))
+      device_.properties.set("CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE", *multiple);
+  }
+
   // A lane takes a probe only once it has a worker, so that no probe waits for a context. One that
   // gets no worker drops out: some devices take one context at a time.
   void run_lane(Spares& spares) {
@@ -139,29 +183,23 @@ class DeviceAudit {
   }
 
   void run_job(Job& job, Lane& lane) {
-    if (interrupted() || job.info().id == kSmokeProbe) return;
-    progress_.show(fmt::format("{} on {} {}", job.info().id, device_.id, device_.name));
+    if (interrupted() && job.limit != nullptr) return;
+    progress_.show(fmt::format("{} on {} {}", job.name(), device_.id, device_.name));
     job.run(lane);
     progress_.count_one();
   }
 
   // What comes before every other probe.
   void begin(Lane& lane) {
-    const auto smoke = std::find_if(jobs_.begin(), jobs_.end(),
-                                    [](const Job& job) { return job.info().id == kSmokeProbe; });
-    if (smoke != jobs_.end()) {
+    const FeatureProbe& smoke = *find_feature_probe(kSmokeProbe);
+    if (is_selected(smoke.info, target_.options)) {
       progress_.show(fmt::format("{} on {} {}", kSmokeProbe, device_.id, device_.name));
-      smoke->run(lane);
-      if (smoke->wants_another_try()) smoke->run(lane);
-      progress_.count_one();
-      const FeatureResult& result = std::get<FeatureResult>(smoke->result);
-      if (result.result != Support::works && target_.skip_reason.empty()) {
+      smoke_ = run_feature_probe(smoke, lane);
+      if (smoke_->stopped_by == Stop::machine || lane.memory_refusals() > 0)
+        smoke_ = run_feature_probe(smoke, lane);
+      target_.smoke_passed = smoke_->result == Support::works;
+      if (!target_.smoke_passed && target_.skip_reason.empty())
         target_.skip_reason = "the smoke test did not pass";
-      }
-      if (const auto found = result.details.find("preferred_multiple");
-          found != result.details.end()) {
-        multiple_ = parse_number(found->second);
-      }
     }
     if (target_.skip_reason.empty() && !target_.card.stopped)
       add_image_formats(device_, lane.session());
@@ -175,24 +213,24 @@ class DeviceAudit {
   std::once_flag begun_;
   std::atomic<std::size_t> next_ = 0;  // the first job that no lane has taken
   std::stop_source all_taken_;
-  std::optional<std::uint64_t> multiple_;
+  std::optional<FeatureResult> smoke_;
 };
 
 }  // namespace
 
-std::size_t selected_probe_count(const RunOptions& options) {
-  return selected_jobs(options).size();
+std::size_t job_count(const Device& device, const RunOptions& options) {
+  return selected_jobs(options, device.properties).size();
 }
 
-void audit_device(Device& device, const DeviceLocation& location, Card& card,
-                  const RunOptions& options, unsigned cores, ProgressLine& progress) {
-  DeviceAudit(device, make_target(device, location, card, options), progress).run(cores);
+WorkerVariables audit_device(Device& device, const DeviceLocation& location, Card& card,
+                             const RunOptions& options, unsigned cores, ProgressLine& progress) {
+  return DeviceAudit(device, make_target(device, location, card, options), progress).run(cores);
 }
 
 void add_image_formats(Device& device, DeviceSession& session) {
   if (device.properties.flag("CL_DEVICE_IMAGE_SUPPORT") != true) return;
   log_step(device.id + " listing image formats");
-  const Outcome opened = session.open();
+  const Outcome opened = unless_occupied(session.open());
   const FormatsReply reply =
       opened.passed() ? session.image_formats() : FormatsReply{.failure = opened.failure};
   device.image_formats = reply.lists;

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <string>
 
 #include "audit/card.h"
 #include "clprobe/options.h"
@@ -10,12 +12,16 @@
 
 namespace clprobe {
 
-std::size_t selected_probe_count(const RunOptions& options);
+using WorkerVariables = std::map<std::string, std::string>;
+
+// How many steps of progress the device's audit has.
+std::size_t job_count(const Device& device, const RunOptions& options);
 
 // Adds the selected probes' results to the device, and the properties that need a context.
-// `cores` is this device's share of the host's processors.
-void audit_device(Device& device, const DeviceLocation& location, Card& card,
-                  const RunOptions& options, unsigned cores, ProgressLine& progress);
+// `cores` is this device's share of the host's processors. Returns the variables that it set for
+// its workers.
+WorkerVariables audit_device(Device& device, const DeviceLocation& location, Card& card,
+                             const RunOptions& options, unsigned cores, ProgressLine& progress);
 
 // Opens the session if need be. A failure is recorded as that of a query.
 void add_image_formats(Device& device, DeviceSession& session);

@@ -5,6 +5,7 @@
 
 #include <bit>
 
+#include "drivers/shortage.h"
 #include "model/units.h"
 #include "system/console.h"
 #include "system/progress.h"
@@ -15,21 +16,18 @@ namespace {
 
 constexpr std::uint64_t kMuchMemory = 16 * kMiB;
 
-Outcome not_decided(std::string reason, Stop stop = Stop::none) {
-  return {.undecided = Undecided{std::move(reason), stop}};
-}
-
 Outcome card_stopped() {
-  return not_decided("trials on this card were stopped after a fault", Stop::card_fault);
+  return Outcome::not_decided("trials on this card were stopped after a fault", Stop::card_fault);
 }
 
-bool is_large(const Trial& trial) { return trial.buffer_bytes() > kMuchMemory; }
-
-// Whether a failed trial has left nothing behind: no kernel ran wild, and no context was lost. An
-// object that should have been refused is released unused.
-bool is_harmless(const Trial& trial, const Outcome& outcome) {
-  return outcome.failure && !outcome.context_lost &&
-         (outcome.failure->kind == FailureKind::error || trial.expected_refusal);
+// A pass, or a failure that the terms allow for and that left the context working.
+bool keeps_worker(const Trial& trial, const Outcome& outcome, const TrialTerms& terms) {
+  if (terms.past_limit) return false;
+  if (terms.expects(outcome)) return true;
+  // A failed trial's memory comes back only with its worker, and the next trial may need it.
+  if (!outcome.failure || outcome.context_lost || is_large(trial)) return false;
+  return outcome.failure->kind == FailureKind::error ? terms.keep_after_refusal
+                                                     : terms.keep_after_wrong_data;
 }
 
 // Why no kernel can be tried on the device at all; empty if one can.
@@ -46,11 +44,18 @@ std::string why_unfit(const Properties& device) {
 
 }  // namespace
 
+bool is_large(const Trial& trial) { return trial.bytes() > kMuchMemory; }
+
 Target make_target(const Device& device, const DeviceLocation& location, Card& card,
                    const RunOptions& options) {
   const std::uint64_t available = available_host_memory();
   // Whatever the driver claims or the budget allows, a worker is ended before the host runs out.
-  const Timeouts timeouts{options.timeout, !needs_caution(device.properties), available / 8 * 7};
+  // A trial has a build, an allocation and a launch to wait for, and a thorough one its sweep too.
+  const Timeouts timeouts{.timeout = options.timeout,
+                          .runs_on_host = !needs_caution(device.properties),
+                          .resident_bytes = available / 8 * 7,
+                          .whole_request = 3 * kSlowFactor * options.timeout +
+                                           (options.thorough ? options.probe_time : 0)};
   DeviceLocation with_memory = location;
   with_memory.device.uses_host_memory = uses_host_memory(device.properties);
   return {device,
@@ -63,9 +68,9 @@ Target make_target(const Device& device, const DeviceLocation& location, Card& c
 }
 
 Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms& terms) {
-  if (interrupted()) return not_decided("the run was interrupted", Stop::interrupt);
+  if (interrupted()) return Outcome::not_decided("the run was interrupted", Stop::interrupt);
   if (target_.card.stopped) return card_stopped();
-  if (!target_.skip_reason.empty()) return not_decided(target_.skip_reason, Stop::not_run);
+  if (!target_.skip_reason.empty()) return Outcome::not_decided(target_.skip_reason, Stop::not_run);
   const std::string name = fmt::format("{} {}", target_.device.id, label);
   if (!session_.is_open()) {
     log_step(name + ": starting a worker");
@@ -73,12 +78,14 @@ Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms
       session_ = std::move(*spare);
   }
   Outcome outcome = session_.open();
-  if (outcome.passed()) outcome = run_in_turn(trial, name, terms);
+  if (outcome.passed()) {
+    outcome = run_in_turn(trial, name, terms);
+  } else if (!terms.is_smoke || !outcome.failure || outcome.failure->call == "clCreateContext" ||
+             host_is_short()) {
+    outcome = unless_occupied(outcome);
+  }
   log_step(fmt::format("{}: {}", name, describe(outcome)));
-
-  const bool keep =
-      terms.expects(outcome) || (terms.keep_after_refusal && is_harmless(trial, outcome));
-  if (!keep || terms.past_limit || target_.options.fresh_workers) session_.close();
+  if (!keeps_worker(trial, outcome, terms) || target_.options.fresh_workers) session_.close();
   return outcome;
 }
 
@@ -97,31 +104,28 @@ Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const Tr
   }
   log_step(label + ": running");
   Outcome outcome = judge(session_.run(trial), terms);
-  // A failed trial's memory comes back only with its worker, and the next trial may need it.
-  if (is_large(trial) && !outcome.passed() && !trial.expected_refusal) session_.close();
+  if (is_large(trial) && !outcome.passed()) session_.close();  // before the next gets its turn
   return outcome;
 }
 
 Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms) {
   const Loss* loss = std::get_if<Loss>(&result);
   Outcome outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(std::move(result));
+  const bool upsets_card = outcome.context_lost || (loss != nullptr && loss->on_device);
+  if (upsets_card && needs_caution(target_.device.properties) && !target_.options.beyond) {
+    target_.card.stopped = true;
+    outcome.stopped_card = outcome.failure.has_value();
+  }
   if (!outcome.failure) return outcome;
   if (outcome.failure->code == CL_MEM_OBJECT_ALLOCATION_FAILURE) ++memory_refusals_;
-
-  const bool died_in_launch =
-      loss != nullptr && (loss->phase == Phase::launch || loss->phase == Phase::wait);
-  if ((died_in_launch || outcome.context_lost) && needs_caution(target_.device.properties) &&
-      !target_.options.beyond) {
-    target_.card.stopped = outcome.stopped_card = true;
-  }
   if (loss != nullptr && outcome.failure->kind == FailureKind::hang && loss->was_busy &&
       !terms.program_known) {
-    return not_decided(
+    return Outcome::not_decided(
         "the driver was still busy, perhaps compiling, when time ran out; --timeout gives it "
         "longer");
   }
-  if (outcome.failure->code == CL_OUT_OF_HOST_MEMORY) {
-    return not_decided("the host ran out of memory: " + describe(outcome), Stop::machine);
+  if (outcome.failure->code == CL_OUT_OF_HOST_MEMORY && (!terms.is_smoke || host_is_short())) {
+    return Outcome::not_decided("the host ran out of memory: " + describe(outcome), Stop::machine);
   }
   return outcome;
 }

@@ -21,11 +21,15 @@ struct Target {
   std::uint64_t memory_budget = 0;
   Timeouts timeouts;
   std::string skip_reason;  // if set, no trial is run
+  bool smoke_passed = false;
 };
 
 // Sizes up the device and the host as they are now.
 Target make_target(const Device& device, const DeviceLocation& location, Card& card,
                    const RunOptions& options);
+
+// Whether it takes so much memory that it runs alone on its device.
+bool is_large(const Trial& trial);
 
 struct TrialTerms {
   // The same program has already run on this device, so a stall cannot be its compilation.
@@ -36,6 +40,10 @@ struct TrialTerms {
   bool past_limit = false;
   // Keep the worker after an error code that left its context working. See ProbeTrials.
   bool keep_after_refusal = false;
+  // Keep it after wrong data too, to run the same trial again.
+  bool keep_after_wrong_data = false;
+  // The plainest kernel: no size of its own can be why the driver lacks resources for it.
+  bool is_smoke = false;
 
   bool expects(const Outcome& outcome) const {
     return outcome.passed() || (may_be_rejected && outcome.build_refused());

@@ -1,6 +1,28 @@
 #include "audit/probe_trials.h"
 
+#include "cases/case_trial.h"
+#include "registry.h"
+
 namespace clprobe {
+namespace {
+
+// Where 15% of launches fail at random, six failures in a row come once in 90,000 trials, and
+// thirty passes in a row once in 130.
+constexpr int kExtraRounds = 4;
+constexpr int kControlsToTrust = 30;
+
+// A build does not depend on the device. A hang costs a timeout and a large trial a new worker.
+int extra_rounds(const Trial& trial, const Failure& failure, const TrialTerms& terms) {
+  if (terms.past_limit || failure.call == "clBuildProgram") return 0;
+  return failure.kind == FailureKind::hang ? 1 : is_large(trial) ? 2 : kExtraRounds;
+}
+
+}  // namespace
+
+Outcome as_control(Outcome outcome) {
+  if (!outcome.failure || outcome.failure->kind != FailureKind::hang) return outcome;
+  return Outcome::not_decided("even the smallest trial stalled: " + describe(outcome));
+}
 
 ProbeTrials::~ProbeTrials() {
   if (upset_) replace_worker();
@@ -8,29 +30,79 @@ ProbeTrials::~ProbeTrials() {
 
 Outcome ProbeTrials::run(const Trial& trial, const std::string& label, TrialTerms terms) {
   terms.keep_after_refusal = true;
-  const auto earlier = failed_.find(label);
-  if (earlier == failed_.end() || earlier->second) {
-    const bool was_upset = upset_;
-    Outcome outcome = run_once(trial, label, terms);
-    if (outcome.failure) failed_.try_emplace(label);
-    if (outcome.passed() || outcome.stopped_card || !was_upset) return outcome;
-    if (const auto& proven = failed_[label]; proven && outcome.failure) return *proven;
-  }
-  replace_worker();
+  const bool was_upset = upset_;
   Outcome outcome = run_once(trial, label, terms);
-  if (outcome.failure) {
-    failed_[label] = outcome;
-  } else {
-    failed_.erase(label);
-  }
+  if (outcome.passed() || outcome.stopped_card || !was_upset) return outcome;
+  if (outcome.failure && repeated_.contains(label)) return repeated_[label].outcome;
+  replace_worker();
+  outcome = run_once(trial, label, terms);
+  if (outcome.failure) repeated_[label] = {outcome};
   return outcome;
+}
+
+Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, TrialTerms terms) {
+  const auto earlier = repeated_.find(label);
+  if (earlier != repeated_.end() && earlier->second.confirmed) return run(trial, label, terms);
+  terms.keep_after_refusal = terms.keep_after_wrong_data = true;
+  if (earlier == repeated_.end()) replace_worker();
+  Outcome outcome =
+      earlier != repeated_.end() ? earlier->second.outcome : run_once(trial, label, terms);
+  const bool was_refused = outcome.failure && outcome.failure->kind == FailureKind::error;
+  if (outcome.failure && !outcome.stopped_card) outcome = interleave(trial, label, terms, outcome);
+  if (upset_ && !was_refused) replace_worker();
+  repeated_.erase(label);
+  if (outcome.failure) repeated_[label] = {outcome, true};
+  return outcome;
+}
+
+Outcome ProbeTrials::interleave(const Trial& trial, const std::string& label,
+                                const TrialTerms& terms, const Outcome& failed) {
+  bool has_control = !terms.is_smoke;
+  bool control_passed = lane_.target().smoke_passed;
+  for (int left = extra_rounds(trial, *failed.failure, terms); left > 0; --left) {
+    if (has_control) {
+      const Outcome control = run_control();
+      if (control.undecided) return control;
+      // On a device where it has never passed, it can only say that nothing works.
+      if (control.failure && (control_passed || device_is_unstable()))
+        return Outcome::not_decided(kUnstableReason, Stop::unstable);
+      has_control = control_passed = control.passed();
+    }
+    Outcome again = run_once(trial, label, terms);
+    if (!again.failure || again.stopped_card) return again;
+  }
+  return failed;
+}
+
+bool ProbeTrials::device_is_unstable() {
+  bool passed = lane_.target().smoke_passed;
+  bool failed = false;
+  for (int left = kControlsToTrust; left > 0 && !(passed && failed); --left) {
+    const Outcome control = run_control();
+    if (control.undecided) break;
+    (control.passed() ? passed : failed) = true;
+    if (!passed && (control.failure->died() || left <= kControlsToTrust - kExtraRounds)) break;
+  }
+  return passed && failed;
+}
+
+// A failure counts only in a worker that nothing has upset.
+Outcome ProbeTrials::run_control() {
+  const Target& target = lane_.target();
+  const Trial control = case_trial(find_feature_probe(kSmokeProbe)->cases.front(),
+                                   target.device.properties, target.options.seed);
+  const TrialTerms terms{.is_smoke = true};
+  const bool was_upset = upset_;
+  Outcome outcome = run_once(control, "the control", terms);
+  if (outcome.passed() || outcome.stopped_card || !was_upset) return outcome;
+  replace_worker();
+  return run_once(control, "the control", terms);
 }
 
 Outcome ProbeTrials::run_once(const Trial& trial, const std::string& label,
                               const TrialTerms& terms) {
   Outcome outcome = lane_.run(trial, label, terms);
-  const bool harmless = outcome.build_refused() || (outcome.passed() && !trial.expected_refusal);
-  upset_ = (upset_ || !harmless) && lane_.session().is_open();
+  upset_ = (upset_ || !(outcome.passed() || outcome.build_refused())) && lane_.session().is_open();
   return outcome;
 }
 

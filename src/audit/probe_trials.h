@@ -1,19 +1,16 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
 
 #include "audit/lane.h"
 
 namespace clprobe {
 
-// The trials of one probe, and which worker each may run in. A pass counts wherever it happens,
-// since the host has checked the data. A failure does not:
-// - A trial that has failed once runs next in a fresh worker.
-// - A worker that has cleanly refused a launch or an object is kept for the rest of the probe, but
-//   the refusal may have upset it. Whatever goes wrong there afterwards is run again in a fresh
-//   one.
+// The trials of one limit or one case, and what it takes to hold a failure against the driver. A
+// pass counts wherever it happens, since the host has checked the data.
+//
+// A `label` must be the same for the same trial, and only for that.
 class ProbeTrials {
  public:
   explicit ProbeTrials(Lane& lane) : lane_(lane) {}
@@ -21,17 +18,41 @@ class ProbeTrials {
   ProbeTrials(const ProbeTrials&) = delete;
   ProbeTrials& operator=(const ProbeTrials&) = delete;
 
-  // `label` must be the same for the same trial, and only for that.
+  // A worker that has cleanly refused a launch or an object is kept, but the refusal may have upset
+  // it. Whatever goes wrong there afterwards is run again in a fresh one.
   Outcome run(const Trial& trial, const std::string& label, TrialTerms terms);
 
+  // For a trial that has failed. It must fail as the first trial of a fresh worker, and then
+  // several times more, each time just after the plainest kernel has passed. If it does not, the
+  // outcome is its pass, or is undecided.
+  Outcome confirm(const Trial& trial, const std::string& label, TrialTerms terms);
+
+  // After a result did not repeat: runs the plainest kernel many times, to see if any launch may
+  // fail.
+  bool device_is_unstable();
+
  private:
+  struct Repeated {
+    Outcome outcome;  // in a fresh worker, after a failure elsewhere
+    bool confirmed = false;
+  };
+
   Outcome run_once(const Trial& trial, const std::string& label, const TrialTerms& terms);
+  Outcome run_control();
+  Outcome interleave(const Trial& trial, const std::string& label, const TrialTerms& terms,
+                     const Outcome& failed);
   void replace_worker();
 
   Lane& lane_;
   bool upset_ = false;  // the lane's worker
-  // The trials that have failed, each with its failure in a fresh worker once that has been seen.
-  std::map<std::string, std::optional<Outcome>> failed_;
+  std::map<std::string, Repeated> repeated_;
 };
+
+// A stall of the smallest trial has nothing to be compared with, so it is not called a hang.
+Outcome as_control(Outcome outcome);
+
+// Why nothing is concluded on such a device.
+inline constexpr const char* kUnstableReason =
+    "the device is unstable: even the plainest kernel fails at times";
 
 }  // namespace clprobe

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include "model/units.h"
@@ -38,6 +39,10 @@ std::string stop_reason(Stop cause) {
   return "the probe goes no further";
 }
 
+int badness(const Failure& failure) {
+  return failure.died() ? 2 : failure.kind == FailureKind::wrong_data ? 1 : 0;
+}
+
 class Search {
  public:
   Search(const SearchTerms& terms, const Attempt& attempt, LimitResult& result)
@@ -50,7 +55,7 @@ class Search {
       result.promised = std::min({*terms.reported, plan_.promised, plan_.other_limit});
   }
 
-  void run() {
+  bool run() {
     const std::uint64_t control = std::min(plan_.control, figure());
     if (control > ceiling_.size) {
       halt_ = Undecided{stop_reason(ceiling_.cause), ceiling_.cause};
@@ -58,7 +63,11 @@ class Search {
       climb(strides_beyond());
     }
     if (fresh_failure_) settle();
+    for (const std::uint64_t size : terms_.required) {
+      if (passed_.contains(size_to_try(size))) result_.required_sizes_held.push_back(size);
+    }
     conclude();
+    return !unsteady_;
   }
 
  private:
@@ -82,7 +91,21 @@ class Search {
     }
     ++result_.trials;
     if (outcome.failure) outcome.failure->size = size;
-    return outcome;
+    if (outcome.passed()) passed_.insert(size);
+    if (!outcome.stopped_card) return outcome;
+    card_fault_ = outcome.failure;
+    if (result_.promised) result_.promised = std::min(*result_.promised, promise_in(size, outcome));
+    halt_ = Undecided{fmt::format("at {}, {}, once; the card was stopped, so it was not repeated",
+                                  amount(size), describe(*card_fault_)),
+                      Stop::card_fault};
+    return std::nullopt;
+  }
+
+  // The least size that a trial can have and that covers `required`.
+  std::uint64_t size_to_try(std::uint64_t required) const {
+    const std::uint64_t size =
+        std::clamp(required, std::min(plan_.control, figure()), kNoLimit / 8);
+    return size > ceiling_.size || fit(size) == size ? size : next_above(fit(size));
   }
 
   std::uint64_t promise_in(std::uint64_t size, const Outcome& outcome) const {
@@ -101,7 +124,7 @@ class Search {
       result_.works = size;
     } else {
       fresh_failure_ = outcome->failure;
-      stopped_card_ = outcome->stopped_card;
+      if (!worst_ || badness(*fresh_failure_) >= badness(*worst_)) worst_ = fresh_failure_;
       promise_at_failure_ = promise_in(size, *outcome);
     }
     return outcome->passed();
@@ -118,10 +141,13 @@ class Search {
     // With the figure out of reach, going past the promise would risk a fault and verify nothing.
     if (ceiling_.size < figure() && promised > 0) ceiling_.lower_to(promised, Stop::other_limit);
     const std::uint64_t target = fit(std::min(figure(), ceiling_.size));
-    if (plan_.build_each_size || (!terms_.cautious && plan_.bytes_each == 0)) return {target};
-
-    std::vector<std::uint64_t> sizes{fit(target / 256), fit(target / 16), fit(target / 2), target};
-    if (terms_.cautious && promised < target) sizes.push_back(fit(promised));
+    std::vector sizes{target};
+    if (!plan_.build_each_size && (terms_.cautious || plan_.bytes_each > 0)) {
+      sizes.insert(sizes.end(), {fit(target / 256), fit(target / 16), fit(target / 2)});
+      if (terms_.cautious && promised < target) sizes.push_back(fit(promised));
+    }
+    for (const std::uint64_t size : terms_.required)
+      sizes.push_back(std::min(size_to_try(size), target));
     std::sort(sizes.begin(), sizes.end());
     return sizes;
   }
@@ -189,27 +215,44 @@ class Search {
       explore(std::max(fit(good() + (bad() - good()) / 2), next_above(good())));
     }
     if (going()) confirm_success();
-    if (going()) confirm_failure();
+    const bool time_ran_out = !unsteady_ && halt_ && halt_->stop == Stop::time;
+    if (going() || (time_ran_out && result_.failure->size != bad())) confirm_failure();
     result_.exact = going();
+    if (going() || (time_ran_out && !unsteady_)) confirm_worst();
+  }
+
+  // A refusal at the boundary must not hide a crash or wrong data further up.
+  void confirm_worst() {
+    if (worst_->size > figure() || badness(*worst_) <= badness(*result_.failure)) return;
+    const std::optional<Outcome> outcome = run_trial(*worst_->size);
+    if (outcome && outcome->failure) result_.worst_failure = worst_;
   }
 
   std::string amount(std::uint64_t size) const { return quantity(size, result_.unit); }
 
   std::string failure_clause() const {
-    return fmt::format("at {}, {}", amount(*result_.failure->size), describe(*result_.failure));
+    const auto clause = [&](const Failure& failure) {
+      return fmt::format("at {}, {}", amount(*failure.size), describe(failure));
+    };
+    return clause(*result_.failure) +
+           (result_.worst_failure ? "; " + clause(*result_.worst_failure) : "");
   }
 
   void conclude() {
-    // A fault that stopped the card could not be repeated, and stands as it is.
-    if (stopped_card_) result_.failure = fresh_failure_;
     if (halt_) result_.stopped_by = halt_->stop;
     if (result_.failure && result_.promised && result_.failure->size == bad()) {
       result_.promised = std::min(*result_.promised, promise_at_failure_);
     }
+    // A fault that stopped the card is reported, but with no second trial it decides nothing.
+    if (card_fault_ && !result_.failure) {
+      result_.failure = card_fault_;
+      return set(Verdict::inconclusive, halt_->reason);
+    }
+    if (card_fault_) result_.worst_failure = card_fault_;
     if (good() >= figure()) return conclude_reached();
-    if (unsteady_) {
+    if (unsteady_ || result_.stopped_by == Stop::unstable) {
       result_.failure.reset();
-      return set(Verdict::inconclusive, *unsteady_);
+      return set(Verdict::inconclusive, unsteady_ ? *unsteady_ : halt_->reason);
     }
     if (result_.failure) return conclude_failed();
 
@@ -253,15 +296,17 @@ class Search {
   Ceiling ceiling_;
   std::optional<Failure> fresh_failure_;  // at the smallest size that has failed, if only once
   std::uint64_t promise_at_failure_ = kNoLimit;
-  bool stopped_card_ = false;  // by that failure
+  std::optional<Failure> worst_;  // the smallest of the worst kind, if only once
+  std::optional<Failure> card_fault_;
+  std::set<std::uint64_t> passed_;
   std::optional<Undecided> halt_;
   std::optional<std::string> unsteady_;  // how a result did not repeat
 };
 
 }  // namespace
 
-void search_limit(const SearchTerms& terms, const Attempt& attempt, LimitResult& result) {
-  Search(terms, attempt, result).run();
+bool search_limit(const SearchTerms& terms, const Attempt& attempt, LimitResult& result) {
+  return Search(terms, attempt, result).run();
 }
 
 }  // namespace clprobe

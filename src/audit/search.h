@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <vector>
 
 #include "clprobe/probe.h"
 #include "clprobe/results.h"
@@ -16,15 +17,16 @@ struct SearchTerms {
   std::optional<std::uint64_t> reported;  // empty for a limit that no query gives
   std::uint64_t memory_budget = kNoLimit;
   bool beyond = false;
-  bool cautious = false;  // a GPU: even cheap sizes are approached from below
+  bool cautious = false;                // a GPU: even cheap sizes are approached from below
+  std::vector<std::uint64_t> required;  // sizes to try on the way up, since a policy needs them
 };
 
-// Runs the trial of one size, in a fresh worker if the one before it failed. An undecided outcome
-// ends the search, which then reports what it knows.
+// Runs the trial of one size. For a size that has just failed, a failure is a proven one. An
+// undecided outcome ends the search, which then reports what it knows.
 using Attempt = std::function<Outcome(std::uint64_t size)>;
 
-// Fills in `promised`, `works`, `verdict`, `reason`, `exact`, `stopped_by`, `failure` and `trials`.
-// The reason is worded in `result.unit`.
-void search_limit(const SearchTerms& terms, const Attempt& attempt, LimitResult& result);
+// Fills in the verdict and all that goes with it, worded in `result.unit`. Returns false if a
+// result did not repeat.
+bool search_limit(const SearchTerms& terms, const Attempt& attempt, LimitResult& result);
 
 }  // namespace clprobe

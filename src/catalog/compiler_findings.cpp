@@ -11,12 +11,14 @@ constexpr FindingInfo kCompilerFindings[] = {
      "It is safe to drop. To keep it for that compiler, write MAX_CONSTANT_SIZE(65536) in its "
      "place, pass -DLEGACY_AMD there alone, and begin with these five lines, which build "
      "everywhere: `#ifdef LEGACY_AMD`, `#define MAX_CONSTANT_SIZE(n) "
-     "__attribute__((max_constant_size(n)))`, `#else`, `#define MAX_CONSTANT_SIZE(n)`, `#endif`."},
+     "__attribute__((max_constant_size(n)))`, `#else`, `#define MAX_CONSTANT_SIZE(n)`, `#endif`.",
+     Impact::edge},
     {"generic-functions",
      "OpenCL C has no templates and no overloading of your own functions. This note says which "
      "ways round that gave the right results at every vector width on all the report's devices.",
      "Only generic-macro and generic-define are standard. For a macro, write `#define DEFINE_F(T) "
-     "T f_##T(T x) { ... }` and then `DEFINE_F(float2)` for each type."},
+     "T f_##T(T x) { ... }` and then `DEFINE_F(float2)` for each type.",
+     Impact::edge},
 };
 
 }  // namespace

@@ -30,30 +30,45 @@ constexpr FindingInfo kProbeFindings[] = {
      "Run again when the device is idle. In your own code, check for errors on a buffer's first "
      "use as well as on its creation."},
     {"limit-conservative", "With --beyond, sizes past the reported figure worked.",
-     "Nothing past the reported figure is promised: a driver update may take it away."},
+     "Nothing past the reported figure is promised: a driver update may take it away.",
+     Impact::cosmetic},
     {"limit-unguarded",
      "With --beyond, a size past the reported figure crashed the driver, hung it or silently gave "
      "wrong data. That is legal, since applications must stay within the figure, but no error "
      "will tell them when they do not.",
-     "Check sizes against the limit in your own code."},
+     "Check sizes against the limit in your own code.", Impact::edge},
     {"wrong-error-code",
      "Asked for an object just past a limit, the driver did not give the error code that the "
      "specification names: it gave another, or created the object. No such object is ever used.",
-     "Check sizes against the limit in your own code, and treat any error as a refusal."},
+     "Check sizes against the limit in your own code, and treat any error as a refusal.",
+     Impact::cosmetic},
     {"feature-broken",
      "The device advertises a feature, or its OpenCL version requires it, and a small kernel that "
-     "uses it fails to build, crashes, hangs or gives the wrong answer, twice in a row.",
+     "uses it fails to build, crashes, hangs or gives the wrong answer, alone and every time.",
      "Do not rely on this feature on this device. `clprobe repro` turns the JSON report into a "
      "program for the driver's maintainers."},
     {"unreliable-kernel-query",
      "For a kernel whose use of local or private memory is known, clGetKernelWorkGroupInfo gives "
      "another figure. The kernels themselves are not affected.",
-     "Count a kernel's memory from its source, or ask a device whose driver reports it truly."},
+     "Count a kernel's memory from its source, or ask a device whose driver reports it truly.",
+     Impact::cosmetic},
     {"probe-inconclusive",
      "A probe could not run, or its results did not repeat. This says nothing against the driver: "
      "the usual causes are a busy machine, too little memory and a short timeout.",
      "Run the probe again on an idle machine, with -v, and with a longer --timeout if it ran out "
      "of time."},
+    {"device-fault",
+     "A GPU hung, crashed during a launch or lost its context. clprobe runs nothing more on a card "
+     "after that, so the trial under way could not be repeated, and its probe is inconclusive. It "
+     "is "
+     "a warning if the trial was past what the specification promises.",
+     "Run that probe alone with --probe to see whether the fault comes again; --beyond goes on "
+     "after "
+     "faults, and finds the exact size. `clprobe repro` gives the trial as a program."},
+    {"device-unstable",
+     "The plainest kernel both passed and failed on this device, so any launch may fail, and no "
+     "failure can be laid at a limit or a feature.",
+     "Look for faults in the system's log, and check the card's temperature, power and clocks."},
     {"trials-stopped",
      "A GPU hung, crashed during a launch or lost its context. It may be driving a desktop, so "
      "clprobe ran nothing more on that card, and the size at which it fails is only bracketed.",

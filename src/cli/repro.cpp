@@ -1,41 +1,73 @@
+#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "model/selection.h"
-#include "registry.h"
-#include "repro/reproducer.h"
+#include "model/text.h"
+#include "repro/fault.h"
 #include "rules/rules.h"
 #include "system/files.h"
+#include "system/progress.h"
 
 namespace clprobe {
+namespace {
+
+// The first that is a trial, if any is. The user is told what else there was to choose from.
+const Fault& choose_fault(const std::vector<Fault>& faults) {
+  const auto is_trial = [](const Fault& fault) {
+    return fault.limit != nullptr || fault.failed_case;
+  };
+  const auto trial = std::find_if(faults.begin(), faults.end(), is_trial);
+  const Fault& chosen = trial != faults.end() ? *trial : faults.front();
+  std::vector<std::string> others;
+  for (const Fault& fault : faults) {
+    if (&fault != &chosen && fault.device == chosen.device && fault.failed_case)
+      others.push_back(fault.failed_case->id);
+  }
+  if (!others.empty())
+    log_warning("These cases failed too; name one for its program: " + join(others, ", "));
+  if (has_changed(chosen))
+    log_warning(
+        "The probe has changed since the report was made, so this program is today's trial and may "
+        "not show the same fault.");
+  return chosen;
+}
+
+}  // namespace
 
 Command repro_command() {
   struct State {
     std::string input;
     std::string probe;
+    std::string finding;
     std::string output;
     RunOptions run;
   };
   const auto state = std::make_shared<State>();
   Option input =
       text_option("FILE", "FILE", "A JSON report, or - for standard input", state->input);
-  Option probe =
-      text_option("--probe", "ID", "The probe whose failed trial to repeat", state->probe);
-  input.required = probe.required = true;
-  const Option output =
-      text_option("-o,--output", "FILE", "Write the program to FILE", state->output);
+  input.required = true;
+  const std::vector<Option> own{
+      input,
+      text_option("--probe", "ID", "The probe or case whose failed trial to repeat", state->probe),
+      text_option("--finding", "ID", "Or a finding, by its id or its subject", state->finding),
+      probe_file_option(state->run),
+      text_option("-o,--output", "FILE", "Write the program to FILE", state->output)};
 
-  return {"repro", "Print a C program that repeats a failed trial",
-          joined({{input, probe, output}, device_options(state->run)}), [state] {
-            require_probe_name(state->probe);
+  return {"repro", "Print a C program that repeats a failed trial or query",
+          joined({own, device_options(state->run)}), [state] {
+            if (state->probe.empty() == state->finding.empty())
+              throw UserError("give either --probe or --finding. See clprobe repro --help");
             Report report = load_report(state->input);
             select_devices(report, state->run.devices);
             if (report.devices().empty() && !report.unselected.empty()) {
               throw UserError(nothing_selected(report).message);
             }
-            const std::string program = c_program(reproducer_for(report, state->probe));
+            apply_rules(report);
+            const std::vector<Fault> faults = find_faults(report, state->probe + state->finding);
+            const std::string program = reproducer(report, choose_fault(faults));
             state->output.empty() ? write_stdout(program) : write_file(state->output, program);
             return ExitCode::ok;
           }};

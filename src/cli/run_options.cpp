@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <limits>
 
+#include "import/load.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -59,11 +60,21 @@ std::vector<Option> driver_options(RunOptions& options) {
       options.timeout)};
 }
 
+Option probe_file_option(RunOptions& options) {
+  return {"--probe-file", "FILE", "Add your own probe, from an OpenCL C file with a header",
+          [&options](const std::string& path) {
+            for (std::string& id : add_user_probes(input_name(path), read_text(path)))
+              options.user_probes.push_back(std::move(id));
+          },
+          true};
+}
+
 std::vector<Option> probe_options(RunOptions& options) {
   return {
-      probe_list_option("--probe", "Run only this probe, or group: limits, features, compiler",
+      probe_file_option(options),  // first, so that the next two know its ids
+      probe_list_option("--probe", "Run only this probe, case or group: limits, features, compiler",
                         options.probes),
-      probe_list_option("--skip", "Leave out this probe or group", options.skip),
+      probe_list_option("--skip", "Leave out this probe, case or group", options.skip),
       {"--memory-budget", "SIZE", "The most memory for one trial (half of what is free)",
        [&options](const std::string& text) {
          options.memory_budget = parse_size(text);

@@ -18,4 +18,7 @@ std::vector<Option> driver_options(RunOptions& options);
 // --probe, --skip, --memory-budget, --beyond and the rest: for commands that run probes.
 std::vector<Option> probe_options(RunOptions& options);
 
+// One of those; `repro` takes it too.
+Option probe_file_option(RunOptions& options);
+
 }  // namespace clprobe

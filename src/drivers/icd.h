@@ -16,11 +16,12 @@ struct Icd {
   std::string error;    // why loaders can make nothing of its file
 };
 
-// Every driver that either loader would load: the Khronos loader or ocl-icd. Each is listed once.
-std::vector<Icd> find_icds();
+// The ICD files in the vendors folder. Only some loaders let OPENCL_VENDOR_PATH move it.
+std::vector<std::string> find_icd_files(bool with_vendor_path);
 
-// The files that find_icds() reads.
-std::vector<std::string> find_icd_files();
+// Every driver that either loader would load, the Khronos loader or ocl-icd: those of `files`, and
+// those that variables or the registry name. Each is listed once.
+std::vector<Icd> find_icds(const std::vector<std::string>& files);
 
 // How to start a worker and have it list a chosen set of drivers.
 struct Route {

@@ -13,10 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string vendors_folder() {
-  return environment_variable("OPENCL_VENDOR_PATH").value_or("/etc/OpenCL/vendors");
-}
-
 bool is_folder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(path, ignored);
@@ -44,11 +40,14 @@ Icd read_icd(const std::string& file) {
 
 }  // namespace
 
-std::vector<std::string> find_icd_files() {
-  const std::string place = environment_variable("OCL_ICD_VENDORS").value_or(vendors_folder());
+std::vector<std::string> find_icd_files(bool with_vendor_path) {
+  const std::string vendors =
+      (with_vendor_path ? environment_variable("OPENCL_VENDOR_PATH") : std::nullopt)
+          .value_or("/etc/OpenCL/vendors");
+  const std::string place = environment_variable("OCL_ICD_VENDORS").value_or(vendors);
   if (!is_folder(place)) {
     if (!place.ends_with(".icd")) return {};
-    const std::string installed = vendors_folder() + "/" + place;
+    const std::string installed = vendors + "/" + place;
     std::error_code ignored;
     const bool is_bare = place.find('/') == std::string::npos;
     return {is_bare && fs::exists(installed, ignored) ? installed : place};
@@ -63,7 +62,7 @@ std::vector<std::string> find_icd_files() {
   return files;
 }
 
-std::vector<Icd> find_icds() {
+std::vector<Icd> find_icds(const std::vector<std::string>& files) {
   std::vector<Icd> icds;
   const auto add = [&](const Icd& icd) {
     const bool listed = std::any_of(icds.begin(), icds.end(),
@@ -74,7 +73,7 @@ std::vector<Icd> find_icds() {
        split(environment_variable("OCL_ICD_FILENAMES").value_or(""), ":")) {
     add({library, "OCL_ICD_FILENAMES"});
   }
-  for (const std::string& file : find_icd_files()) add(read_icd(file));
+  for (const std::string& file : files) add(read_icd(file));
   const auto named = environment_variable("OCL_ICD_VENDORS");
   if (named && !is_folder(*named) && !named->ends_with(".icd")) add({*named, "OCL_ICD_VENDORS"});
   return icds;
@@ -98,7 +97,8 @@ PairRoute::PairRoute(const std::string& first, const std::string& second) {
     if (!(std::ofstream(entry.path()) << *library << std::endl)) return;
     library = &second;
   }
-  route_ = Route{{{"OCL_ICD_VENDORS", folder}, {"OCL_ICD_FILENAMES", first + ":" + second}}};
+  // ROCm's loader needs the slash.
+  route_ = Route{{{"OCL_ICD_VENDORS", folder + "/"}, {"OCL_ICD_FILENAMES", first + ":" + second}}};
 }
 
 PairRoute::~PairRoute() {

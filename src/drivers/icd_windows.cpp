@@ -97,9 +97,9 @@ std::vector<Icd> device_icds(const DeviceClass& kind) {
 
 }  // namespace
 
-std::vector<std::string> find_icd_files() { return {}; }
+std::vector<std::string> find_icd_files(bool /*with_vendor_path*/) { return {}; }
 
-std::vector<Icd> find_icds() {
+std::vector<Icd> find_icds(const std::vector<std::string>& /*files*/) {
   std::vector<Icd> icds;
   const auto add = [&](const Icd& icd) {
     const bool listed = std::any_of(icds.begin(), icds.end(), [&](const Icd& other) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "drivers/host.h"
 #include "drivers/shortage.h"
@@ -41,14 +42,16 @@ std::vector<Unplaced> distinct_platforms(std::vector<Survey>& surveys) {
   return platforms;
 }
 
-void place(Inventory& inventory, Platform platform, const Route& route, std::size_t index) {
+void place(Inventory& inventory, Platform platform, const Route& route,
+           std::map<Address, DeviceIdentity> identities, std::size_t index) {
   for (std::size_t number = 0; number < platform.devices.size(); ++number) {
     Device& device = platform.devices[number];
     device.id = fmt::format("{}:{}", inventory.report.platforms.size(), number);
     // A call is made only if both the device and its platform are new enough to have it.
     const Version version = std::min(opencl_version(device.properties).value_or(Version{1, 1}),
                                      opencl_version(platform.properties).value_or(Version{1, 1}));
-    inventory.locations[device.id] = {route, {{index, number}, version}};
+    inventory.locations[device.id] = {
+        route, {{index, number}, version}, identities[{index, number}]};
   }
   inventory.report.platforms.push_back(std::move(platform));
 }
@@ -56,7 +59,7 @@ void place(Inventory& inventory, Platform platform, const Route& route, std::siz
 void place(Inventory& inventory, const Unplaced& found, bool hidden) {
   Platform platform = found.survey->platforms[found.index];
   platform.hidden = hidden && !platform.devices.empty();
-  place(inventory, std::move(platform), found.survey->route, found.index);
+  place(inventory, std::move(platform), found.survey->route, found.survey->identities, found.index);
 }
 
 // The loader may list a driver twice, or one that no ICD file names: it can have a folder of its
@@ -75,7 +78,7 @@ void place_stranger(Inventory& inventory, DriverSession& together, const Listing
   if (!repeated && std::count(drivers.begin(), drivers.end(), driver) == 0) {
     drivers.push_back(driver);
   }
-  place(inventory, std::move(platform), together.route(), index);
+  place(inventory, std::move(platform), together.route(), together.identities(), index);
 }
 
 void number_platforms(Inventory& inventory, std::vector<Survey>& surveys, DriverSession& together,
@@ -103,6 +106,34 @@ bool failed_to_load(const Survey& survey) {
 void note_loader(Host& host, const Listing& listing) {
   if (host.loader.empty()) host.loader = listing.loader;
   if (host.loader_error.empty()) host.loader_error = listing.loader_error;
+  if (host.layers.empty()) host.layers = listing.layers;
+}
+
+// Only ocl-icd reads OPENCL_VENDOR_PATH. If its name cannot be had, the variable gets the benefit.
+bool loader_reads_vendor_path(const Timeouts& timeouts) {
+  if (!environment_variable("OPENCL_VENDOR_PATH")) return false;
+  const auto listed =
+      DriverSession(Route{{{"OCL_ICD_VENDORS", "no-driver"}, {"OCL_ICD_FILENAMES", std::nullopt}}},
+                    timeouts)
+          .list();
+  const auto* listing = std::get_if<Listing>(&listed);
+  return listing == nullptr || listing->loader.empty() ||
+         listing->loader.starts_with("OpenCL ICD Loader");
+}
+
+// ROCm's loader joins the vendors folder and a file's name with nothing between them. Lists all
+// drivers again with a slash, and returns true if that is what was missing.
+bool list_with_slash(DriverSession& together, std::variant<Listing, Loss>& all) {
+  const std::string folder = environment_variable("OCL_ICD_VENDORS").value_or("/");
+  const auto* listing = std::get_if<Listing>(&all);
+  std::error_code ignored;
+  if (listing == nullptr || !listing->platforms.empty() || folder.ends_with('/') ||
+      !std::filesystem::is_directory(folder, ignored))
+    return false;
+  together.change_route({{{"OCL_ICD_VENDORS", folder + "/"}}});
+  all = together.list();
+  listing = std::get_if<Listing>(&all);
+  return listing != nullptr && !listing->platforms.empty();
 }
 
 }  // namespace
@@ -110,7 +141,8 @@ void note_loader(Host& host, const Listing& listing) {
 Inventory list_devices(const RunOptions& options) {
   catch_interrupts();
   const Timeouts timeouts{options.timeout};
-  const std::vector<Icd> icds = find_icds();
+  const std::vector<std::string> icd_files = find_icd_files(loader_reads_vendor_path(timeouts));
+  const std::vector<Icd> icds = find_icds(icd_files);
   std::vector<Survey> surveys(icds.size());
   DriverSession together({}, timeouts);
   std::variant<Listing, Loss> all;
@@ -123,8 +155,13 @@ Inventory list_devices(const RunOptions& options) {
     }
   });
 
-  Inventory inventory{{.options = options, .host = describe_host(find_icd_files())}};
+  Inventory inventory{{.options = options, .host = describe_host(icd_files)}};
   Report& report = inventory.report;
+  if (!icds.empty() && list_with_slash(together, all)) {
+    report.remarks.emplace_back(
+        "This loader needs a slash at the end of OCL_ICD_VENDORS. Until you add one, applications "
+        "find no driver.");
+  }
   const Listing* listing = std::get_if<Listing>(&all);
   if (listing != nullptr) note_loader(report.host, *listing);
   find_conflicts(surveys, together, all, timeouts);

@@ -2,6 +2,8 @@
 
 #include <CL/cl.h>
 
+#include <algorithm>
+
 namespace clprobe {
 namespace {
 
@@ -11,20 +13,27 @@ constexpr int kCostOfHang = 4;
 
 const Calling kStarting{"starting the worker"};
 
-// A device that is busy or out of memory refuses a context, which says nothing against its driver.
-bool is_occupied(const Failure& failure) {
-  const std::int32_t code = failure.code.value_or(CL_SUCCESS);
-  return code == CL_DEVICE_NOT_AVAILABLE || code == CL_OUT_OF_RESOURCES ||
-         code == CL_OUT_OF_HOST_MEMORY;
-}
-
 }  // namespace
+
+Outcome unless_occupied(const Outcome& opened) {
+  const std::int32_t code = opened.failure ? opened.failure->code.value_or(CL_SUCCESS) : CL_SUCCESS;
+  if (code != CL_DEVICE_NOT_AVAILABLE && code != CL_OUT_OF_RESOURCES &&
+      code != CL_OUT_OF_HOST_MEMORY)
+    return opened;
+  return Outcome::not_decided(
+      "no program can use the device now, perhaps because another holds it: " + describe(opened),
+      Stop::machine);
+}
 
 std::variant<Listing, Loss> DriverSession::list() {
   worker_.emplace(route_.environment);
   auto listing = worker_->ask<Listing>(route_.request, kStarting, timeouts_);
   const Loss* loss = std::get_if<Loss>(&listing);
-  if (loss == nullptr) return listing;
+  found_.clear();
+  if (loss == nullptr) {
+    listing_ = std::get<Listing>(listing);
+    return listing;
+  }
   worker_.reset();
   const std::optional<Failure>& failure = loss->outcome.failure;
   if (route_.request.terse || !failure || failure->call != "clGetPlatformInfo") return listing;
@@ -32,13 +41,64 @@ std::variant<Listing, Loss> DriverSession::list() {
   return list();
 }
 
+std::variant<InfoReply, Loss> DriverSession::ask_worker(const Address& address,
+                                                        const Question& question) {
+  if (!address.device)
+    return worker_->ask<InfoReply>(InfoRequest{address, question},
+                                   {"clGetPlatformInfo", Phase::query}, timeouts_);
+  if (!found_.contains(address)) {
+    const auto known = identities_.find(address);
+    const auto found = known != identities_.end()
+                           ? find_device(known->second, *worker_, listing_, timeouts_)
+                           : unread_device(address);
+    if (const auto* loss = std::get_if<Loss>(&found)) return *loss;
+    found_[address] = std::get<Address>(found);
+  }
+  auto result = worker_->ask<InfoReply>(InfoRequest{found_[address], question},
+                                        {"clGetDeviceInfo", Phase::query}, timeouts_);
+  DeviceIdentity& identity = identities_[address];
+  identity.address = address;
+  if (address.platform < listing_.platforms.size())
+    identity.platform = listing_.platforms[address.platform].name;
+  if (const auto* reply = std::get_if<InfoReply>(&result); reply != nullptr && !reply->failure)
+    identity.note(question, reply->bytes);
+  return result;
+}
+
+// A new worker may have a device that was read already at this position. It then takes the first
+// position that none of those has.
+std::variant<Address, Loss> DriverSession::unread_device(const Address& address) {
+  for (const auto& [first, identity] : identities_) {
+    if (found_.contains(first)) continue;
+    const auto found = find_device(identity, *worker_, listing_, timeouts_);
+    if (std::holds_alternative<Loss>(found)) return found;
+    found_[first] = std::get<Address>(found);
+  }
+  Address free{address.platform, 0};
+  while (std::any_of(found_.begin(), found_.end(),
+                     [&](const auto& entry) { return entry.second == free; }))
+    ++*free.device;
+  return free;
+}
+
+std::map<Address, DeviceIdentity> DriverSession::identities() const {
+  std::map<Address, DeviceIdentity> all = identities_;
+  for (auto& [address, identity] : all) {
+    for (const auto& [other_address, other] : identities_) {
+      if (other.platform != identity.platform) continue;
+      ++identity.siblings;
+      identity.has_twin =
+          identity.has_twin || (other_address != address && other.answers_like(identity));
+    }
+  }
+  return all;
+}
+
 Answer DriverSession::ask(const Address& address, const Question& question) {
-  const std::string call = address.device ? "clGetDeviceInfo" : "clGetPlatformInfo";
   while (!gave_up_) {
     gave_up_ = losses_ >= kLossAllowance || (!worker_ && std::holds_alternative<Loss>(list()));
     if (gave_up_) break;
-    auto result =
-        worker_->ask<InfoReply>(InfoRequest{address, question}, {call, Phase::query}, timeouts_);
+    auto result = ask_worker(address, question);
     if (auto* reply = std::get_if<InfoReply>(&result)) {
       return reply->failure ? Answer(*reply->failure) : Answer(std::move(reply->bytes));
     }
@@ -65,24 +125,20 @@ Outcome DeviceSession::open(std::stop_token unwanted) {
   worker_ = std::make_unique<Worker>(location_.route.environment);
   const auto listed = worker_->ask<Listing>(location_.route.request, kStarting, timeouts);
   const auto* listing = std::get_if<Listing>(&listed);
-  const Address& address = location_.device.address;
+  const auto found = listing != nullptr
+                         ? find_device(location_.identity, *worker_, *listing, timeouts)
+                         : std::get<Loss>(listed);
 
   Outcome outcome;
-  if (listing == nullptr) {
-    const Outcome& lost = std::get<Loss>(listed).outcome;
-    outcome.undecided = lost.undecided.value_or(
-        Undecided{"a new worker did not start: " + describe(lost), Stop::machine});
-  } else if (address.platform >= listing->platforms.size() ||
-             address.device >= listing->platforms[address.platform].devices) {
-    outcome.undecided = Undecided{"the driver no longer lists the device", Stop::machine};
+  if (const auto* lost = std::get_if<Loss>(&found)) {
+    outcome.undecided = lost->outcome.undecided.value_or(
+        Undecided{"a new worker did not start: " + describe(lost->outcome), Stop::machine});
   } else {
-    const auto opened = worker_->ask<Outcome>(location_.device, {"clCreateContext"}, timeouts);
+    OpenRequest request = location_.device;
+    request.address = std::get<Address>(found);
+    const auto opened = worker_->ask<Outcome>(request, {"clCreateContext"}, timeouts);
     const auto* loss = std::get_if<Loss>(&opened);
     outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(opened);
-    if (outcome.failure && is_occupied(*outcome.failure)) {
-      outcome = {.undecided =
-                     Undecided{"the device may be in use: " + describe(outcome), Stop::machine}};
-    }
   }
   if (!outcome.passed()) close();
   return outcome;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <stop_token>
@@ -9,6 +10,7 @@
 #include "clprobe/outcome.h"
 #include "clprobe/trial.h"
 #include "drivers/icd.h"
+#include "drivers/identity.h"
 #include "drivers/worker.h"
 
 namespace clprobe {
@@ -28,13 +30,23 @@ class DriverSession {
   // Why `library` does not load beside this worker's drivers; empty if it does.
   std::string load_error(const std::string& library);
 
+  // Of the devices that have been asked about, by their positions in the first listing.
+  std::map<Address, DeviceIdentity> identities() const;
+
   const Route& route() const { return route_; }
+  void change_route(Route route) { route_ = std::move(route); }  // for the next worker
   bool gave_up() const { return gave_up_; }
 
  private:
+  std::variant<InfoReply, Loss> ask_worker(const Address& address, const Question& question);
+  std::variant<Address, Loss> unread_device(const Address& address);
+
   Route route_;
   Timeouts timeouts_;
   std::optional<Worker> worker_;
+  Listing listing_;  // by that worker
+  std::map<Address, DeviceIdentity> identities_;
+  std::map<Address, Address> found_;  // where that worker has each device
   int losses_ = 0;
   bool gave_up_ = false;
 };
@@ -43,7 +55,12 @@ class DriverSession {
 struct DeviceLocation {
   Route route;
   OpenRequest device;
+  DeviceIdentity identity;
 };
+
+// A device that is busy or out of memory refuses a context or a queue, which says nothing against
+// its driver. This makes such a refusal undecided.
+Outcome unless_occupied(const Outcome& opened);
 
 // A worker with a context on one device, started when first needed.
 class DeviceSession {

@@ -25,10 +25,31 @@ bool mentions(const std::string& text, std::initializer_list<const char*> signs)
 }
 
 bool speaks_of_shortage(const std::string& text) {
-  return mentions(text, {"bad_alloc", "LLVM ERROR: out of memory", "Cannot allocate memory",
-                         "No space left on device", "Resource temporarily unavailable",
-                         "Disk quota exceeded", "Read-only file system", "memory allocation of",
-                         "failed to map segment", "cannot map zero-fill pages"});
+  return mentions(
+      text, {"bad_alloc", "LLVM ERROR: out of memory", "Cannot allocate memory",
+             "No space left on device", "Resource temporarily unavailable", "Disk quota exceeded",
+             "Read-only file system", "memory allocation of", "failed to map segment",
+             "cannot map zero-fill pages", "Too many open files"});
+}
+
+// A compiler that names a line of the source has answered, whatever words it quotes from there.
+bool blames_the_source(const std::string& log) {
+  const std::vector<std::string> lines = split(log, "\n");
+  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+    const std::vector<std::string> parts = split(replace_all(line, ", line ", ":"), ":()");
+    const auto is_number = [](const std::string& part) { return parse_number(part).has_value(); };
+    return mentions(line, {"error"}) && !mentions(line, {"fatal error"}) &&
+           std::any_of(parts.begin(), parts.end(), is_number);
+  });
+}
+
+// What keeps every process short, as a clause; empty if nothing does.
+std::string process_caps() {
+  std::vector<std::string> caps;
+  if (const auto bytes = process_memory_cap()) caps.push_back(scaled_bytes(*bytes));
+  if (const auto files = tight_open_files_cap())
+    caps.push_back(fmt::format("{} open files", *files));
+  return caps.empty() ? "" : "each process is limited to " + join(caps, " and ");
 }
 
 // Where drivers keep their caches and their compilers' files.
@@ -72,6 +93,9 @@ std::string take_trouble(Survey& survey) {
 }  // namespace
 
 std::optional<std::string> shortage_behind(const Failure& failure) {
+  if (failure.call == "clBuildProgram" && blames_the_source(failure.log)) return std::nullopt;
+  if (tight_open_files_cap() && failure.kind != FailureKind::wrong_data)
+    return fmt::format("{}, and {}", process_caps(), describe(failure));
   if (speaks_of_shortage(failure.log)) return "the machine ran short: " + tail(failure.log, 200);
   if (!could_be_a_full_disk(failure)) return std::nullopt;
   for (const std::string& folder : scratch_folders()) {
@@ -81,16 +105,17 @@ std::optional<std::string> shortage_behind(const Failure& failure) {
   return std::nullopt;
 }
 
+bool host_is_short() { return !process_caps().empty() || available_host_memory() < kGiB; }
+
 void excuse_capped_drivers(std::vector<Survey>& surveys) {
-  const std::optional<std::uint64_t> cap = process_memory_cap();
-  if (!cap) return;
+  const std::string caps = process_caps();
+  if (caps.empty()) return;
   for (Survey& survey : surveys) {
     const std::string trouble = take_trouble(survey);
     if (trouble.empty()) continue;
-    survey.gap = fmt::format(
-        "{} may have lacked memory, since each process is limited to {}: {}. Lift the limit to "
-        "find out.",
-        survey.driver.library, scaled_bytes(*cap), trouble);
+    survey.gap = fmt::format("{} may have lacked {}, since {}: {}. Lift the limit to find out.",
+                             survey.driver.library, process_memory_cap() ? "memory" : "files", caps,
+                             trouble);
   }
 }
 

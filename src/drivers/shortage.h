@@ -19,4 +19,7 @@ std::optional<std::string> shortage_behind(const Failure& failure);
 // that from a fault of their own. This turns such results into gaps in the surveys.
 void excuse_capped_drivers(std::vector<Survey>& surveys);
 
+// Whether a driver that says that the host has no memory may be right, even of a tiny trial.
+bool host_is_short();
+
 }  // namespace clprobe

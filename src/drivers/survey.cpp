@@ -86,6 +86,7 @@ Survey survey_driver(const Icd& icd, const Timeouts& timeouts) {
     survey.platforms.push_back(read_platform(session, survey.platforms.size(), platform));
     survey.platforms.back().driver = icd.library;
   }
+  survey.identities = session.identities();
   if (session.gave_up()) {
     survey.gap =
         fmt::format("Some properties were not asked of {}: its workers kept ending.", icd.library);

@@ -19,6 +19,7 @@ struct Survey {
   Listing listing;
   std::vector<Platform> platforms;  // as in `listing`; their devices have no ids yet
   std::optional<std::string> gap;   // why the survey is incomplete
+  std::map<Address, DeviceIdentity> identities;
 
   std::size_t device_count() const;
 };

@@ -21,8 +21,16 @@ constexpr std::size_t kLogBytes = 2000;
 // machine or a stopped job does not look like a hang.
 class Stopwatch {
  public:
-  void restart() { *this = Stopwatch(); }
+  // For the next call of the same request.
+  void restart() {
+    earlier_seconds_ += seconds_;
+    seconds_ = sampled_at_ = cpu_seconds_ = stopped_seconds_ = 0;
+    busy_ = false;
+  }
   double seconds() const { return seconds_; }
+  double whole_seconds() const { return earlier_seconds_ + seconds_; }
+  // For which someone has suspended the worker.
+  double stopped_seconds() const { return stopped_seconds_; }
   bool busy() const { return busy_; }
 
   // Some drivers compile a kernel at its launch, and a loaded machine slows everything. So a call
@@ -30,7 +38,8 @@ class Stopwatch {
   // Waiting for a GPU is the exception: drivers spin while they wait.
   bool ran_out(Phase phase, const Timeouts& timeouts, const ChildProcess& process) {
     const auto now = Clock::now();
-    seconds_ += std::min(Seconds(now - last_).count(), 10 * kTick.count());
+    const Seconds passed = std::min<Seconds>(now - last_, 10 * kTick);
+    (passed >= kTick && process.usage().stopped ? stopped_seconds_ : seconds_) += passed.count();
     last_ = now;
     if (seconds_ >= timeouts.timeout * kSlowFactor) return true;
     if (phase == Phase::set_up) return false;
@@ -48,7 +57,9 @@ class Stopwatch {
 
  private:
   Clock::time_point last_ = Clock::now();
+  double earlier_seconds_ = 0;
   double seconds_ = 0;
+  double stopped_seconds_ = 0;
   double sampled_at_ = 0;
   double cpu_seconds_ = 0;
   bool busy_ = false;
@@ -99,6 +110,13 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
     if (stopwatch.ran_out(calling_.phase, timeouts, *process_)) {
       return stalled(stopwatch.seconds(), stopwatch.busy());
     }
+    if (stopwatch.stopped_seconds() >= timeouts.timeout)
+      return undecided("the worker was stopped from outside in " + calling_.call);
+    if (timeouts.whole_request > 0 && stopwatch.whole_seconds() >= timeouts.whole_request) {
+      return undecided(fmt::format("one trial took over {:.3g} s; --timeout gives it longer",
+                                   timeouts.whole_request),
+                       Stop::time);
+    }
     if (timeouts.resident_bytes > 0 && Clock::now() - weighed >= kTick) {
       weighed = Clock::now();
       if (process_->usage().resident_bytes > timeouts.resident_bytes) {
@@ -113,7 +131,7 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
 
 Loss Worker::unexpected(const Message& message) const {
   const auto* outcome = std::get_if<Outcome>(&message);
-  if (outcome != nullptr && !outcome->passed()) return {*outcome, calling_.phase};
+  if (outcome != nullptr && !outcome->passed()) return {*outcome};
   return crashed("it garbled the worker's messages");
 }
 
@@ -122,7 +140,8 @@ Loss Worker::crashed(const std::string& how) const {
                         .call = calling_.call,
                         .detail = how,
                         .log = tail(process_->output(), kLogBytes)};
-  return {{.failure = failure, .kernels = kernels_}, calling_.phase};
+  return {{.failure = failure, .kernels = kernels_},
+          calling_.phase == Phase::launch || calling_.phase == Phase::wait};
 }
 
 Loss Worker::ended(const ProcessEnd& end) const {
@@ -137,9 +156,11 @@ Loss Worker::ended(const ProcessEnd& end) const {
 
 Loss Worker::stalled(double seconds, bool busy) const {
   if (calling_.phase == Phase::set_up) {
-    return undecided(
+    Loss loss = undecided(
         fmt::format("{} took over {:.3g} s; --timeout gives it longer", calling_.call, seconds),
         Stop::none);
+    loss.on_device = calling_.call.starts_with("clEnqueue") || calling_.call == "clFinish";
+    return loss;
   }
   Loss loss =
       crashed(busy ? "still busy at twelve times the timeout" : "no answer within the timeout");
@@ -149,7 +170,7 @@ Loss Worker::stalled(double seconds, bool busy) const {
 }
 
 Loss Worker::undecided(std::string reason, Stop stop) const {
-  return {{.undecided = Undecided{std::move(reason), stop}}, calling_.phase};
+  return {Outcome::not_decided(std::move(reason), stop)};
 }
 
 std::string describe(const Outcome& outcome) {

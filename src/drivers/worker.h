@@ -19,6 +19,7 @@ struct Timeouts {
   // Kernels run on the host's processors, where a busy worker may be compiling or merely starved.
   bool runs_on_host = true;
   std::uint64_t resident_bytes = 0;  // the worker is killed past this; zero for no limit
+  double whole_request = 0;          // seconds for all of its calls together; zero for no limit
   std::stop_token unwanted;          // asks to stop waiting
 };
 
@@ -27,8 +28,8 @@ inline constexpr double kSlowFactor = 12;
 // How a request ended without its reply. `outcome` has a crash or a hang, or is undecided.
 struct Loss {
   Outcome outcome;
-  Phase phase = Phase::query;
-  bool was_busy = false;  // a hang in which the worker kept using the processor
+  bool on_device = false;  // it crashed or stalled with work of ours on the device
+  bool was_busy = false;   // a hang in which the worker kept using the processor
 };
 
 // One worker process, from the supervisor's side. After a Loss it is of no more use.

@@ -1,106 +1,224 @@
-#include "repro/reproducer.h"
+// Chooses the trial or the query for a fault, and puts it in frame.c.in.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
+#include "cases/c_text.h"
+#include "cases/case_trial.h"
+#include "clprobe/embedded.h"
 #include "clprobe/errors.h"
 #include "drivers/worker.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
+#include "repro/c_code.h"
+#include "repro/fault.h"
+#include "repro/query_code.h"
+#include "repro/trial_code.h"
 
 namespace clprobe {
 namespace {
 
-template <class Probe, class Result>
-const Probe& probe_behind(const std::vector<Probe>& probes, const Result& result) {
-  const auto probe = std::find_if(probes.begin(), probes.end(),
-                                  [&](const Probe& each) { return each.info.id == result.probe; });
-  if (probe == probes.end())
-    throw UserError(fmt::format("the report is damaged: {} is listed with the wrong kind of probe",
-                                result.probe));
-  if (probe->revision != result.probe_revision) {
-    throw UserError(
-        fmt::format("the report has revision {} of {} and this clprobe has revision {}: audit "
-                    "again, or use the clprobe that wrote it",
-                    result.probe_revision, result.probe, probe->revision));
-  }
-  return *probe;
+struct Subject {
+  std::string title;  // never text from the report
+  ReproCode code;
+  Failure failure;
+  std::optional<std::uint32_t> seed;  // of a host case
+};
+
+const LimitProbe* find_limit_probe(std::string_view id) {
+  const auto& probes = limit_probes();
+  const auto found = std::find_if(probes.begin(), probes.end(),
+                                  [&](const LimitProbe& each) { return each.info.id == id; });
+  return found == probes.end() ? nullptr : &*found;
 }
 
-std::vector<TitledTrial> limit_trials(const Device& device, const LimitResult& result,
-                                      bool thorough) {
-  const LimitProbe& probe = probe_behind(limit_probes(), result);
-  const auto reported = reported_figure(probe.info, device.properties);
-  const std::optional<LimitPlan> plan = probe.plan(device.properties, reported.value_or(0));
-  std::vector<TitledTrial> trials;
-  const auto add = [&](std::uint64_t size, const char* then) {
-    if (!plan ||
-        size < std::max(plan->step, std::min(plan->control, reported.value_or(kNoLimit))) ||
-        size > std::min(plan->cap, kNoLimit / 8)) {
-      throw UserError(fmt::format(
-          "the report is damaged: {} never tries a size of {} on this device", result.probe, size));
-    }
-    trials.push_back(
-        {fmt::format("{} at {}, which {}:", result.probe, quantity(size, probe.info.unit), then),
-         probe.trial_at(device.properties, size, result.seed, thorough)});
+Subject limit_subject(const Report& report, const Device& device, const LimitResult& result) {
+  const LimitProbe* probe = find_limit_probe(result.probe);
+  if (probe == nullptr)
+    throw UserError(fmt::format("this clprobe has no limit named '{}'", result.probe));
+  const auto reported = reported_figure(probe->info, device.properties);
+  const std::optional<LimitPlan> plan = probe->plan(device.properties, reported.value_or(0));
+  const std::uint64_t size = result.failure->size.value_or(0);
+  if (!plan || size < std::max(plan->step, std::min(plan->control, reported.value_or(kNoLimit))) ||
+      size > std::min(plan->cap, kNoLimit / 8)) {
+    throw UserError(fmt::format("the report is damaged: {} never tries a size of {} on this device",
+                                result.probe, size));
+  }
+  std::string title =
+      fmt::format("clprobe's {} at {}", probe->info.id, quantity(size, probe->info.unit));
+  if (reported) title += fmt::format(". {} is {}", probe->info.query, grouped(*reported));
+  if (result.works) title += fmt::format(", and {} worked", grouped(*result.works));
+  const Trial trial =
+      probe->trial_at(device.properties, size, result.seed, report.options.thorough);
+  return {title + ".", trial_code(trial, device.properties, *result.failure), *result.failure};
+}
+
+Subject case_subject(const Device& device, const FeatureResult& feature, const CaseResult& result) {
+  const Case* each = find_case(result.id);
+  if (each == nullptr) {
+    throw UserError(fmt::format(
+        "this clprobe has no case '{}'. If it is your own, give its file again with --probe-file",
+        result.id));
+  }
+  const Trial trial = case_trial(*each, device.properties, feature.seed);
+  const CaseInfo& info = each->info;
+  Subject subject{fmt::format("clprobe's {}{}.{}", info.id,
+                              info.id.ends_with("/" + info.title) ? "" : ": " + info.title,
+                              info.clause.empty() ? "" : " See " + info.clause + "."),
+                  trial_code(trial, device.properties, *result.failure), *result.failure};
+  subject.code.definitions += each->host_code;
+  if (!each->function.empty()) subject.seed = std::get<HostCall>(trial.steps.front()).seed;
+  return subject;
+}
+
+Subject query_subject(const Fault& fault) {
+  const PropertyInfo* query = find_property(fault.finding->subject);
+  if (query != nullptr && fault.device != nullptr && !query->has(kOfKernel)) {
+    const bool of_device = query->scope == Scope::device;
+    const auto& failed = of_device ? fault.device->failed_queries : fault.platform->failed_queries;
+    const auto own = std::find_if(failed.begin(), failed.end(), [&](const FailedQuery& one) {
+      return one.property == query->name;
+    });
+    const Failure* failure = own != failed.end() ? &own->failure : nullptr;
+    if (const auto code = query_code(
+            *query, of_device ? fault.device->properties : fault.platform->properties, failure))
+      return {fmt::format("Asks for {}, about which clprobe had a finding.", query->name), *code,
+              failure != nullptr ? *failure : Failure()};
+  }
+  throw UserError(
+      fmt::format("{} ({}) is not about one failed trial or one query, so no program repeats it",
+                  fault.finding->id, fault.finding->subject));
+}
+
+// How the program knows its device from the others that the report had.
+struct DeviceChoice {
+  std::string wanted;  // part of its line
+  std::string twin_state;
+  std::string other_twin;  // a condition; empty if it has no twin
+};
+
+DeviceChoice device_choice(const Report& report, const Platform& platform, const Device& device) {
+  constexpr std::size_t kLongestText = 255;
+  const auto text = [](const Properties& of, const char* name, const std::string& otherwise) {
+    return of.text(name).value_or(otherwise).substr(0, kLongestText);
   };
-  if (result.works) add(*result.works, "worked");
-  add(result.failure->size.value_or(0), "failed");
-  return trials;
-}
-
-std::vector<TitledTrial> feature_trials(const Device& device, const FeatureResult& result) {
-  for (Case& each :
-       probe_behind(feature_probes(), result).cases_for(device.properties, result.seed)) {
-    if (each.name == result.failed_case)
-      return {{fmt::format("{}, {}:", result.probe, each.name), std::move(each.trial)}};
-  }
-  throw UserError(fmt::format("the report is damaged: {} has no case '{}' on this device",
-                              result.probe, result.failed_case));
-}
-
-[[noreturn]] void nothing_to_repeat(const Report& report, const std::string& probe) {
-  std::vector<std::string> failed;
-  const auto collect = [&](const auto& results) {
-    for (const auto& result : results) {
-      if (result.failure && std::count(failed.begin(), failed.end(), result.probe) == 0 &&
-          failed.size() < 100) {
-        failed.push_back(result.probe);
-      }
-    }
+  DeviceChoice choice{fmt::format("| {} | {} |",
+                                  text(device.properties, "CL_DEVICE_NAME", device.name),
+                                  text(platform.properties, "CL_PLATFORM_NAME", platform.name))};
+  const auto position = [](const std::string& id) {
+    std::vector<std::uint64_t> numbers;
+    for (const std::string& part : split(id, ":"))
+      numbers.push_back(parse_number(part).value_or(0));
+    return numbers;
   };
-  for (const Device* device : report.devices()) {
-    collect(device->limits);
-    collect(device->features);
+  std::vector<std::string> twins;  // their ids
+  bool has_other_driver = false;
+  for (std::size_t index = 0; index < report.platforms.size(); ++index) {
+    const Platform& other = report.platforms[index];
+    if (other.name != platform.name) continue;
+    const bool is_same_driver = other.driver == platform.driver;
+    has_other_driver = has_other_driver || !is_same_driver;
+    for (const Device& each : other.devices) {
+      if (is_same_driver && &each != &device && each.name == device.name) twins.push_back(each.id);
+    }
+    for (const UnselectedDevice& each : report.unselected) {
+      if (is_same_driver && each.name == device.name &&
+          each.id.starts_with(fmt::format("{}:", index)))
+        twins.push_back(each.id);
+    }
   }
-  throw UserError(fmt::format(
-      "the report has no failed trial of {}; {}", probe,
-      failed.empty() ? "no probe failed in it" : "these failed: " + join(failed, ", ")));
+  if (has_other_driver)
+    choice.wanted += fmt::format(" driver {} |", text(device.properties, "CL_DRIVER_VERSION", ""));
+  if (twins.empty()) return choice;
+
+  const auto bus = device.properties.numbers("CL_DEVICE_PCI_BUS_INFO_KHR");
+  if (bus && bus->size() == 4) {
+    choice.twin_state = ", pci[4]";
+    choice.other_twin = fmt::format(
+        "(clGetDeviceInfo(ids[d], 0x410f, 16, pci, NULL) || memcmp(pci, (cl_uint[]){{{}, {}, {}, "
+        "{}}}, 16))",
+        (*bus)[0] & 0xffffffffU, (*bus)[1] & 0xffU, (*bus)[2] & 0xffU, (*bus)[3] & 0xffU);
+  } else {
+    choice.twin_state = ", seen = 0";
+    choice.other_twin = fmt::format(
+        "strstr(line, wanted) && seen++ != {}",
+        std::count_if(twins.begin(), twins.end(),
+                      [&](const std::string& id) { return position(id) < position(device.id); }));
+  }
+  return choice;
+}
+
+// A line of the frame that ends in "//@ WORD..." stays only if one of those words is in `words`.
+std::string frame_for(const std::set<std::string>& words,
+                      const std::map<std::string, std::string>& parts) {
+  std::string program;
+  for (const std::string& line : split(embedded_file("src/repro/frame.c.in"), "\n")) {
+    const std::size_t mark = std::min(line.find(" //@ "), line.size());
+    const std::vector<std::string> keys = split(line.substr(mark), " /@");
+    if (!keys.empty() && std::none_of(keys.begin(), keys.end(),
+                                      [&](const std::string& key) { return words.contains(key); }))
+      continue;
+    // What is put in is never searched for another name.
+    for (const std::string& piece : split(line.substr(0, mark), "@"))
+      program += parts.contains(piece) ? parts.at(piece) : piece;
+    program += '\n';
+  }
+  return program;
 }
 
 }  // namespace
 
-Reproducer reproducer_for(const Report& report, const std::string& probe) {
+bool has_changed(const Fault& fault) {
+  if (fault.failed_case) {
+    const Case* each = find_case(fault.failed_case->id);
+    return each != nullptr && each->revision() != fault.failed_case->revision;
+  }
+  const LimitProbe* probe = fault.limit != nullptr ? find_limit_probe(fault.limit->probe) : nullptr;
+  return probe != nullptr && probe->revision() != fault.limit->probe_revision;
+}
+
+std::string reproducer(const Report& report, const Fault& fault) {
+  const Subject subject =
+      fault.limit != nullptr ? limit_subject(report, *fault.device, *fault.limit)
+      : fault.failed_case    ? case_subject(*fault.device, *fault.feature, *fault.failed_case)
+                             : query_subject(fault);
+  const DeviceChoice choice = device_choice(report, *fault.platform, *fault.device);
+  const std::vector<std::string> tokens = c_tokens(subject.code.definitions + subject.code.calls);
+  std::set<std::string> words(tokens.begin(), tokens.end());
+  const bool after_1_2 = words.contains("clSVMAlloc") || words.contains("clCreateProgramWithIL");
+  if (after_1_2) words.insert("after_1_2");
+  if (!choice.other_twin.empty()) words.insert("twin");
+  if (subject.failure.kind == FailureKind::crash) words.insert("crash");
+  if (subject.failure.kind == FailureKind::hang && !report.host.os.starts_with("Windows"))
+    words.insert("hang");
+
+  std::string globals;
+  if (words.contains("context") || words.contains("queue"))
+    globals += " static cl_context context; static cl_command_queue queue;";
+  if (subject.seed && words.contains("kernel")) globals += " static cl_kernel kernel;";
+  if (subject.seed && words.contains("seed"))
+    globals += fmt::format("\nstatic const cl_uint seed = {:#x};", *subject.seed);
   // As long as a build may take, and for a sweep of every word as long as a whole probe.
   const double seconds = std::max(report.options.timeout * kSlowFactor,
                                   report.options.thorough ? report.options.probe_time : 0);
-  for (const Platform& platform : report.platforms) {
-    for (const Device& device : platform.devices) {
-      Reproducer reproducer{probe, platform.name, device.name,
-                            static_cast<unsigned>(std::ceil(std::clamp(seconds, 1.0, 86400.0)))};
-      if (const LimitResult* limit = device.limit(probe); limit != nullptr && limit->failure) {
-        reproducer.trials = limit_trials(device, *limit, report.options.thorough);
-      } else if (const FeatureResult* feature = device.feature(probe);
-                 feature != nullptr && feature->failure) {
-        reproducer.trials = feature_trials(device, *feature);
-      }
-      if (!reproducer.trials.empty()) return reproducer;
-    }
-  }
-  nothing_to_repeat(report, probe);
+  std::string title = printable(subject.title);
+  for (const char* mark : {"*/", "/*", "??"}) title = replace_all(title, mark, "..");
+  return frame_for(
+      words,
+      {{"TITLE", title},
+       {"VERSION", after_1_2 ? "210" : "120"},
+       {"GLOBALS", globals},
+       {"DEFINITIONS", subject.code.definitions},
+       {"WANTED", c_string(choice.wanted)},
+       {"TWIN_STATE", choice.twin_state},
+       {"OTHER_TWIN", choice.other_twin},
+       {"SECONDS", std::to_string(std::lround(std::ceil(std::clamp(seconds, 1.0, 86400.0))))},
+       {"CALLS", subject.code.calls}});
 }
 
 }  // namespace clprobe

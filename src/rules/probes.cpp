@@ -33,17 +33,22 @@ std::string drivers_words(const Failure& failure) {
 
 // "At 48 KiB, clFinish returned ...", with what the driver said where it died.
 std::string failure_sentence(const LimitResult& limit) {
-  const Failure& failure = *limit.failure;
-  return fmt::format("At {}, {}.{}", amount(limit, failure.size), describe(failure),
-                     drivers_words(failure));
+  std::string text =
+      fmt::format("At {}, {}.", amount(limit, limit.failure->size), describe(*limit.failure));
+  const std::optional<Failure>& worst = limit.worst_failure;
+  if (worst) text += fmt::format(" At {}, {}.", amount(limit, worst->size), describe(*worst));
+  return text + drivers_words(worst.value_or(*limit.failure));
 }
 
+// A resource code means that memory was taken only where a trial asks for much of it. Elsewhere it
+// is what a launch returns for an exceeded limit.
 bool lacked_memory(const LimitResult& limit) {
   const Failure& failure = *limit.failure;
   if (failure.kind != FailureKind::error) return false;
-  // CL_OUT_OF_RESOURCES is also what a launch returns for an exceeded limit.
   if (limit.probe == "allocation" && failure.code == CL_OUT_OF_RESOURCES) return true;
-  return failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  const bool takes_memory = limit.probe == "allocation" || limit.probe == "total-memory" ||
+                            limit.probe == "constant-buffer" || limit.probe.starts_with("image");
+  return takes_memory && failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
 }
 
 Finding shortfall(const LimitResult& limit) {
@@ -53,7 +58,9 @@ Finding shortfall(const LimitResult& limit) {
   const std::string seen = fmt::format("{} works up to {} of the {} reported{}.", limit.probe,
                                        amount(limit, limit.works), amount(limit, reported),
                                        limit.exact ? "" : " (the exact boundary was not found)");
-  const bool refused = failure.kind == FailureKind::error;
+  // A fault that stopped the card came only once, and has a finding of its own.
+  const bool has_worse = limit.worst_failure && limit.stopped_by != Stop::card_fault;
+  const bool refused = failure.kind == FailureKind::error && !has_worse;
 
   if (failure.size > promised) {
     const std::string promise =
@@ -64,7 +71,9 @@ Finding shortfall(const LimitResult& limit) {
                         fmt::format("{} {} {}", seen, promise, failure_sentence(limit)));
   }
   const std::string message = seen + " " + failure_sentence(limit);
-  if (lacked_memory(limit)) {
+  if (has_worse && limit.worst_failure->size > promised && failure.kind == FailureKind::error)
+    return make_finding("limit-refused", limit.probe, Severity::warning, message);
+  if (refused && lacked_memory(limit)) {
     const bool under_floor = failure.size <= reported / 8;
     return make_finding("memory-unavailable", limit.probe,
                         under_floor ? Severity::warning : Severity::note, message);
@@ -104,7 +113,8 @@ void judge_beyond(const LimitResult& limit, std::vector<Finding>& findings) {
 
 // What stops every probe of a device is said once, and not for each.
 bool told_elsewhere(Stop stop) {
-  return stop == Stop::card_fault || stop == Stop::interrupt || stop == Stop::not_run;
+  return stop == Stop::card_fault || stop == Stop::interrupt || stop == Stop::not_run ||
+         stop == Stop::unstable;
 }
 
 Finding undecided_probe(const std::string& probe, const std::string& reason) {
@@ -138,26 +148,36 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
   }
 }
 
-void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings) {
+void judge_feature(const FeatureResult& feature, const Properties& device,
+                   std::vector<Finding>& findings) {
   if (feature.result == Support::inconclusive && !told_elsewhere(feature.stopped_by)) {
     findings.push_back(undecided_probe(feature.probe, feature.reason));
   }
   if (feature.result != Support::broken) return;
-  // These two ask for what no working program depends on.
-  if (feature.probe == "kernel-queries" || feature.probe == "limit-errors") {
-    const char* id =
-        feature.probe == "limit-errors" ? "wrong-error-code" : "unreliable-kernel-query";
+  const FeatureProbe* probe = find_feature_probe(feature.probe);
+  const std::string words = feature.failure ? drivers_words(*feature.failure) : "";
+  if (probe != nullptr && !probe->info.note.empty()) {
+    findings.push_back(make_finding(probe->info.note, feature.probe, Severity::note,
+                                    fmt::format("For {}.", feature.reason)));
+  } else if (feature.probe == kSmokeProbe) {
     findings.push_back(
-        make_finding(id, feature.probe, Severity::note, fmt::format("For {}.", feature.reason)));
-    return;
+        make_finding("feature-broken", feature.probe, Severity::error,
+                     fmt::format("No program can use this device. The plainest kernel fails, so no "
+                                 "other probe was run: {}.{}",
+                                 feature.reason, words),
+                     "Check the driver's installation and the system's log, and whether another "
+                     "program holds all of the device's memory. `clprobe repro` turns the JSON "
+                     "report into a program for the driver's maintainers."));
+  } else {
+    findings.push_back(
+        make_finding("feature-broken", feature.probe, Severity::error,
+                     fmt::format("{} is broken: {}.{}", feature.probe, feature.reason, words)));
   }
-  const bool is_smoke = feature.probe == kSmokeProbe;
-  const std::string lead = is_smoke ? "The plainest kernel fails, so no other probe was run"
-                                    : feature.probe + " is broken";
-  findings.push_back(
-      make_finding("feature-broken", feature.probe, Severity::error,
-                   fmt::format("{}: {}.{}", lead, feature.reason,
-                               feature.failure ? drivers_words(*feature.failure) : "")));
+  std::optional<Impact> worst;
+  for (const CaseResult& each : cases_of(feature, device)) {
+    if (each.result == Support::broken) worst = std::max(worst.value_or(each.impact), each.impact);
+  }
+  if (worst) findings.back().impact = *worst;
 }
 
 // The reasons of the device's probes that were cut short by `stop`.
@@ -171,6 +191,49 @@ std::vector<std::string> reasons_for(const Device& device, Stop stop) {
   collect(device.limits);
   collect(device.features);
   return reasons;
+}
+
+// It could not be repeated, so it is held against the device and not against what was being tried.
+void judge_card_fault(const Device& device, std::vector<Finding>& findings) {
+  const auto add = [&](const std::string& probe, Severity severity, const std::string& during,
+                       const Failure& fault) {
+    findings.push_back(make_finding("device-fault", probe, severity,
+                                    fmt::format("During {}, {}. The card was stopped, so it is not "
+                                                "known whether that trial was the cause.{}",
+                                                during, describe(fault), drivers_words(fault))));
+  };
+  for (const LimitResult& limit : device.limits) {
+    const std::optional<Failure>& fault =
+        limit.verdict == Verdict::inconclusive ? limit.failure : limit.worst_failure;
+    if (limit.stopped_by != Stop::card_fault || !fault) continue;
+    add(limit.probe,
+        fault->size > limit.promised.value_or(kNoLimit) ? Severity::warning : Severity::error,
+        fmt::format("{} at {}", limit.probe, amount(limit, fault->size)), *fault);
+  }
+  for (const FeatureResult& feature : device.features) {
+    for (const CaseResult& each : feature.cases) {
+      if (each.stopped_by == Stop::card_fault && each.failure)
+        add(feature.probe, Severity::error, each.id, *each.failure);
+    }
+  }
+}
+
+void judge_unstable(const Device& device, std::vector<Finding>& findings) {
+  std::size_t count = reasons_for(device, Stop::unstable).size();
+  for (const FeatureResult& feature : device.features) {
+    const auto is_unstable = [](const CaseResult& each) {
+      return each.stopped_by == Stop::unstable;
+    };
+    if (feature.stopped_by != Stop::unstable &&
+        std::any_of(feature.cases.begin(), feature.cases.end(), is_unstable))
+      ++count;
+  }
+  if (count == 0) return;
+  findings.push_back(make_finding(
+      "device-unstable", "device", Severity::error,
+      fmt::format(
+          "The plainest kernel passes at times and fails at others, so {} could not be decided.",
+          quantity(count, "probes"))));
 }
 
 void judge_stopped_card(const Device& device, std::vector<Finding>& findings) {
@@ -194,13 +257,14 @@ void judge_untried(const Device& device, std::vector<Finding>& findings) {
 void judge_constant_buffer(const Device& device, std::vector<Finding>& findings) {
   const auto size = device.properties.number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
   if (size < kHugeConstantBuffer) return;
+  const auto allocation = device.properties.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE");
   std::string message = fmt::format(
-      "The constant buffer is reported as {}{}. That is legal, but says nothing of fast constant "
+      "The constant buffer is reported as {}{}. That is legal{}, but says nothing of fast constant "
       "memory, and other devices stop at 64 KiB. ",
-      scaled_bytes(*size),
-      size == device.properties.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE")
-          ? ", a copy of the allocation limit"
-          : "");
+      scaled_bytes(*size), size == allocation ? ", a copy of the allocation limit" : "",
+      allocation
+          ? ""
+          : " and no misreading (Intel's and AMD's GPU drivers give their allocation limit here)");
   const LimitResult* limit = device.limit("constant-buffer");
   const Verdict verdict = limit != nullptr ? limit->verdict : Verdict::inconclusive;
   const bool held =
@@ -221,7 +285,10 @@ void judge_constant_buffer(const Device& device, std::vector<Finding>& findings)
 std::vector<Finding> judge_probes(const Device& device) {
   std::vector<Finding> findings;
   for (const LimitResult& limit : device.limits) judge_limit(limit, findings);
-  for (const FeatureResult& feature : device.features) judge_feature(feature, findings);
+  for (const FeatureResult& feature : device.features)
+    judge_feature(feature, device.properties, findings);
+  judge_card_fault(device, findings);
+  judge_unstable(device, findings);
   judge_stopped_card(device, findings);
   judge_untried(device, findings);
   judge_constant_buffer(device, findings);

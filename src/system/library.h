@@ -20,6 +20,9 @@ Library load_library(const std::string& name);
 // The resolved path of the loaded library that holds `address`; empty if none does.
 std::string library_holding(const void* address);
 
+// The paths of the OpenCL layers that a loader has brought into this process.
+std::vector<std::string> loaded_layers();
+
 // Ends this process as a crash if `status`, from a library's call, stands for one.
 void die_if_fault(std::int32_t status);
 

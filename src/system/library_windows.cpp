@@ -41,6 +41,9 @@ std::string library_holding(const void* address) {
 }
 
 // Wine catches a fault in a library of the host, and returns it as the call's result.
+// A driver is audited without the loader here, and so without its layers.
+std::vector<std::string> loaded_layers() { return {}; }
+
 void die_if_fault(std::int32_t status) {
   if (static_cast<DWORD>(status) == STATUS_ACCESS_VIOLATION && win32::wine_version()) {
     TerminateProcess(GetCurrentProcess(), STATUS_ACCESS_VIOLATION);

@@ -33,6 +33,7 @@ struct ProcessUsage {
   double cpu_seconds = 0;
   std::uint64_t resident_bytes = 0;
   bool runnable = false;  // its main thread is running, or waiting for a processor
+  bool stopped = false;   // by a signal or a debugger
 };
 
 // This executable, started afresh with one argument. Its standard output and error are kept apart

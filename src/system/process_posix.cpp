@@ -228,7 +228,8 @@ ProcessUsage ChildProcess::usage() const {
   std::uint64_t ticks = 0;
   for (std::size_t i = 11; i <= 14; ++i) ticks += parse_number(fields[i]).value_or(0);
   return {static_cast<double>(ticks) / static_cast<double>(sysconf(_SC_CLK_TCK)),
-          parse_number(fields[21]).value_or(0) * sysconf(_SC_PAGESIZE), fields[0] == "R"};
+          parse_number(fields[21]).value_or(0) * sysconf(_SC_PAGESIZE), fields[0] == "R",
+          fields[0] == "T" || fields[0] == "t"};
 }
 
 bool attach_to_parent() {

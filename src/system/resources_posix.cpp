@@ -93,6 +93,13 @@ std::optional<std::uint64_t> process_memory_cap() {
   return room != kUnlimited ? std::optional(room) : std::nullopt;
 }
 
+std::optional<std::uint64_t> tight_open_files_cap() {
+  constexpr rlim_t kAmple = 128;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= kAmple) return std::nullopt;
+  return limit.rlim_cur;
+}
+
 unsigned usable_cores() {
   cpu_set_t set;
   return sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;

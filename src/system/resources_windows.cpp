@@ -38,6 +38,8 @@ std::optional<std::uint64_t> process_memory_cap() {
   return room != kUnlimited ? std::optional(room) : std::nullopt;
 }
 
+std::optional<std::uint64_t> tight_open_files_cap() { return std::nullopt; }
+
 unsigned usable_cores() {
   DWORD_PTR ours = 0;
   DWORD_PTR all = 0;

@@ -26,7 +26,7 @@ void resolve_calls_in(const CallSource& source) { call_source = source; }
 
 void* resolve_call(const char* name) {
   void* function = call_source.find ? call_source.find(name) : nullptr;
-  if (function == nullptr) throw MissingCall{name, call_source.name};
+  if (function == nullptr) throw NoEvidence{call_source.name + " does not have " + name};
   return function;
 }
 

@@ -23,10 +23,9 @@ struct CallFailed {
   Failure failure;
 };
 
-// A call that the trial needs cannot be reached, so nothing is learnt of the driver.
-struct MissingCall {
-  std::string name;
-  std::string owner;  // where it was sought
+// The trial cannot be carried out here, so nothing is learnt of the driver.
+struct NoEvidence {
+  std::string reason;
 };
 
 void tell_supervisor(const Message& message);

@@ -147,6 +147,7 @@ void Platforms::add_from_loader(const ListRequest& request, Listing& listing) {
     entries_.push_back({platform, calls});
   }
   listing.loader = loader_description(loader);
+  listing.layers = loaded_layers();
 }
 
 void Platforms::add_from_driver(const std::string& library, Listing& listing) {

@@ -10,27 +10,6 @@ namespace {
 
 constexpr std::size_t kLongestBuildLog = 64 * kKiB;
 
-cl_program create_program(const OpenDevice& open, const Program& program) {
-  if (program.spirv.empty()) {
-    const char* source = program.source.c_str();
-    return CLPROBE_CALL(clCreateProgramWithSource).create(open.context, 1U, &source, nullptr);
-  }
-  const std::size_t bytes = program.spirv.size() * kWordBytes;
-  if (open.version >= Version{2, 1}) {
-    return CLPROBE_CALL(clCreateProgramWithIL).create(open.context, program.spirv.data(), bytes);
-  }
-  const char* name = "clCreateProgramWithILKHR";
-  auto* create = reinterpret_cast<decltype(clCreateProgramWithIL)*>(
-      CLPROBE_CALL(clGetExtensionFunctionAddressForPlatform).attempt(open.platform, name));
-  if (create == nullptr)
-    throw CallFailed{{.call = name, .detail = "the platform does not have it"}};
-  tell_supervisor(Calling{name});
-  cl_int status = CL_SUCCESS;
-  cl_program created = create(open.context, program.spirv.data(), bytes, &status);
-  check_status(name, status);
-  return created;
-}
-
 // Its start, where the first error is.
 std::string build_log(const OpenDevice& open, cl_program program) {
   const auto ask = CLPROBE_CALL(clGetProgramBuildInfo);
@@ -72,7 +51,9 @@ BuiltProgram Programs::build(const OpenDevice& open, const Program& program) {
   for (const BuiltProgram& built : built_) {
     if (built.program == program) return built;
   }
-  cl_program handle = create_program(open, program);
+  const char* source = program.source.c_str();
+  cl_program handle =
+      CLPROBE_CALL(clCreateProgramWithSource).create(open.context, 1U, &source, nullptr);
   const auto compile = CLPROBE_CALL(clBuildProgram);
   const cl_int status =
       compile.attempt(handle, 1U, &open.device, program.options.c_str(), nullptr, nullptr);

@@ -1,12 +1,10 @@
 #include "worker/protocol.h"
 
 #include "model/json_codec.h"
-#include "model/units.h"
 
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kLongestLine = 16 * kMiB;
 constexpr int kDeepestMessage = 16;
 
 template <class T>
@@ -44,7 +42,7 @@ void LineReader::feed(std::string_view bytes) {
 std::optional<std::string> LineReader::next_line() {
   const std::size_t end = std::min(buffer_.find('\n', searched_), buffer_.size());
   searched_ = end;
-  if (end == buffer_.size() && end - start_ <= kLongestLine) return std::nullopt;
+  if (end == buffer_.size() && end - start_ <= longest_) return std::nullopt;
   std::string line = buffer_.substr(start_, end - start_);
   start_ = searched_ = std::min(end + 1, buffer_.size());
   return line;

@@ -4,6 +4,7 @@
 // each request with any number of progress messages and then one reply.
 
 #include <array>
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -38,6 +39,7 @@ struct Address {
   std::size_t platform = 0;
   std::optional<std::size_t> device;
 
+  auto operator<=>(const Address&) const = default;
   static void fields(auto& self, auto& field) {
     field("platform", self.platform);
     field("device", self.device);
@@ -117,12 +119,14 @@ struct Listing {
   std::string loader_error;
   std::string load_error;  // of the library that the request named
   std::vector<ListedPlatform> platforms;
+  std::vector<std::string> layers;
 
   static void fields(auto& self, auto& field) {
     field("loader", self.loader);
     field("loader_error", self.loader_error);
     field("load_error", self.load_error);
     field("platforms", self.platforms);
+    field("layers", self.layers);
   }
 };
 
@@ -156,13 +160,17 @@ std::string to_line(const Message& message);
 std::optional<Request> parse_request(std::string_view line);
 std::optional<Message> parse_message(std::string_view line);
 
-// Cuts a stream of bytes into lines. One that outgrows any real message is handed over unfinished.
+// Cuts a stream of bytes into lines. One that outgrows `longest` is handed over unfinished; the
+// default is more than any real message from a worker.
 class LineReader {
  public:
+  explicit LineReader(std::size_t longest = std::size_t{16} << 20U) : longest_(longest) {}
+
   void feed(std::string_view bytes);
   std::optional<std::string> next_line();
 
  private:
+  std::size_t longest_;
   std::string buffer_;
   std::size_t start_ = 0;     // of the next line
   std::size_t searched_ = 0;  // no line ends before this

@@ -33,21 +33,18 @@ class Server {
   Programs programs_;
 };
 
-Outcome our_own_trouble(std::string reason) {
-  return {.undecided = Undecided{std::move(reason), Stop::machine}};
-}
-
 Message answer(Server& server, const std::string& line) {
   try {
     return std::visit(server, parse_request(line).value());
   } catch (const CallFailed& failed) {
     return Outcome{failed.failure};
-  } catch (const MissingCall& missing) {
-    return our_own_trouble(missing.owner + " does not have " + missing.name);
+  } catch (const NoEvidence& missing) {
+    return Outcome::not_decided(missing.reason);
   } catch (const std::bad_alloc&) {
-    return our_own_trouble("the worker ran out of memory");
+    return Outcome::not_decided("the worker ran out of memory", Stop::machine);
   } catch (const std::exception& error) {
-    return our_own_trouble(std::string("the worker met an exception: ") + error.what());
+    return Outcome::not_decided(std::string("the worker met an exception: ") + error.what(),
+                                Stop::machine);
   }
 }
 
@@ -56,7 +53,7 @@ Message answer(Server& server, const std::string& line) {
 void serve() {
   if (!attach_to_parent()) throw UserError("--worker is for clprobe's own use");
   Server server;
-  LineReader reader;
+  LineReader reader(std::string::npos);  // a request can hold a user's whole source
   for (std::string bytes; !(bytes = receive_from_parent()).empty();) {
     reader.feed(bytes);
     while (const auto line = reader.next_line()) tell_supervisor(answer(server, *line));

@@ -6,12 +6,16 @@ An *answer* is keyed by a query's CL name or code. It is an int (as wide as PoCL
 8 bytes), a bool, a str, a list of size_t, raw bytes, or a cue.
 
 A *cue* is `cue(action, code=..., say=...)`. The actions: "error", "crash", "hang", "spin", "exit",
-"kill" (SIGKILL, as from outside), "garble", "fork-and-hang" and "none". `say` is printed first.
+"kill" (SIGKILL, as from outside), "garble", "fork-and-hang", "stop" (SIGSTOP), "slow" (by
+`milliseconds`) and "none". `say` is printed first.
 
-A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" or
-"read-image", where the kernel's name or the program's text has `matching` in it, and the `measure`
-is `above` a size. Measures are named after the limit probes; "array" is the bytes of an array that
-a program declares. A launch has three more actions: "wrong-data", "skip" and "lose-context".
+A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" (of a
+buffer, image or queue), "transfer" (a write, copy or fill of an image) or "read-image", where the
+kernel's name, the program's text or the call has `matching` in it, and the `measure` is `above` a
+size and `up_to` another. Measures are named after the limit probes; "array" is the bytes of an
+array that a program declares, and "launch" counts a process's launches. With `chance` and `seed`
+it strikes only that share of the calls. A launch has three more actions: "wrong-data", "skip" and
+"lose-context".
 With `then`, a cue, every later launch of its process gets that cue, or whatever the cue's `at` names.
 """
 
@@ -24,14 +28,11 @@ import subprocess
 import time
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CLPROBE_BUILD", ROOT / "build"))
 CLPROBE = BUILD / "clprobe"
 
 SANITIZED = "CLPROBE_SANITIZE:STRING=address" in (BUILD / "CMakeCache.txt").read_text()
-needs_address_space = pytest.mark.skipif(SANITIZED, reason="the address sanitizer maps terabytes")
 
 KIB, MIB, GIB = 1 << 10, 1 << 20, 1 << 30
 CPU, GPU, ACCELERATOR, CUSTOM = 2, 4, 8, 16
@@ -43,6 +44,12 @@ DRIVERS = {
     "clover": ("libMesaOpenCL.so.1", {"LP_CL": "1"}),
     "oclgrind": ("/usr/lib/oclgrind/liboclgrind-rt-icd.so", {}),
 }
+
+# conda-forge's drivers have what Debian's lack. scripts/conda-drivers installs them.
+CONDA = Path(os.environ.get("CLPROBE_CONDA_DRIVERS", BUILD / "conda-drivers"))
+for _name in ("intel", "pocl7"):
+    for _icd in CONDA.glob(f"{_name}/etc/OpenCL/vendors/*.icd"):
+        DRIVERS[_name] = (_icd.read_text().strip(), {})
 
 CODES = {
     name: int(code, 16)
@@ -77,8 +84,9 @@ def _answers(answers):
 def device(info=None, faults=(), kernel_info=None, **more):
     """One lying device.
 
-    `more`: rewrite={old: new} in kernel source, on_context=cue, timer_divisor, and one_context=FILE,
-    a lock that lets one process at a time have a context.
+    `more`: rewrite={old: new} in kernel source, on_context=cue, timer_divisor, late_end (in
+    nanoseconds), one_context=FILE, a lock that lets one process at a time have a context, and
+    gone_with=FILE, which takes the device away once it exists.
     """
     return {"info": _answers(info), "faults": list(faults), "kernel_info": _answers(kernel_info), **more}
 
@@ -89,6 +97,10 @@ def devices_of(report):
 
 def by_probe(results):
     return {result["probe"]: result for result in results}
+
+
+def cases_of(device):
+    return {case["id"]: case for feature in device["features"] for case in feature["cases"]}
 
 
 def findings_of(owner, finding_id=None, subject=None):
@@ -136,7 +148,8 @@ class Machine:
         """Installs a lying driver and returns its library.
 
         `info` holds the platform's answers. `cues`: on_load, on_list, on_devices; and on_rival, for
-        when the library `rival` is loaded too.
+        when the library `rival` is loaded too. Also rotate=FILE, to list the devices in another order
+        in each process; calls=FILE, to record calls there; behind=LIBRARY, in place of PoCL.
         """
         library = self.folder / f"lib{name}.so"
         shutil.copy(BUILD / "tests/liar/libliar.so", library)

@@ -6,7 +6,8 @@ import resource
 import subprocess
 
 import pytest
-from machine import CLPROBE, GIB, GPU, MIB, cue, device, devices_of, fault, findings_of, needs_address_space
+from machine import CLPROBE, GIB, GPU, MIB, cue, device, devices_of, fault, findings_of
+from marks import needs_address_space
 
 QUICK = ("--probe", "smoke,local-memory")
 

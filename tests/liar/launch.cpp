@@ -7,6 +7,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <random>
 
 #include "liar.h"
 
@@ -36,6 +37,17 @@ bool has_struck(const Json& fault) {
   return struck;
 }
 
+// With "chance", a fault strikes that share of the calls. They are counted in the file "dice", so
+// that the sequence is the same for the same "seed", whatever the processes.
+bool is_unlucky(const Json& fault) {
+  if (!fault.contains("chance")) return true;
+  std::ofstream("dice", std::ios::app) << '.';
+  std::seed_seq seeds{fault.value("seed", 0U),
+                      static_cast<unsigned>(std::filesystem::file_size("dice"))};
+  std::mt19937 dice(seeds);
+  return std::bernoulli_distribution(fault.at("chance").get<double>())(dice);
+}
+
 Json fault_for(const std::string& stage, const std::string& text, Measures measures) {
   if (!lasting_fault.is_null() && lasting_fault.value("at", "launch") == stage)
     return lasting_fault;
@@ -44,7 +56,9 @@ Json fault_for(const std::string& stage, const std::string& text, Measures measu
                           text.find(fault.value("matching", "")) != std::string::npos;
     const bool past = !fault.contains("above") ||
                       measures[fault.at("measure")] > fault.at("above").get<std::uint64_t>();
-    if (!in_scope || !past || has_struck(fault)) continue;
+    const bool within = !fault.contains("up_to") ||
+                        measures[fault.at("measure")] <= fault.at("up_to").get<std::uint64_t>();
+    if (!in_scope || !past || !within || !is_unlucky(fault) || has_struck(fault)) continue;
     lasting_fault = fault.value("then", Json());
     return fault;
   }
@@ -60,6 +74,7 @@ bool refused(const Json& fault, cl_int* status) {
 
 cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id /*device*/,
                                           cl_command_queue_properties properties, cl_int* status) {
+  if (refused(fault_for("create", "queue", {}), status)) return nullptr;
   return adopt(real().calls.clCreateCommandQueue(context, real().device, properties, status));
 }
 
@@ -198,7 +213,9 @@ cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dime
                           const std::size_t* local, cl_uint waits, const cl_event* wait_list,
                           cl_event* event) {
   const KernelState& state = kernels[kernel];
-  const Measures measures = measures_of(state, dimensions, local);
+  static std::uint64_t launches = 0;
+  Measures measures = measures_of(state, dimensions, local);
+  measures["launch"] = ++launches;
   const Json fault = fault_for("launch", state.name, measures);
   const std::string action = fault.is_null() ? "" : fault.at("action");
   std::ofstream(script().at("journal").get<std::string>(), std::ios::app)
@@ -247,10 +264,25 @@ cl_int CL_API_CALL read_image(cl_command_queue queue, cl_mem image, cl_bool /*bl
                     data);
 }
 
+// A host command on an image, which a fault may refuse or skip.
+template <auto Member, class... Arguments>
+void add_transfer(cl_icd_dispatch& calls, const char* name,
+                  cl_int(CL_API_CALL* /*type*/)(Arguments...)) {
+  static const char* const own_name = name;
+  calls.*Member = [](Arguments... arguments) {
+    const Json fault = fault_for("transfer", own_name, {});
+    const cl_int refusal = act(fault);
+    if (refusal != CL_SUCCESS || (!fault.is_null() && fault.at("action") == "skip")) return refusal;
+    return (real().calls.*Member)(arguments...);
+  };
+}
+
 cl_int CL_API_CALL profiling_info(cl_event event, cl_uint code, std::size_t room, void* value,
                                   std::size_t* size) {
   const cl_int status = real().calls.clGetEventProfilingInfo(event, code, room, value, size);
-  *static_cast<cl_ulong*>(value) /= opened_device().value("timer_divisor", 1U);
+  auto& stamp = *static_cast<cl_ulong*>(value);
+  stamp /= opened_device().value("timer_divisor", 1U);
+  if (code == CL_PROFILING_COMMAND_END) stamp += opened_device().value("late_end", cl_ulong{0});
   return status;
 }
 
@@ -271,6 +303,12 @@ void add_launch_calls(cl_icd_dispatch& calls) {
   calls.clFinish = finish;
   calls.clEnqueueReadBuffer = read_buffer;
   calls.clEnqueueReadImage = read_image;
+  add_transfer<&cl_icd_dispatch::clEnqueueWriteImage>(calls, "clEnqueueWriteImage",
+                                                      calls.clEnqueueWriteImage);
+  add_transfer<&cl_icd_dispatch::clEnqueueCopyImage>(calls, "clEnqueueCopyImage",
+                                                     calls.clEnqueueCopyImage);
+  add_transfer<&cl_icd_dispatch::clEnqueueFillImage>(calls, "clEnqueueFillImage",
+                                                     calls.clEnqueueFillImage);
   calls.clGetEventProfilingInfo = profiling_info;
 }
 

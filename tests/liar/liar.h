@@ -51,4 +51,7 @@ Handle adopt(Handle handle) {
 // Overrides the calls that build, launch and read.
 void add_launch_calls(cl_icd_dispatch& calls);
 
+// Makes every call that does something write a line to the script's "calls" file, if it has one.
+void record_calls(cl_icd_dispatch& calls);
+
 }  // namespace liar

@@ -9,7 +9,9 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <vector>
 
@@ -34,6 +36,17 @@ std::vector<Handle>& the_devices() {
   static std::vector<Handle> devices = [] {
     std::vector<Handle> made;
     for (const Json& device : script().at("devices")) made.push_back({&our_calls(), &device});
+    const std::string counter = script().value("rotate", "");
+    if (!counter.empty()) {
+      std::ofstream(counter, std::ios::app) << '.';
+      std::rotate(made.begin(),
+                  made.begin() + static_cast<std::ptrdiff_t>(std::filesystem::file_size(counter) %
+                                                             made.size()),
+                  made.end());
+    }
+    std::erase_if(made, [](const Handle& device) {
+      return std::filesystem::exists(device.script->value("gone_with", ""));
+    });
     return made;
   }();
   return devices;
@@ -133,7 +146,7 @@ const Json& script() {
 
 const Real& real() {
   static const Real found = [] {
-    void* pocl = dlopen("libpocl.so.2", RTLD_LAZY | RTLD_LOCAL);
+    void* pocl = dlopen(script().value("behind", "libpocl.so.2").c_str(), RTLD_LAZY | RTLD_LOCAL);
     auto* lookup =
         reinterpret_cast<void* (*)(const char*)>(dlsym(pocl, "clGetExtensionFunctionAddress"));
     Real made;
@@ -154,6 +167,7 @@ const cl_icd_dispatch& our_calls() {
     calls.clGetDeviceInfo = device_info;
     calls.clCreateContext = create_context;
     add_launch_calls(calls);
+    record_calls(calls);
     return calls;
   }();
   return table;
@@ -175,7 +189,9 @@ cl_int act(const Json& cue) {
     std::raise(SIGSEGV);
   }
   if (action == "kill") std::raise(SIGKILL);
-  if (action == "exit") _exit(0);
+  if (action == "stop") std::raise(SIGSTOP);
+  if (action == "slow") usleep(cue.at("milliseconds").get<unsigned>() * 1000);
+  if (action == "exit") std::exit(0);
   if (action == "garble") dprintf(3, "not a message\n");
   if (action == "fork-and-hang") static_cast<void>(fork() == 0);
   while (action == "hang" || action == "fork-and-hang") pause();

@@ -1,0 +1,103 @@
+#include "cases/c_text.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+bool is_word_letter(char letter) {
+  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
+}
+
+int depth_change(const std::string& token) {
+  if (token == "(" || token == "[" || token == "{") return 1;
+  return token == ")" || token == "]" || token == "}" ? -1 : 0;
+}
+
+// What a definition declares: each outermost word that a "(", "[" or "=" follows.
+std::vector<std::string> declared_names(std::string_view definition) {
+  const std::vector<std::string> tokens = c_tokens(definition);
+  std::vector<std::string> names;
+  int depth = 0;
+  for (std::size_t i = 0; i + 1 < tokens.size(); depth += depth_change(tokens[i++])) {
+    const std::string& next = tokens[i + 1];
+    if (depth == 0 && is_word_letter(tokens[i][0]) && (next == "(" || next == "[" || next == "="))
+      names.push_back(tokens[i]);
+  }
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::string> c_tokens(std::string_view code) {
+  std::vector<std::string> tokens;
+  while (!code.empty()) {
+    std::size_t length = 1;
+    if (code.starts_with("//")) {
+      length = code.find('\n');
+    } else if (code.starts_with("/*")) {
+      length = std::min(code.find("*/", 2), code.size()) + 2;
+    } else if (code[0] == '"') {
+      while (length < code.size() && code[length] != '"') length += code[length] == '\\' ? 2 : 1;
+      ++length;
+    } else if (std::isspace(static_cast<unsigned char>(code[0])) == 0) {
+      while (length < code.size() && is_word_letter(code[0]) && is_word_letter(code[length]))
+        ++length;
+      tokens.emplace_back(code.substr(0, length));
+    }
+    code.remove_prefix(std::min(length, code.size()));
+  }
+  return tokens;
+}
+
+std::optional<Signature> last_function(std::string_view code, std::string_view keyword) {
+  const std::vector<std::string> tokens = c_tokens(code);
+  const auto start = std::find_if(tokens.rbegin(), tokens.rend(), [&](const std::string& token) {
+    return token == keyword || token == "__" + std::string(keyword);
+  });
+  if (start == tokens.rend()) return std::nullopt;
+
+  // The name follows "void" and any attributes, and the parameters follow the name.
+  std::vector<std::vector<std::string>> words(1);  // of the name, and then of each parameter
+  int depth = 0;
+  for (auto token = std::find(start.base(), tokens.end(), "void"); token != tokens.end(); ++token) {
+    const bool in_parameters = words.size() > 1;
+    if (in_parameters && depth == 1 && *token == ")") break;
+    const bool opens =
+        !in_parameters && depth == 0 && *token == "(" && token[-1] != "__attribute__";
+    if (opens || (in_parameters && depth == 1 && *token == ",")) words.emplace_back();
+    if (depth == (in_parameters ? 1 : 0) && is_word_letter(token->front()) &&
+        *token != "__attribute__")
+      words.back().push_back(*token);
+    depth += depth_change(*token);
+  }
+  if (words.size() < 2) return std::nullopt;
+  Signature signature{words.front().back(), std::vector<std::string>()};
+  for (auto parameter = words.begin() + 1; parameter != words.end(); ++parameter) {
+    if (parameter->empty() || *parameter == std::vector<std::string>{"void"}) continue;
+    if (parameter->size() == 1) return Signature{signature.name};
+    signature.parameters->push_back(parameter->back());
+  }
+  return signature;
+}
+
+std::string definitions_for(std::string_view code, std::string_view library) {
+  std::vector<std::string> definitions;
+  for (const std::string& line : split(library, "\n")) {
+    if (line.starts_with("static")) definitions.emplace_back();
+    if (!definitions.empty() && !line.starts_with("//")) definitions.back() += line + "\n";
+  }
+  std::string needed;
+  for (auto definition = definitions.rbegin(); definition != definitions.rend(); ++definition) {
+    const std::vector<std::string> used = c_tokens(needed + std::string(code));
+    const std::vector<std::string> names = declared_names(*definition);
+    if (std::find_first_of(used.begin(), used.end(), names.begin(), names.end()) != used.end())
+      needed.insert(0, *definition);
+  }
+  return needed;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,28 @@
+#pragma once
+
+// The little that cases need to know of C and OpenCL C source.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clprobe {
+
+// Words and single marks, without comments and string literals.
+std::vector<std::string> c_tokens(std::string_view code);
+
+struct Signature {
+  std::string name;
+  // Empty where a macro hides them.
+  std::optional<std::vector<std::string>> parameters;
+};
+
+// The last void function whose definition starts with `keyword`, or with "__" and that.
+std::optional<Signature> last_function(std::string_view code, std::string_view keyword);
+
+// Those of `library`'s definitions that `code` needs, in their order. Each starts at a line that
+// starts with "static", and uses only earlier ones.
+std::string definitions_for(std::string_view code, std::string_view library);
+
+}  // namespace clprobe

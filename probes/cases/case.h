@@ -1,0 +1,62 @@
+#pragma once
+
+// A feature or compiler probe is a list of cases, read from a file. docs/probes.md has the format.
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clprobe/probe.h"
+
+namespace clprobe {
+
+// One `// key: text` line of a header.
+struct HeaderLine {
+  std::string key;
+  std::string text;
+  std::string place;  // "FILE:LINE"
+
+  // Throws UserError.
+  [[noreturn]] void refuse(const std::string& why) const;
+};
+
+struct Case {
+  CaseInfo info;
+  std::map<std::string, HeaderLine, std::less<>> settings;  // by key, with those of its probe
+  std::vector<HeaderLine> needs;
+  std::vector<HeaderLine> arguments;
+
+  // OpenCL C: what its probe's cases have in common, and its own. Either may be empty.
+  std::string shared_source;
+  std::string own_source;
+  std::string kernel;
+  std::vector<std::string> parameters;  // the kernel's, by name, where they could be made out
+  std::string expression;               // of a row
+
+  // Of a host case: the C, with the helpers that it uses.
+  std::string file;
+  std::string function;
+  std::string host_code;
+
+  // Null if the header does not have it.
+  const HeaderLine* setting(std::string_view key) const;
+  // A hash of all that decides what it does.
+  std::uint32_t revision() const;
+};
+
+struct FeatureProbe {
+  ProbeInfo info;
+  std::string attribute;  // that it is about, as a compiler's log spells it; usually empty
+  std::vector<Case> cases;
+
+  std::uint32_t revision() const;
+};
+
+// The probes of a .cl file, or of a built-in .c file of host cases. Throws UserError, naming
+// the line.
+std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view text,
+                                      bool is_built_in);
+
+}  // namespace clprobe

@@ -1,0 +1,21 @@
+#pragma once
+
+// From a case and a device to a trial.
+
+#include <cstdint>
+#include <string>
+
+#include "cases/case.h"
+
+namespace clprobe {
+
+// The case alone, in a program of its own. Throws UserError if its header is wrong.
+Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed);
+
+// Why the case is not for this device, as a clause; empty if it is.
+std::string why_unsupported(const Case& each, const Properties& device);
+
+// Whether nothing promises it, so that a failure makes it `rejected` and not `broken`.
+bool is_optional(const Case& each, const Properties& device);
+
+}  // namespace clprobe

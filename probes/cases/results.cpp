@@ -1,0 +1,183 @@
+#include "cases/results.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cases/case_trial.h"
+#include "cases/first_release.h"
+#include "model/text.h"
+#include "registry.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kMostTitlesListed = 6;
+
+CaseResult case_result(const Case& each, const Properties& device, const CaseRuns& runs) {
+  CaseResult result{.id = each.info.id,
+                    .impact = each.info.impact,
+                    .clause = each.info.clause,
+                    .revision = each.revision()};
+  const auto run = runs.find(each.info.id);
+  if (run == runs.end()) {
+    result.reason = why_unsupported(each, device);
+    result.result = result.reason.empty() ? Support::not_run : Support::unsupported;
+    if (result.reason.empty()) result.reason = "it was left out";
+    return result;
+  }
+  const Outcome& outcome = run->second.outcome;
+  if (outcome.failure) record_failure(*outcome.failure, result);
+  if (outcome.undecided) {
+    const Stop stop = result.stopped_by = outcome.undecided->stop;
+    const bool never_started = stop == Stop::not_run || stop == Stop::card_fault ||
+                               stop == Stop::interrupt || stop == Stop::memory_budget;
+    result.result = never_started ? Support::not_run : Support::inconclusive;
+    result.reason = outcome.undecided->reason;
+  } else if (outcome.stopped_card) {
+    result.result = Support::inconclusive;
+    result.stopped_by = Stop::card_fault;
+    result.reason =
+        describe(*outcome.failure) + ", once; the card was stopped, so it was not repeated";
+  } else if (outcome.failure) {
+    result.result = is_optional(each, device) ? Support::rejected : Support::broken;
+    result.reason = outcome.failure->kind == FailureKind::wrong_data ? outcome.failure->detail
+                                                                     : describe(*outcome.failure);
+  } else {
+    result.result = Support::works;
+  }
+  return result;
+}
+
+// A case that was asked for and got no answer leaves its probe open. One that harms no program
+// may be left out for lack of memory.
+bool is_open(const CaseResult& each) {
+  if (each.result != Support::not_run) return each.result == Support::inconclusive;
+  return each.stopped_by != Stop::none &&
+         (each.stopped_by != Stop::memory_budget || each.impact != Impact::cosmetic);
+}
+
+std::string title_of(const CaseResult& result) {
+  const Case* each = find_case(result.id);
+  return each != nullptr ? each->info.title : result.id;
+}
+
+// "a, b: the first reason; c: the second".
+std::string reasons_of_broken(const std::vector<CaseResult>& cases) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> by_reason;
+  for (const CaseResult& each : cases) {
+    if (each.result != Support::broken) continue;
+    auto group = std::find_if(by_reason.begin(), by_reason.end(),
+                              [&](const auto& one) { return one.first == each.reason; });
+    if (group == by_reason.end()) group = by_reason.insert(group, {each.reason, {}});
+    group->second.push_back(title_of(each));
+  }
+  std::vector<std::string> clauses;
+  clauses.reserve(by_reason.size());
+  for (const auto& [reason, titles] : by_reason)
+    clauses.push_back(join(titles, ", ") + ": " + reason);
+  return join(clauses, "; ");
+}
+
+std::string list_of_checked(const std::vector<CaseResult>& cases) {
+  std::vector<std::string> titles;
+  std::size_t left_out = 0;
+  for (const CaseResult& each : cases) {
+    if (each.result == Support::works) titles.push_back(title_of(each));
+    if (each.result == Support::not_run) ++left_out;
+  }
+  return fmt::format("checked: {}{}",
+                     titles.size() > kMostTitlesListed ? fmt::format("{} cases", titles.size())
+                                                       : join(titles, "; "),
+                     left_out > 0 ? fmt::format(" ({} not run)", left_out) : "");
+}
+
+}  // namespace
+
+void record_failure(const Failure& failure, CaseResult& result) {
+  result.failure = failure;
+  const std::string call = failure.call.empty() ? "the driver" : failure.call;
+  const std::string& detail = failure.detail;
+  const std::size_t expected = detail.rfind("expected ", detail.find(", got "));
+  const std::size_t got = detail.find(", got ", expected);
+  if (failure.kind == FailureKind::wrong_data && got != std::string::npos) {
+    result.expected = detail.substr(expected + 9, got - expected - 9);
+    result.seen = detail.substr(got + 6);
+  } else if (failure.code) {
+    result.expected = "CL_SUCCESS from " + call;
+    result.seen = error_text(*failure.code);
+  } else {
+    result.expected = failure.died() ? call + " to return" : "the right result";
+    result.seen = describe(failure);
+  }
+}
+
+void sum_up_cases(FeatureResult& feature) {
+  const std::vector<CaseResult>& cases = feature.cases;
+  const auto first = [&](const auto& is_wanted) {
+    const auto found = std::find_if(cases.begin(), cases.end(), is_wanted);
+    return found == cases.end() ? nullptr : &*found;
+  };
+  const auto first_with = [&](Support wanted) {
+    return first([&](const CaseResult& each) { return each.result == wanted; });
+  };
+  const CaseResult* decisive = nullptr;
+  feature.stopped_by = Stop::none;
+  if (decisive = first_with(Support::broken); decisive != nullptr) {
+    feature.reason = reasons_of_broken(cases);
+  } else if (const CaseResult* open = first(is_open)) {
+    const CaseResult* failed =
+        first([](const CaseResult& each) { return is_open(each) && each.failure; });
+    decisive = failed != nullptr ? failed : open;
+    feature.reason = decisive->reason;
+    feature.stopped_by = decisive->stopped_by;
+  } else if (decisive = first_with(Support::rejected); decisive != nullptr) {
+    const bool unbuilt = decisive->failure && decisive->failure->call == "clBuildProgram" &&
+                         !decisive->failure->died();
+    feature.reason = unbuilt ? "a kernel that uses it does not build"
+                             : "a kernel that uses it fails: " + decisive->reason;
+  } else if (decisive = first_with(Support::ignored); decisive != nullptr) {
+    feature.reason = decisive->reason;
+  } else if (decisive = first_with(Support::works); decisive != nullptr) {
+    feature.reason = list_of_checked(cases);
+  } else if (decisive = first_with(Support::not_run); decisive != nullptr) {
+    feature.reason = decisive->reason;
+    feature.stopped_by = decisive->stopped_by;
+  } else {
+    feature.reason = "the device does not advertise it";
+  }
+  feature.result = decisive == nullptr                    ? Support::unsupported
+                   : decisive->result == Support::not_run ? Support::inconclusive
+                                                          : decisive->result;
+  feature.failure = decisive != nullptr ? decisive->failure : std::nullopt;
+  feature.failed_case =
+      feature.failure ? first_release_name(decisive->id).value_or(title_of(*decisive)) : "";
+}
+
+FeatureResult feature_result(const FeatureProbe& probe, const Properties& device,
+                             std::uint32_t seed, const CaseRuns& runs) {
+  FeatureResult result{
+      .probe = std::string(probe.info.id), .seed = seed, .probe_revision = probe.revision()};
+  bool is_asked_of_device = false;
+  for (const Case& each : probe.cases) {
+    result.cases.push_back(case_result(each, device, runs));
+    const auto run = runs.find(each.info.id);
+    if (run == runs.end()) continue;
+    is_asked_of_device = true;
+    result.seconds += run->second.seconds;
+    if (result.cases.back().stopped_by == Stop::memory_budget)
+      result.details[first_release_name(each.info.id).value_or(each.info.title)] =
+          "not tried: over the memory budget";
+  }
+  sum_up_cases(result);
+  if (!is_asked_of_device) {
+    if (result.result != Support::unsupported)
+      result.reason = "the device advertises none of the cases that were chosen";
+    result.result = Support::unsupported;
+  } else if (result.result != Support::broken && result.result != Support::inconclusive) {
+    conclude(probe, device, runs, result);
+  }
+  return result;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,31 @@
+#pragma once
+
+// From the outcomes of cases to the result of their probe.
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "cases/case.h"
+
+namespace clprobe {
+
+struct CaseRun {
+  Outcome outcome;  // a failure here is proven, unless it stopped the card
+  double seconds = 0;
+};
+using CaseRuns = std::map<std::string, CaseRun, std::less<>>;  // by the case's id
+
+// A case that is not among `runs` is unsupported, or else was not run.
+FeatureResult feature_result(const FeatureProbe& probe, const Properties& device,
+                             std::uint32_t seed, const CaseRuns& runs);
+
+// Sets `failure`, `expected` and `seen`.
+void record_failure(const Failure& failure, CaseResult& result);
+
+// Adds what some probes make of their cases together, and the `details` that they give.
+void conclude(const FeatureProbe& probe, const Properties& device, const CaseRuns& runs,
+              FeatureResult& result);
+
+}  // namespace clprobe

@@ -1,0 +1,150 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "audit/probe_runs.h"
+#include "audit/probe_trials.h"
+#include "cases/case_trial.h"
+#include "registry.h"
+
+namespace clprobe {
+namespace {
+
+// A group that the device allows may still be too large for one kernel.
+bool group_was_too_large(const Trial& trial, const Outcome& outcome) {
+  const auto* launch = trial.steps.empty() ? nullptr : std::get_if<Launch>(&trial.steps.front());
+  if (launch == nullptr || launch->fit != GroupFit::exact || outcome.kernels.empty() ||
+      !outcome.failure || outcome.failure->kind != FailureKind::error || outcome.stopped_card) {
+    return false;
+  }
+  std::uint64_t items = 1;
+  for (const std::uint64_t size : launch->local) items *= size;
+  return items >
+         std::max<std::uint64_t>(1, outcome.kernels.front().work_group_size.value_or(kNoLimit));
+}
+
+class BatchRunner {
+ public:
+  explicit BatchRunner(Lane& lane) : lane_(lane), device_(lane.target().device.properties) {}
+
+  CaseRuns take_runs() { return std::move(runs_); }
+
+  void run(const Batch& batch) {
+    if (batch.size() == 1) return record(*batch.front(), run_alone(*batch.front(), std::nullopt));
+    if (batch.empty()) return;
+    const std::vector<Trial> trials = batch_trials(batch, device_, lane_.target().options.seed);
+    const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
+    const Outcome built = lane_.run({trials.front().program}, name, {.may_be_rejected = true});
+    if (built.build_refused() && reject_together(batch, trials.front().program)) return;
+    if (!built.passed()) return split(batch);
+
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Case& each = *batch[i];
+      const auto run_in_batch = [&] {
+        return within_budget(trials[i], [&] { return lane_.run(trials[i], each.info.id); });
+      };
+      const Outcome shared = run_in_batch();
+      if (shared.passed() || shared.stopped_card) {
+        record(each, shared);
+        continue;
+      }
+      const Outcome alone = run_alone(each, shared.failure);
+      if (!alone.passed()) {
+        record(each, alone);
+      } else if (const Outcome again = run_in_batch(); again.passed() && shared.failure) {
+        record(each, did_not_repeat(*shared.failure));
+      } else {  // another case spoils the program
+        record(each, again.stopped_card ? again : alone);
+        return split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
+      }
+    }
+  }
+
+ private:
+  // Optional cases are of one probe. If the code that all of them have is refused, none can build.
+  bool reject_together(const Batch& batch, Program program) {
+    const Case& first = *batch.front();
+    if (!std::all_of(batch.begin(), batch.end(),
+                     [&](const Case* each) { return is_optional(*each, device_); }))
+      return false;
+    program.source = first.shared_source + "__kernel void empty(__global int *out) { *out = 1; }\n";
+    const Outcome outcome =
+        lane_.run({program}, first.info.id + ", its shared code", {.may_be_rejected = true});
+    if (!outcome.build_refused()) return false;
+    for (const Case* each : batch) record(*each, outcome);
+    return true;
+  }
+
+  void split(const Batch& batch) {
+    const auto middle = batch.begin() + static_cast<std::ptrdiff_t>(batch.size() / 2);
+    run({batch.begin(), middle});
+    run({middle, batch.end()});
+  }
+
+  // A case is charged the time since the one before it.
+  void record(const Case& each, Outcome outcome) {
+    runs_[each.info.id] = {std::move(outcome), seconds_since(last_)};
+    last_ = Clock::now();
+  }
+
+  template <class Run>
+  Outcome within_budget(const Trial& trial, const Run& run) const {
+    if (trial.bytes() <= lane_.target().memory_budget) return run();
+    return Outcome::not_decided("it needs more than the memory budget; --memory-budget raises it",
+                                Stop::memory_budget);
+  }
+
+  Outcome did_not_repeat(const Failure& failure) {
+    const bool unstable = ProbeTrials(lane_).device_is_unstable();
+    return Outcome::not_decided(
+        fmt::format("it failed once ({}) and then worked", describe(failure)),
+        unstable ? Stop::unstable : Stop::none);
+  }
+
+  // `in_batch` is how it has just failed beside other cases, if it has.
+  Outcome run_alone(const Case& each, const std::optional<Failure>& in_batch) {
+    const Trial trial = case_trial(each, device_, lane_.target().options.seed);
+    const TrialTerms terms{.may_be_rejected = is_optional(each, device_),
+                           .is_smoke = probe_of(each.info.id) == kSmokeProbe};
+    return within_budget(trial, [&] {
+      ProbeTrials trials(lane_);
+      std::optional<Failure> first;
+      if (!in_batch) {
+        Outcome outcome = trials.run(trial, each.info.id, terms);
+        if (terms.is_smoke) outcome = as_control(std::move(outcome));
+        if (!outcome.failure || outcome.stopped_card || terms.expects(outcome)) return outcome;
+        first = outcome.failure;
+      }
+      const Outcome outcome = trials.confirm(trial, each.info.id, terms);
+      if (group_was_too_large(trial, outcome))
+        return Outcome::not_decided("the driver allows this kernel only a smaller work-group");
+      return outcome.passed() && first ? did_not_repeat(*first) : outcome;
+    });
+  }
+
+  Lane& lane_;
+  const Properties& device_;
+  CaseRuns runs_;
+  Clock::time_point last_ = Clock::now();
+};
+
+}  // namespace
+
+CaseRuns run_batch(const Batch& batch, Lane& lane) {
+  BatchRunner runner(lane);
+  runner.run(batch);
+  return runner.take_runs();
+}
+
+FeatureResult run_feature_probe(const FeatureProbe& probe, Lane& lane) {
+  const Properties& device = lane.target().device.properties;
+  std::vector<const Case*> cases;
+  for (const Case& each : probe.cases) {
+    if (why_unsupported(each, device).empty()) cases.push_back(&each);
+  }
+  CaseRuns runs;
+  for (const Batch& batch : plan_batches(cases, device)) runs.merge(run_batch(batch, lane));
+  return feature_result(probe, device, lane.target().options.seed, runs);
+}
+
+}  // namespace clprobe

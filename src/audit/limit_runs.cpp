@@ -1,0 +1,83 @@
+#include "audit/probe_runs.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "audit/probe_trials.h"
+#include "audit/search.h"
+#include "model/units.h"
+
+namespace clprobe {
+namespace {
+
+bool query_failed(const Device& device, std::string_view query) {
+  return std::any_of(device.failed_queries.begin(), device.failed_queries.end(),
+                     [&](const FailedQuery& failed) { return failed.property == query; });
+}
+
+void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
+                    LimitResult& result) {
+  const Target& target = lane.target();
+  const RunOptions& options = target.options;
+  const auto start = Clock::now();
+  ProbeTrials trials(lane);
+  std::map<std::uint64_t, bool> has_failed;  // by the sizes tried
+  const auto attempt = [&](std::uint64_t size) -> Outcome {
+    // What has been seen may still be confirmed when the time is up.
+    if (!has_failed.contains(size) && seconds_since(start) > options.probe_time)
+      return Outcome::not_decided("the probe's time ran out; --probe-time raises it", Stop::time);
+    const bool is_control = size <= plan.control;
+    const TrialTerms terms{
+        .program_known = !is_control && !plan.build_each_size,
+        .past_limit = size > std::min(result.reported.value_or(kNoLimit), plan.other_limit)};
+    const Trial trial =
+        probe.trial_at(target.device.properties, size, result.seed, options.thorough);
+    const std::string label = fmt::format("{} at {}", result.probe, quantity(size, result.unit));
+    Outcome outcome =
+        has_failed[size] ? trials.confirm(trial, label, terms) : trials.run(trial, label, terms);
+    has_failed[size] = outcome.failure.has_value();
+    return is_control ? as_control(std::move(outcome)) : outcome;
+  };
+  const auto required = options.required_sizes.find(result.probe);
+  const bool repeated = search_limit(
+      {plan, result.reported, target.memory_budget, options.beyond,
+       needs_caution(target.device.properties),
+       required != options.required_sizes.end() ? required->second : std::vector<std::uint64_t>()},
+      attempt, result);
+  if (!repeated && result.verdict == Verdict::inconclusive && trials.device_is_unstable())
+    result.stopped_by = Stop::unstable;
+  // A driver may keep what it set aside for the largest trial.
+  if (probe.info.beyond_only) lane.session().close();
+  const bool whole = result.works && (options.thorough || result.works <= plan.checked_whole);
+  result.coverage = whole ? Coverage::full : Coverage::sampled;
+  result.seconds = seconds_since(start);
+}
+
+}  // namespace
+
+LimitResult run_limit_probe(const LimitProbe& probe, Lane& lane) {
+  const Device& device = lane.target().device;
+  const ProbeInfo& info = probe.info;
+  LimitResult result{.probe = std::string(info.id),
+                     .unit = std::string(info.unit),
+                     .reported = reported_figure(info, device.properties),
+                     .seed = lane.target().options.seed,
+                     .probe_revision = probe.revision()};
+  if (!info.query.empty()) result.query = info.query;
+
+  const std::uint64_t figure = result.reported.value_or(0);
+  const std::optional<LimitPlan> plan = probe.plan(device.properties, figure);
+  if (query_failed(device, info.query)) {
+    result.reason = fmt::format("the driver did not answer {}", info.query);
+  } else if (!plan || (result.query && figure < plan->step)) {
+    result.verdict = Verdict::unsupported;
+    result.reason = "the device does not advertise it";
+  } else {
+    search_on_lane(probe, *plan, lane, result);
+  }
+  return result;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,67 @@
+#include "drivers/identity.h"
+
+#include <algorithm>
+#include <array>
+
+#include "catalog/decode.h"
+#include "catalog/properties.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::array<std::string_view, 8> kIdentifyingQueries{
+    "CL_DEVICE_NAME",           "CL_DEVICE_VENDOR_ID",        "CL_DEVICE_TYPE",
+    "CL_DEVICE_UUID_KHR",       "CL_DEVICE_PCI_BUS_INFO_KHR", "CL_DEVICE_PCI_BUS_ID_NV",
+    "CL_DEVICE_PCI_SLOT_ID_NV", "CL_DEVICE_TOPOLOGY_AMD"};
+
+// By value, since some answers have padding that the driver does not clear.
+bool same_answer(const Question& question, const std::vector<std::uint8_t>& a,
+                 const std::vector<std::uint8_t>& b) {
+  const PropertyInfo& info = *find_property(question.name);
+  return decode_answer(info, a).value == decode_answer(info, b).value;
+}
+
+}  // namespace
+
+void DeviceIdentity::note(const Question& question, const std::vector<std::uint8_t>& answer) {
+  if (std::count(kIdentifyingQueries.begin(), kIdentifyingQueries.end(), question.name) > 0)
+    answers.emplace_back(question, answer);
+}
+
+bool DeviceIdentity::answers_like(const DeviceIdentity& other) const {
+  return std::equal(answers.begin(), answers.end(), other.answers.begin(), other.answers.end(),
+                    [](const auto& a, const auto& b) {
+                      return a.first.name == b.first.name &&
+                             same_answer(a.first, a.second, b.second);
+                    });
+}
+
+std::variant<Address, Loss> find_device(const DeviceIdentity& identity, Worker& worker,
+                                        const Listing& listing, const Timeouts& timeouts) {
+  std::vector<Address> candidates;
+  for (std::size_t platform = 0; platform < listing.platforms.size(); ++platform) {
+    if (listing.platforms[platform].name != identity.platform) continue;
+    for (std::size_t device = 0; device < listing.platforms[platform].devices; ++device) {
+      const Address address{platform, device};
+      candidates.insert(address == identity.address ? candidates.begin() : candidates.end(),
+                        address);
+    }
+  }
+  // Twins that answer alike can be told apart only by position, and so not once one is gone.
+  if (identity.has_twin && candidates.size() != identity.siblings) candidates.clear();
+
+  for (const Address& address : candidates) {
+    bool matches = true;
+    for (auto answer = identity.answers.begin(); matches && answer != identity.answers.end();
+         ++answer) {
+      const auto reply = worker.ask<InfoReply>(InfoRequest{address, answer->first},
+                                               {"clGetDeviceInfo", Phase::query}, timeouts);
+      if (const auto* loss = std::get_if<Loss>(&reply)) return *loss;
+      matches = same_answer(answer->first, std::get<InfoReply>(reply).bytes, answer->second);
+    }
+    if (matches) return address;
+  }
+  return Loss{Outcome::not_decided("the driver no longer lists the device", Stop::machine)};
+}
+
+}  // namespace clprobe

@@ -1,0 +1,89 @@
+#include "repro/fault.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "clprobe/errors.h"
+#include "model/text.h"
+#include "registry.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kMostNamesListed = 20;
+
+const Finding* worst_finding_on(const Device& device, const std::string& probe) {
+  const Finding* worst = nullptr;
+  for (const Finding& finding : device.findings) {
+    if (finding.subject == probe && (worst == nullptr || finding.severity > worst->severity))
+      worst = &finding;
+  }
+  return worst;
+}
+
+void add_faults_of(const Platform& platform, const Device& device, std::vector<Fault>& faults) {
+  const std::size_t start = faults.size();
+  for (const LimitResult& limit : device.limits) {
+    if (limit.failure)
+      faults.push_back({&platform, &device, worst_finding_on(device, limit.probe), &limit});
+  }
+  for (const FeatureResult& feature : device.features) {
+    for (const CaseResult& each : cases_of(feature, device.properties)) {
+      if (each.failure)
+        faults.push_back(
+            {&platform, &device, worst_finding_on(device, feature.probe), nullptr, &feature, each});
+    }
+  }
+  const std::size_t end = faults.size();
+  for (const Finding& finding : device.findings) {
+    bool is_listed = false;
+    for (std::size_t i = start; i < end; ++i)
+      is_listed = is_listed || faults[i].finding == &finding;
+    if (!is_listed) faults.push_back({&platform, &device, &finding, device.limit(finding.subject)});
+    if (!is_listed && faults.back().limit != nullptr && !faults.back().limit->failure)
+      faults.back().limit = nullptr;
+  }
+}
+
+// A finding on a platform starts with its name.
+Fault fault_of_report(const Report& report, const Finding& finding) {
+  for (const Platform& platform : report.platforms) {
+    if (!platform.devices.empty() && finding.subject.starts_with("CL_PLATFORM") &&
+        finding.message.starts_with(platform.name))
+      return {&platform, &platform.devices.front(), &finding};
+  }
+  return {.finding = &finding};
+}
+
+std::vector<std::string> names_of_fault(const Fault& fault) {
+  std::vector<std::string> names;
+  if (fault.limit != nullptr) names.push_back(fault.limit->probe);
+  if (fault.failed_case) names.insert(names.end(), {fault.feature->probe, fault.failed_case->id});
+  if (fault.finding != nullptr)
+    names.insert(names.end(), {fault.finding->id, fault.finding->subject});
+  return names;
+}
+
+}  // namespace
+
+std::vector<Fault> find_faults(const Report& report, std::string_view id) {
+  std::vector<Fault> faults;
+  for (const Platform& platform : report.platforms) {
+    for (const Device& device : platform.devices) add_faults_of(platform, device, faults);
+  }
+  for (const Finding& finding : report.findings) faults.push_back(fault_of_report(report, finding));
+
+  std::vector<std::string> held;
+  std::erase_if(faults, [&](const Fault& fault) {
+    const std::vector<std::string> names = names_of_fault(fault);
+    if (held.size() < kMostNamesListed && std::count(held.begin(), held.end(), names.front()) == 0)
+      held.push_back(names.front());
+    return std::count(names.begin(), names.end(), id) == 0;
+  });
+  if (!faults.empty()) return faults;
+  throw UserError(fmt::format("the report has no failed trial or finding named '{}'; {}", id,
+                              held.empty() ? "it has none at all" : "it has: " + join(held, ", ")));
+}
+
+}  // namespace clprobe

@@ -1,0 +1,43 @@
+#pragma once
+
+// What the host cases, which are C, and the worker know of each other.
+
+#include <CL/cl.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Both kinds of list end with a row of nulls.
+struct HostFunction {
+  const char* name;
+  void (*run)(void);
+};
+struct HostFile {
+  const char* path;
+  const struct HostFunction* functions;
+};
+extern const struct HostFile clprobe_host_files[];
+
+// What a case is given.
+struct HostState {
+  cl_device_id device;
+  cl_context context;
+  cl_command_queue queue;
+  cl_kernel kernel;
+  cl_uint seed;
+  cl_int error;
+};
+extern struct HostState clprobe_state;
+
+// Tells the supervisor of the call, and returns its function.
+void* clprobe_announce(const char* call);
+// These two end the case as failed: the first if `status`, of the last call, is an error.
+void clprobe_check(cl_int status);
+void clprobe_fail(const char* format, ...);
+// What `work` writes to standard output.
+const char* clprobe_output_of(void (*work)(void));
+
+#ifdef __cplusplus
+}
+#endif
