@@ -213,13 +213,4 @@ std::string suggestion_clause(std::string_view word, const std::vector<std::stri
   return near_one ? fmt::format("; the nearest is '{}'", *near_one) : "";
 }
 
-std::string nearest(std::string_view word, const std::vector<std::string>& candidates) {
-  const std::string wanted = lower_case(word.substr(0, 200));
-  const auto best =
-      std::min_element(candidates.begin(), candidates.end(), [&](const auto& a, const auto& b) {
-        return edit_distance(wanted, lower_case(a)) < edit_distance(wanted, lower_case(b));
-      });
-  return best == candidates.end() ? std::string() : *best;
-}
-
 }  // namespace clprobe

@@ -41,7 +41,4 @@ std::optional<std::string> suggestion(std::string_view word,
 // "; the nearest is 'x'" for the suggestion, to go on a sentence; empty if there is none.
 std::string suggestion_clause(std::string_view word, const std::vector<std::string>& candidates);
 
-// The candidate with the fewest edits from `word`.
-std::string nearest(std::string_view word, const std::vector<std::string>& candidates);
-
 }  // namespace clprobe

@@ -60,3 +60,14 @@ def test_a_suggestion_is_made_only_where_it_is_near(machine):
     done = machine.run("explain", "huge-constant-bufer", status=2)
     assert "the nearest is 'huge-constant-buffer'" in done.stderr and done.stdout == ""
     assert "nearest" not in machine.run("explain", "banana", status=2).stderr
+
+
+def test_a_probe_lists_its_cases_and_each_is_explained(machine):
+    probe, *cases = topics(machine, "image-transfers")
+    assert probe["kind"] == "probe" and len(cases) > 1
+    listed = machine.run("explain", "image-transfers").stdout
+    for case in cases:
+        assert case["id"].startswith("image-transfers/") and case["clause"]
+        assert re.search(rf"{case['id']} +{case['impact']} ", listed)
+    text = machine.run("explain", cases[-1]["id"]).stdout
+    assert text.startswith(f"{cases[-1]['id']} (case)") and f"Impact: {cases[-1]['impact']};" in text

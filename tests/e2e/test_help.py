@@ -4,6 +4,7 @@ import re
 import shlex
 
 import pytest
+from machine import ROOT
 
 
 def commands(machine):
@@ -20,6 +21,7 @@ def test_help_and_version_are_commands(machine):
 
 def test_every_help_has_examples_that_parse(machine):
     assert {"audit", "explain", "version"} <= set(commands(machine))
+    (machine.folder / "my-bug.cl").write_text((ROOT / "probes/example.cl").read_text())
     for command in ["", *commands(machine)]:
         text = machine.run(*command.split(), "--help").stdout.split("Examples:\n")[1]
         examples = re.findall(r"^  clprobe (.*)", text, re.MULTILINE)

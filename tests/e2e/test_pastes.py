@@ -3,7 +3,8 @@
 import json
 import resource
 
-from machine import ROOT, devices_of, needs_address_space
+from machine import ROOT, devices_of
+from marks import needs_address_space
 
 LISTINGS = ROOT / "tests" / "fixtures" / "listings"
 
