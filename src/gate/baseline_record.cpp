@@ -72,7 +72,7 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
   const CaseResult& now = cases_after_.at(check.subject);
   const auto found = cases_before_.find(check.subject);
   if (found == cases_before_.end()) {
-    if (probe->result == Support::inconclusive && now.result == Support::inconclusive)
+    if (probe->result == Support::inconclusive && now.result != Support::broken)
       return CheckStatus::in_baseline;
     // A probe that was never tried there would not have tried this case either.
     const bool was_tried =
@@ -80,7 +80,12 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
     return was_tried ? CheckStatus::new_probe : check.status;
   }
   const CaseResult& then = found->second;
-  if (then.result == now.result && (now.result == Support::broken || fails_no_more(then, now))) {
+  const auto is_undecided = [](const CaseResult& one) {
+    return one.result == Support::inconclusive ||
+           (one.result == Support::not_run && one.stopped_by != Stop::none);
+  };
+  if (now.result == Support::broken ? then.result == Support::broken
+                                    : is_undecided(then) && fails_no_more(then, now)) {
     return CheckStatus::in_baseline;
   }
   const bool changed =
@@ -95,8 +100,7 @@ std::vector<std::string> DeviceRecord::cases_not_run() const {
   };
   for (const auto& [id, now] : cases_after_) {
     const auto then = cases_before_.find(id);
-    const bool left_out = now.result == Support::not_run || now.stopped_by == Stop::memory_budget;
-    if (left_out && !has_result(now) && then != cases_before_.end() && has_result(then->second) &&
+    if (now.result == Support::not_run && then != cases_before_.end() && has_result(then->second) &&
         is_asked_for(id, terms_.asked)) {
       ids.push_back(id);
     }

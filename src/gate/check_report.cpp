@@ -97,16 +97,15 @@ class DeviceCheck {
 
   void add_case(const FeatureResult& feature, const CaseResult& one) {
     const std::string message = ending_of(one.id, name_of(one.result), one.reason);
-    const bool over_budget =
-        one.stopped_by == Stop::memory_budget && feature.result != Support::inconclusive;
+    // Only a cosmetic case can be left to the memory budget without leaving a doubt.
+    const bool cut_off = one.result == Support::not_run && one.stopped_by != Stop::none &&
+                         (one.stopped_by != Stop::memory_budget || one.impact != Impact::cosmetic);
     if (one.result == Support::broken && fault_of_.contains(feature.probe)) {
       checklist_.add_case_of(fault_of_[feature.probe], one.id, message).impact = one.impact;
-    } else if ((one.result == Support::inconclusive && !over_budget) ||
-               one.result == Support::broken) {
+    } else if (cut_off || one.result == Support::inconclusive || one.result == Support::broken) {
       checklist_.add_case_of(doubt(feature.probe, message), one.id, message);
     } else {
-      const bool ran = one.result != Support::not_run && one.result != Support::unsupported &&
-                       one.result != Support::inconclusive;
+      const bool ran = one.result != Support::not_run && one.result != Support::unsupported;
       GateCheck& check = checklist_.add_passed(ref_, CheckKind::probe, one.id, message);
       check.status = ran ? CheckStatus::passed : CheckStatus::skipped;
       check.part_of = feature.probe;
@@ -115,10 +114,12 @@ class DeviceCheck {
   }
 
   void require_asked_results(const RunOptions& asked) {
-    if (asked.probes.empty()) return;
     std::vector<std::string> missing;
     for (const ProbeInfo& probe : all_probe_infos()) {
-      if (is_selected(probe, asked) && !run_.contains(probe.id)) missing.emplace_back(probe.id);
+      const bool named = !asked.probes.empty() || std::count(asked.user_probes.begin(),
+                                                             asked.user_probes.end(), probe.id) > 0;
+      if (named && is_selected(probe, asked) && !run_.contains(probe.id))
+        missing.emplace_back(probe.id);
     }
     for (const std::string& id : asked.probes) {
       const bool lacks_case = run_.contains(probe_of(id)) && !run_.contains(id);
@@ -127,7 +128,7 @@ class DeviceCheck {
     if (missing.empty()) return;
     checklist_.add_undecided(
         ref_, CheckKind::run, "requirement-untested", "probes",
-        fmt::format("--probe asks for results that the report lacks: {}.", join(missing, ", ")));
+        fmt::format("The options ask for results that the report lacks: {}.", join(missing, ", ")));
   }
 
   const DeviceRef& ref_;

@@ -18,24 +18,17 @@ bool narrow_cases(FeatureResult& feature, const Device& device, const RunOptions
   std::vector<CaseResult> cases = known_cases(feature, device);
   bool narrowed = false;
   for (CaseResult& one : cases) {
-    if (one.result == Support::not_run || is_asked_for(one.id, asked)) continue;
+    if (is_asked_for(one.id, asked)) continue;
     one = {.id = one.id, .impact = one.impact, .clause = one.clause, .revision = one.revision};
     narrowed = true;
   }
   if (!narrowed) return true;
   feature.cases = std::move(cases);
-  for (const Support result : {Support::broken, Support::inconclusive, Support::rejected,
-                               Support::ignored, Support::works, Support::unsupported}) {
-    const auto worst = std::find_if(feature.cases.begin(), feature.cases.end(),
-                                    [&](const CaseResult& one) { return one.result == result; });
-    if (worst == feature.cases.end()) continue;
-    feature.result = result;
-    feature.reason = worst->reason;
-    feature.failure = worst->failure;
-    feature.failed_case.clear();
-    return true;
-  }
-  return false;
+  const auto was_run = [](const CaseResult& one) {
+    return one.result != Support::not_run || one.stopped_by != Stop::none;
+  };
+  sum_up_cases(feature);
+  return std::any_of(feature.cases.begin(), feature.cases.end(), was_run);
 }
 
 }  // namespace
@@ -43,7 +36,8 @@ bool narrow_cases(FeatureResult& feature, const Device& device, const RunOptions
 bool is_asked_for(std::string_view id, const RunOptions& asked) {
   const ProbeInfo* info = known_probe(probe_of(id));
   if (info == nullptr) return asked.probes.empty();
-  const RunOptions choice{.probes = asked.probes, .skip = asked.skip, .beyond = true};
+  const RunOptions choice{
+      .probes = asked.probes, .skip = asked.skip, .user_probes = asked.user_probes, .beyond = true};
   return id == info->id ? is_selected(*info, choice) : is_case_selected(*info, id, choice);
 }
 

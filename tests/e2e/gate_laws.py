@@ -53,6 +53,7 @@ class Card:
 
 class Round:
     def __init__(self, seed, machine):
+        self.seed = seed
         self.random = random.Random(seed)
         self.machine = machine
         self.limits = self.random.sample(sorted(LIMITS), 2)
@@ -144,6 +145,22 @@ class Round:
         card.faults.insert(0, {**kind, "matching": self.random.choice(kernels)})
         return card.faults[0]
 
+    def hole_at_required_size(self, card):
+        probe, result = self.limit_of(card)
+        if result["verdict"] != "verified":
+            return None
+        need = LIMITS[probe][2][1]
+        self.policy = f"[[require]]\ndevice = '{card.name}'\nlimits.{probe} = {need}"
+        card.faults.insert(0, {**self.limit_fault(probe, need - 1, [*REFUSALS, *WRONG_RESULTS, CRASH]), "up_to": need})
+        return card.faults[0]
+
+    def random_failures(self, card):
+        if len(self.cards) > 1 or card.faults:  # so that the journal shows whether one struck
+            return None
+        self.machine.journal.unlink()
+        card.faults.append({**self.random.choice([*REFUSALS, *WRONG_RESULTS]), "chance": 0.15, "seed": self.seed})
+        return card.faults[0]
+
     def lost_extension(self, card):
         name = self.random.choice(EXTENSIONS.split())
         card.info["CL_DEVICE_EXTENSIONS"] = EXTENSIONS.replace(name, "")
@@ -172,7 +189,7 @@ class Round:
 
     def worsen(self):
         ways = [self.smaller_limit] * 4 + [self.worse_failure, self.broken_kernel] * 3
-        ways += [self.lower_figure, self.lost_device] * 2
+        ways += [self.lower_figure, self.lost_device, self.hole_at_required_size, self.random_failures] * 2
         ways += [self.lost_extension, self.new_violation, self.dead_device, self.dead_driver]
         while True:
             way, card = self.random.choice(ways), self.random.choice(self.cards)
@@ -190,6 +207,11 @@ class Round:
         self.random.shuffle(self.cards)
         self.check(0)
         way = self.worsen()
+        if way == "random_failures":
+            code = self.check(0, 1, 4)
+            struck = any(each["action"] for each in self.machine.launches())
+            assert (code != 0) == struck, "\n".join([f"exit {code}", *self.story])
+            return way if struck else "nothing_struck", code
         return way, self.check(*([3] if way == "dead_driver" else [1, 4]))
 
 
@@ -210,9 +232,9 @@ def main():
     options = parser.parse_args()
     with ThreadPoolExecutor(options.jobs) as pool:
         tally = Counter(pool.map(play, range(options.first_seed, options.first_seed + options.rounds)))
-    print(f"{'Planted':20}{'Exit':>5}{'Rounds':>8}")
+    print(f"{'Planted':24}{'Exit':>5}{'Rounds':>8}")
     for (way, code), count in sorted(tally.items()):
-        print(f"{way:20}{code or '':>5}{count:8}")
+        print(f"{way:24}{'' if code is None else code:>5}{count:8}")
     return int(any(code is None for _, code in tally))
 
 

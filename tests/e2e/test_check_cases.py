@@ -76,7 +76,18 @@ def test_each_case_has_its_own_impact(check):
     assert outcome(check(mine("works", EDGE))) == (0, [])
     assert blocking(check(mine("works", EDGE), "--fail-on", "warning")) == ["mine", "mine/b"]
     assert blocking(check(mine("broken", EDGE))) == ["mine", "mine/a"]
-    assert outcome(check(mine(EDGE, "inconclusive"))) == (4, ["probe-inconclusive"])
+    for undecided in ("inconclusive", {"result": "not-run", "stopped_by": "card-fault"}):
+        assert outcome(check(mine(EDGE, undecided))) == (4, ["probe-inconclusive"])
+
+
+def test_a_cases_id_narrows_a_saved_report(check):
+    old = Saved("pocl-3.1")  # of image-transfers, only copies and fills of buffer images are broken
+    strict = ("--fail-on", "error", "--probe")
+    assert "image-transfers/fill-buffer" in blocking(check(old, *strict, "image-transfers/fill-buffer"))
+    assert "image-transfers" not in blocking(check(old, *strict, "image-transfers/fill-2d"))
+    need = '[[require]]\nfeatures = ["image-transfers/copy-2d"]'
+    assert outcome(check(old, policy=need)) == (0, [])
+    assert outcome(check(old, "--skip", "image-transfers/copy-2d", policy=need)) == (4, ["requirement-untested"])
 
 
 def test_a_waiver_takes_a_case_or_its_whole_probe(check):

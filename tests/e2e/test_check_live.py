@@ -85,6 +85,37 @@ def test_a_resource_code_means_busy_only_for_memory(machine):
     assert gate(machine, *options) == (1, ["limit-refused", "limit-shrank"])
 
 
+@pytest.mark.parametrize(("probe", "need"), [("work-group", 200), ("local-memory", 40_000)])
+def test_a_required_size_is_tried_itself(machine, probe, need):
+    figures = {"CL_DEVICE_MAX_WORK_GROUP_SIZE": 256}
+    options = ("--probe", probe, "--policy", "-")
+    machine.add_liar(device(figures, [fault("wrong-data", probe, need - 1, up_to=need)]))
+    assert gate(machine, *options, input=f"[[require]]\nlimits.{probe} = {need - 7}") == (0, [])
+    failure = (1, ["limit-fails", "requirement-not-met"])
+    assert gate(machine, *options, input=f"[[require]]\nlimits.{probe} = {need}") == failure
+
+
+def test_a_known_broken_case_hides_no_new_one(machine):
+    options = ("--probe", "image-transfers", "--baseline", "baseline.json")
+    known = fault("error", at="transfer", matching="clEnqueueFillImage")
+    machine.add_liar(device(faults=[known]))
+    machine.run("check", *options[:2], "--save-baseline", "baseline.json")
+    assert gate(machine, *options) == (0, [])
+    machine.add_liar(device(faults=[known, fault("skip", at="transfer", matching="clEnqueueCopyImage")]))
+    assert "image-transfers/copy-2d" in machine.run("check", *options, status=1).stdout
+    assert gate(machine, *options, "--skip", "image-transfers/copy-2d") == (0, [])
+
+
+def test_a_policy_and_a_baseline_take_a_users_probe(machine):
+    machine.add("pocl")
+    own = ("--probe-file", ROOT / "probes/example.cl", "--probe", "example")
+    policy = machine.run("check", *own, "--init").stdout
+    assert '"example"' in policy and gate(machine, *own, "--policy", "-", input=policy) == (0, [])
+    machine.run("check", "--probe", "smoke", "--policy", "-", input=policy, status=2)
+    machine.run("audit", "--probe", "smoke", "-o", "without.json")
+    assert gate(machine, "without.json", *own[:2]) == (4, ["requirement-untested"])
+
+
 def test_no_driver_exits_3(machine):
     assert gate(machine)[0] == 3
     assert machine.run("check", "--init", status=3).stdout == ""
