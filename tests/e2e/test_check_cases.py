@@ -134,3 +134,18 @@ def test_junit_has_each_case(check, tmp_path):
     tags = {case.get("name"): case[0].tag for case in ElementTree.parse(tmp_path / "junit.xml").iter("testcase")}
     names = ["mine", "mine/a", "mine/b", "mine/c", "mine/d"]
     assert [tags[f"probe {name}"] for name in names] == ["failure", "system-out", "failure", "skipped", "error"]
+
+
+def test_a_report_from_before_cases_serves_as_a_baseline(check, clprobe):
+    def today(**changed):
+        report = Saved("pocl-3.1").with_result("local-memory", probe_revision=123456)
+        transfers = dict.fromkeys(["write-2d", "copy-2d", "fill-2d", "write-buffer"], "works")
+        report.with_cases("image-transfers", **transfers | {"copy-buffer": EDGE, "fill-buffer": EDGE} | changed)
+        # The old probe called a legal answer broken.
+        return report.with_cases("kernel-queries", **dict.fromkeys(["local-array", "private-array"], "works"))
+
+    old = Saved("pocl-3.1")
+    assert outcome(check(today(), baseline=old)) == (0, [])
+    assert clprobe("diff", "baseline.json", "report.json").returncode == 0
+    assert blocking(check(today(**{"copy-2d": "broken"}), baseline=old)) == ["image-transfers", "image-transfers/copy-2d"]
+    assert outcome(check(today().failing("local-memory", 64), baseline=old)) == (1, ["limit-fails", "limit-shrank"])
