@@ -1,17 +1,39 @@
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "model/selection.h"
+#include "redact/redact.h"
+#include "render/bug_view.h"
 #include "rules/rules.h"
 
 namespace clprobe {
+namespace {
+
+void write_bug_report(Report report, const std::string& id, const Output& output) {
+  if (report.devices().empty() && !report.unselected.empty())
+    throw UserError(nothing_selected(report).message);
+  if (!output.keep_identifiers) report = redacted(std::move(report));
+  const BugReport bug = bug_report(report, find_faults(report, id));
+  output.write([&](Format format, bool on_terminal) {
+    if (format == Format::json) return bug_json(bug);
+    doc::Document view = bug_view(bug);
+    if (format == Format::table)
+      view.blocks.insert(view.blocks.begin(), doc::Paragraph{view.title, doc::Tone::plain, true});
+    return output.text_of([&](Detail) { return view; }, format, on_terminal);
+  });
+}
+
+}  // namespace
 
 Command show_command() {
   struct State {
     std::string file;
+    std::optional<std::string> finding;
     RunOptions run;
     Output output;
   };
@@ -20,8 +42,11 @@ Command show_command() {
       "FILE", "FILE",
       "A saved report, or what clinfo or an application printed; - is standard input", state->file);
   file.required = true;
+  const Option finding{"--finding", "ID",
+                       "One bug for a driver's tracker: a finding's id or subject, or a case's id",
+                       [state](const std::string& id) { state->finding = id; }};
   return {"show", "Judge a saved report or a pasted listing by today's rules",
-          joined({{file},
+          joined({{file, finding, probe_file_option(state->run)},
                   device_options(state->run),
                   state->output.options(),
                   {state->output.full_option()}}),
@@ -30,6 +55,10 @@ Command show_command() {
             Report report = load_report(state->file);
             select_devices(report, state->run.devices);
             apply_rules(report);
+            if (state->finding) {
+              write_bug_report(std::move(report), *state->finding, state->output);
+              return ExitCode::ok;
+            }
             state->output.write(report, saved_view);
             return exit_code_of(report);
           }};

@@ -115,7 +115,13 @@ void add_limits(Sheet& sheet, std::size_t column, const std::vector<const Device
       return theirs && std::max(*theirs, *figure) - std::min(*theirs, *figure) < error;
     });
     Sheet::Line& line = sheet.line(DifferenceKind::limit, subject);
-    line.seen.insert(std::to_string(reported_figure(probe, (*first)->properties).value_or(0)));
+    // A second probe of one figure has a line only where it fails.
+    const bool is_second =
+        &probe != &*std::find_if(probes.begin(), probes.end(), [&](const ProbeInfo& one) {
+          return one.query == probe.query && one.element == probe.element;
+        });
+    line.seen.insert(
+        is_second ? "" : std::to_string(reported_figure(probe, (*first)->properties).value_or(0)));
     line.difference.values[column] =
         (error_of(device) > 0 ? "about " : "") + sized(*figure, probe.unit);
   }

@@ -105,8 +105,17 @@ std::vector<Cause> causes_of(const Report& report) {
   return causes;
 }
 
-std::string place_of(const Cause& cause, bool with_name) {
-  if (cause.devices.empty()) return "";
+// The table of features says as much, and few programs use any such attribute.
+bool is_on_unknown_attribute(const Cause& cause) {
+  if (!cause.is_of_probe || cause.first().severity != Severity::note) return false;
+  const FeatureResult* feature = cause.devices[0].device->feature(cause.first().subject);
+  return feature != nullptr &&
+         (feature->result == Support::ignored || feature->result == Support::rejected);
+}
+
+std::string place_of(const Cause& cause, std::size_t devices, bool with_name) {
+  if (cause.devices.empty() || devices == 1) return "";
+  if (cause.devices.size() == devices) return " on all devices";
   if (cause.devices.size() == 1 && with_name) return " on " + device_title(cause.devices[0], 100);
   std::vector<std::string> ids;
   ids.reserve(cause.devices.size());
@@ -154,7 +163,7 @@ doc::Blocks message_blocks(std::string_view message, std::string_view advice, bo
   doc::Blocks blocks{doc::Paragraph{std::string(sentences)}};
   if (with_output && !output.empty()) {
     blocks.emplace_back(doc::Paragraph{"The driver printed:"});
-    blocks.emplace_back(doc::Code{join(wrap(printable(output), 80), "\n")});
+    blocks.emplace_back(log_code(output));
   }
   if (!advice.empty()) blocks.emplace_back(doc::Paragraph{fmt::format("To do: {}", advice)});
   return blocks;
@@ -165,7 +174,7 @@ FindingSections finding_sections(const Report& report, Detail detail, std::size_
       {{"Cosmetic findings, about the driver's description"},
        {"Edge findings, which only a program that goes there meets"},
        {"Common findings, which ordinary programs meet"}}};
-  const bool needs_place = report.devices().size() > 1;
+  const std::size_t devices = report.devices().size();
   const bool chose_probes = !report.options.probes.empty();
   std::uint64_t cosmetic = 0;
   std::vector<Severity> dropped;
@@ -173,10 +182,9 @@ FindingSections finding_sections(const Report& report, Detail detail, std::size_
   for (const Cause& cause : causes_of(report)) {
     const Finding& first = cause.first();
     doc::Blocks& blocks = by_impact.at(static_cast<std::size_t>(first.impact)).blocks;
-    const bool is_grave = first.impact == Impact::common && first.severity > Severity::note;
     const bool is_asked_for = chose_probes && (cause.is_of_probe || first.subject == "compiler");
-    if (detail != Detail::brief || is_grave || is_asked_for) {
-      doc::Note note = full_note(cause, needs_place ? place_of(cause, true) : "", detail);
+    if (detail != Detail::brief || is_grave(first) || is_asked_for) {
+      doc::Note note = full_note(cause, place_of(cause, devices, true), detail);
       if (detail == Detail::brief && !first.advice.empty() && first.advice == last_advice) {
         note.blocks.back() = doc::Paragraph{"To do: as above."};
       }
@@ -184,18 +192,15 @@ FindingSections finding_sections(const Report& report, Detail detail, std::size_
       blocks.emplace_back(std::move(note));
     } else if (first.impact == Impact::cosmetic) {
       ++cosmetic;
-    } else if (most_others == 0) {
+    } else if (most_others == 0 || is_on_unknown_attribute(cause)) {
       dropped.push_back(first.severity);
     } else {
       --most_others;
-      blocks.emplace_back(short_note(cause, needs_place ? place_of(cause, false) : ""));
+      blocks.emplace_back(short_note(cause, place_of(cause, devices, false)));
     }
   }
   std::vector<std::string> left_out;
-  if (!dropped.empty()) {
-    left_out.push_back(fmt::format("{} ({})", quantity(dropped.size(), "more findings"),
-                                   severity_counts(dropped)));
-  }
+  if (!dropped.empty()) left_out.push_back(severity_counts(dropped));
   if (cosmetic > 0) left_out.push_back(quantity(cosmetic, "cosmetic findings"));
   return {{by_impact[2]}, {by_impact[1], by_impact[0]}, join(left_out, " and ")};
 }

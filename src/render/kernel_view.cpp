@@ -58,12 +58,8 @@ doc::Code quoted_source(const Diagnostic& diagnostic) {
 // What a device printed when it failed without naming a place in the source.
 std::string unplaced_words(const KernelCheck& check, const DeviceKernels& device, Detail detail) {
   if (!device.failure || has_placed_error(check, device)) return "";
-  std::vector<std::string> lines;
-  for (const std::string& line :
-       split(device.failure->log.empty() ? device.log : device.failure->log, "\r\n")) {
-    for (std::string& part : wrap(printable(line), kWidestQuotation))
-      lines.push_back(std::move(part));
-  }
+  std::vector<std::string> lines =
+      split(log_code(device.failure->log.empty() ? device.log : device.failure->log).text, "\n");
   if (detail == Detail::brief && lines.size() > kMostLogLines) {
     lines.resize(kMostLogLines);
     lines.emplace_back("(--json has the rest)");

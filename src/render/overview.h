@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clprobe/report.h"
@@ -32,6 +33,11 @@ bool is_narrowed(const Report& report);
 // The feature's cases, or itself as one case where neither the report nor this release has any.
 std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& device);
 
+// Whether a plain `check` fails on it.
+inline bool is_grave(const Finding& finding) {
+  return finding.impact == Impact::common && finding.severity > Severity::note;
+}
+
 doc::Tone tone_of(Severity severity);
 
 // "a, b and 5 more".
@@ -39,6 +45,9 @@ std::string some_of(const std::vector<std::string>& names, std::size_t most);
 
 // "1 error, 2 notes", or an empty string.
 std::string severity_counts(const std::vector<Severity>& severities);
+
+// What a driver printed, with its long lines broken.
+doc::Code log_code(std::string_view log);
 
 // That the report is incomplete, and its remarks.
 doc::Blocks notices(const Report& report);

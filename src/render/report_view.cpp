@@ -56,8 +56,7 @@ doc::Section next_steps(const Report& report) {
   std::vector<std::string> suspects;
   for (const Device* device : report.devices()) {
     for (const Finding& finding : device->findings) {
-      if (finding.impact == Impact::common && finding.severity > Severity::note &&
-          finding.subject.ends_with("_SIZE")) {
+      if (is_grave(finding) && finding.subject.ends_with("_SIZE")) {
         suspects.push_back(fmt::format("{} on {}", finding.subject, device->id));
       }
     }
@@ -88,7 +87,7 @@ doc::Blocks log_folds(const Report& report) {
   std::set<std::string> shown;
   const auto add = [&](const std::string& title, const std::string& log) {
     if (trim(log).empty() || !shown.insert(log).second) return;
-    blocks.emplace_back(doc::Section{"Log of " + title, {doc::Code{log}}, true});
+    blocks.emplace_back(doc::Section{"Log of " + title, {log_code(log)}, true});
   };
   for (const Driver& driver : report.drivers) add(driver.library, driver.log);
   for (const Device* device : report.devices()) {
@@ -153,6 +152,12 @@ doc::Blocks probed_blocks(const Report& report, FindingSections findings, Detail
 doc::Blocks unprobed_blocks(const Report& report, FindingSections findings, Detail detail) {
   doc::Blocks blocks{unprobed_notice()};
   doc::append(blocks, notices(report));
+  const std::vector<PlacedFinding> all = findings_worst_first(report);
+  if (std::none_of(all.begin(), all.end(),
+                   [](const PlacedFinding& one) { return is_grave(*one.finding); })) {
+    blocks.emplace_back(
+        doc::Paragraph{"The rules find no fault in the claims that ordinary programs would meet."});
+  }
   doc::append(blocks, std::move(findings.common));
   blocks.emplace_back(next_steps(report));
   blocks.emplace_back(doc::Section{"Claims", claims_tables(placed_devices(report), detail)});
@@ -170,7 +175,7 @@ doc::Document view_with(const Report& report, Detail detail, std::size_t most_le
   if (detail == Detail::brief) {
     view.blocks.emplace_back(
         doc::Paragraph{(left_out.empty() ? "" : "Not shown: " + left_out + ". ") +
-                           "--full shows everything, and `clprobe explain ID` tells more.",
+                           "--full shows all; `clprobe explain ID` tells more.",
                        doc::Tone::faint});
   } else {
     doc::append(view.blocks, details_of(report, detail));

@@ -86,7 +86,6 @@ std::string failure_summary(const Tally& limits, const Tally& cases) {
   return parts.empty() ? "no limit or case failed" : join(parts, ", ") + " did not hold";
 }
 
-// The findings on which a plain `check` fails.
 struct Grounds {
   std::vector<std::string> faults;  // the probes that failed, and the rules that are broken
   std::vector<std::string> doubts;  // warnings that no trial bears out
@@ -100,7 +99,7 @@ Grounds grounds_against(const Device& device) {
   Grounds grounds;
   std::set<std::string_view> named;
   for (const Finding& finding : device.findings) {
-    if (finding.impact != Impact::common || finding.severity == Severity::note) continue;
+    if (!is_grave(finding)) continue;
     grounds.severities.push_back(finding.severity);
     const bool was_tried = probes.contains(finding.subject);
     const std::string& name = was_tried ? finding.subject : finding.id;

@@ -260,6 +260,17 @@ def test_a_result_from_before_problems_had_ids_opens_whole(machine):
     assert (problem["id"], problem["subject"]) == ("kernel-local-memory", "blur")
 
 
+def test_a_word_in_a_diagnostic_is_no_shortage(machine):
+    result = check(machine.add("pocl"), PLAIN.replace("1;", "bad_alloc;"), status=1)
+    assert causes(result) == {"build": "error"} and "bad_alloc" in result["diagnostics"][0]["message"]
+
+
+def test_a_large_source_is_built_to_its_end(machine):
+    padding = ("// " + "x" * 1020 + "\n") * (17 * KIB)
+    result = check(machine.add("pocl"), padding + PLAIN.replace("1;", "oops;"), status=1)
+    assert [each["line"] for each in result["diagnostics"]] == [17 * KIB + 1]
+
+
 def test_no_device(machine):
     assert check(machine, PLAIN, status=3)["devices"] == []
 

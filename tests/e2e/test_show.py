@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 from machine import DRIVERS, ROOT, devices_of
+from saved_reports import Saved
 
 PLAIN = ROOT / "tests" / "fixtures" / "clinfo" / "plain.txt"
 
@@ -74,3 +75,30 @@ def test_imported_values_are_the_live_ones(machine, driver, form):
             if name == "CL_DEVICE_DOUBLE_FP_CONFIG" and form != "--json":
                 expected &= 0x7F
             assert ours["properties"][name] == (expected.strip() if isinstance(expected, str) else expected), name
+
+
+def test_one_bug_is_ready_to_paste_with_the_program_that_repro_gives(machine):
+    saved = Saved().failing("local-memory", 64).save(machine.folder / "r.json")
+    program = machine.run("repro", saved, "--probe", "local-memory").stdout
+    by_subject, by_id = (
+        machine.run("show", saved, "--finding", name, "--format", "markdown").stdout for name in ("local-memory", "limit-fails")
+    )
+    assert by_subject == by_id and f"```c\n{program}```" in by_id
+    assert by_id.startswith("## Portable Computing Language 3.1+debian on pthread")
+    for row in ("| Driver | 3.1+debian", "| System | Linux", "| Expected | it works, since CL_DEVICE_LOCAL_MEM_SIZE is 512 KiB",
+                "| Seen | it works up to 64 bytes; at 68 bytes", "| Clause | API specification"):
+        assert row in by_id
+
+
+def test_a_bug_may_be_a_case_or_a_query_or_have_no_program(machine):
+    saved = Saved("pocl-3.1").with_driver("libacme.so", "crash").save(machine.folder / "r.json")
+    case = machine.report("show", saved, "--finding", "image-queries")
+    assert case["subject"].startswith("image-queries/") and case["clause"] and "int main" in case["reproducer"]
+    assert machine.report("show", saved, "--finding", case["subject"]) == case
+    query = machine.report("show", saved, "--finding", "query-malformed")
+    assert query["clause"] == "API specification, section 4.2" and "clGetDeviceInfo" in query["reproducer"]
+    driver = machine.report("show", saved, "--finding", "libacme.so")
+    assert (driver["finding"], driver["device"]) == ("driver-crash", "")
+    assert driver["reproducer"] or "There is no reproducer" in driver["remarks"][0]
+    for name in ("nonesuch", ""):
+        assert "it has: " in machine.run("show", saved, "--finding", name, status=2).stderr

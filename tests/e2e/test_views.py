@@ -23,20 +23,32 @@ VIEWS = {
     "check.txt": ["check", "two.json"],
     "diff.txt": ["diff", "pocl.json", "two.json"],
     "diff-devices.txt": ["diff", "--devices", "two.json"],
+    "bug.md": ["show", "old.json", "--finding", "image-queries", "--format", "markdown"],
     "kernel.txt": ["show", "kernel.json"],
     "bench.txt": ["show", "bench.json"],
 }
 
 
+def with_cases(report):
+    """Gives each feature one case of its own, so that no count depends on this release's cases."""
+    for feature in (each for device in report.devices for each in device["features"]):
+        impact = "edge" if feature["result"] == "broken" else "common"
+        told = {key: feature[key] for key in ("result", "reason", "failure")}
+        feature["cases"] = [{"id": feature["probe"] + "/only", "impact": impact, **told}]
+    return report
+
+
 @pytest.mark.parametrize("name", VIEWS)
 def test_a_view_is_as_recorded(machine, name):
-    Saved("pocl-3.1").save(machine.folder / "pocl.json")
+    Saved("pocl-3.1").save(machine.folder / "old.json")
+    with_cases(Saved("pocl-3.1")).save(machine.folder / "pocl.json")
     two = Saved().plus_gpu().with_huge_constant_buffer().without_extension("cl_khr_spir").failing("local-memory", 64)
-    two.save(machine.folder / "two.json")
+    with_cases(two).save(machine.folder / "two.json")
     for source in (FIXTURES / "listings/pyopencl.txt", GOLDEN / "kernel.json", GOLDEN / "bench.json"):
         shutil.copy(source, machine.folder)
     # The folds are long, and their rows change with every new case and property.
     text = re.sub(r"</summary>\n.*?</details>", "</summary>", machine.run(*VIEWS[name], status=None).stdout, flags=re.S)
+    text = re.sub(r"```c\n.*?```", "```c\n```", text, flags=re.S)  # test_repro.py holds the programs
     if os.environ.get("CLPROBE_UPDATE_GOLDEN"):
         (GOLDEN / name).write_text(text)
     assert text == (GOLDEN / name).read_text()
@@ -86,7 +98,7 @@ def test_a_healthy_device_takes_60_lines_however_many_lesser_findings_it_has(sho
     brief, full = show(report), show(report, "--full")
     assert "Fit for ordinary programs." in brief and len(brief.splitlines()) <= 60
     assert "later-edge-0" in brief and "later-cosmetic" not in brief
-    assert re.search(r"Not shown: \d+ more findings .* 3\d cosmetic findings", words(brief))
+    assert re.search(r"Not shown: 2\d errors.* and 3\d cosmetic findings", words(brief))
     assert full.index("later-edge-29") < full.index("later-cosmetic-0") < full.index("later-cosmetic-29")
 
 

@@ -1,0 +1,58 @@
+#pragma once
+
+// One fault, as a driver's tracker wants it.
+
+#include <string>
+#include <vector>
+
+#include "render/document.h"
+#include "repro/fault.h"
+
+namespace clprobe {
+
+// Whatever is unknown or does not apply is empty.
+struct BugReport {
+  std::string title;
+  std::string finding;  // its id
+  std::string subject;  // the case, probe or property
+  std::string impact;
+  std::string device;
+  std::string platform;
+  std::string driver;
+  std::string system;
+  std::vector<std::string> variables;  // "NAME=value"
+  std::string tool;
+  std::string expected;
+  std::string seen;
+  std::string clause;
+  std::string log;
+  std::string reproducer;
+  std::vector<std::string> remarks;  // such as why there is no reproducer
+
+  static void fields(auto& self, auto& field) {
+    field("title", self.title);
+    field("finding", self.finding);
+    field("subject", self.subject);
+    field("impact", self.impact);
+    field("device", self.device);
+    field("platform", self.platform);
+    field("driver", self.driver);
+    field("system", self.system);
+    field("variables", self.variables);
+    field("tool", self.tool);
+    field("expected", self.expected);
+    field("seen", self.seen);
+    field("clause", self.clause);
+    field("log", self.log);
+    field("reproducer", self.reproducer);
+    field("remarks", self.remarks);
+  }
+};
+
+// Of the first of `faults` that is a trial, or else the first. A remark names the others.
+BugReport bug_report(const Report& report, const std::vector<Fault>& faults);
+
+doc::Document bug_view(const BugReport& bug);
+std::string bug_json(const BugReport& bug);
+
+}  // namespace clprobe
