@@ -193,9 +193,8 @@ std::string reproducer(const Report& report, const Fault& fault) {
   const bool after_1_2 = words.contains("clSVMAlloc") || words.contains("clCreateProgramWithIL");
   if (after_1_2) words.insert("after_1_2");
   if (!choice.other_twin.empty()) words.insert("twin");
-  if (subject.failure.kind == FailureKind::crash) words.insert("crash");
-  if (subject.failure.kind == FailureKind::hang && !report.host.os.starts_with("Windows"))
-    words.insert("hang");
+  // Windows has no fork, so there a crash or a hang is the program's own.
+  if (subject.failure.died() && !report.host.os.starts_with("Windows")) words.insert("died");
 
   std::string globals;
   if (words.contains("context") || words.contains("queue"))
@@ -213,6 +212,7 @@ std::string reproducer(const Report& report, const Fault& fault) {
       {{"TITLE", title},
        {"VERSION", after_1_2 ? "210" : "120"},
        {"GLOBALS", globals},
+{"PASSED", words.contains("died") ? "42" : "0"},
        {"DEFINITIONS", subject.code.definitions},
        {"WANTED", c_string(choice.wanted)},
        {"TWIN_STATE", choice.twin_state},

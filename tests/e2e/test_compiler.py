@@ -57,7 +57,7 @@ def test_a_refusal_of_werror_itself_is_not_blamed_on_the_attribute(machine):
 
 
 def test_a_compiler_that_builds_nothing_says_nothing_of_an_attribute(machine):
-    machine.add_liar(refusing("marked"))
+    machine.add_liar(refusing("kernel"))
     assert machine.probe("noinline")[0]["result"] == "inconclusive"
 
 
@@ -95,13 +95,13 @@ def test_a_refusal_is_a_fault_only_of_what_is_standard(machine, probe, text, exp
         ("noinline", {"noinline": "unheard_of"}, "ignored"),
         ("aligned", {"__attribute__((aligned(16)))": ""}, "broken"),
         ("packed", {"__attribute__((packed))": ""}, "broken"),
-        ("intel-sub-group-size", {"] = SIZE_IN_USE": "] = get_local_size(0)"}, "ignored"),
-        ("intel-sub-group-size", {"0] = SIZE_IN_USE": "0] = 8", "1] = SIZE_IN_USE": "1] = 16"}, "works"),
-        ("_Generic", {"IF(float8, b)": "IF(float8, a)"}, "rejected"),
+        ("intel-sub-group-size", {"out = get_max_sub_group_size()": "out = get_local_size(0)"}, "ignored"),
+        ("intel-sub-group-size", {"narrow(__global uint *out) {": "narrow(__global uint *out) { *out = 8; return;", "wide(__global uint *out) {": "wide(__global uint *out) { *out = 16; return;"}, "works"),
+        ("_Generic", {"IF(T, b))": "IF(T, a))"}, "rejected"),
         ("cl-std", {"*version = __OPENCL_C_VERSION__": "*version = 120"}, "ignored"),
-        ("generic-macro", {"AT(float16, b + 5)": "AT(float16, a + 5)"}, "broken"),
+        ("generic-macro", {"blend_float16(a, b)": "blend_float16(a, a)"}, "broken"),
         ("generic-define", {"T2 b) { return a * b + a": "T2 b) { return a * b"}, "broken"),
-        ("overloadable", {"float3 b) { return a * b + a": "float3 b) { return a * b"}, "rejected"),
+        ("overloadable", {"r_.z": "r_.x"}, "rejected"),
     ],
 )
 def test_what_builds_is_still_checked(machine, probe, rewrite, expected):

@@ -164,10 +164,11 @@ def test_a_fault_on_a_gpu_ends_its_trials_and_leaves_a_bracket(machine, action):
     [gpu] = devices_of(machine.report("--probe", "limits", "--timeout", "2"))
     limits = by_probe(gpu["limits"])
     limit = limits["constant-buffer"]
-    assert (limit["verdict"], limit["exact"]) == ("below", False)
+    assert (limit["verdict"], limit["exact"], limit["stopped_by"]) == ("inconclusive", False, "card-fault")
     assert limit["works"] <= 100_000 < limit["failure"]["size"]
     assert (limits["samplers"]["verdict"], limits["samplers"]["stopped_by"]) == ("inconclusive", "card-fault")
     assert findings_of(gpu, "trials-stopped")
+    assert [finding["severity"] for finding in findings_of(gpu, "device-fault", "constant-buffer")] == ["error"]
 
     launches = machine.launches()
     assert [launch["action"] for launch in launches] == [""] * (len(launches) - 1) + [action]

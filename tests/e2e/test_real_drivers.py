@@ -5,16 +5,16 @@ import subprocess
 
 import jsonschema
 import pytest
-from machine import ROOT, by_probe, devices_of
+from machine import ROOT, by_probe, cases_of, devices_of
 
 IMAGE_LIMITS = {"image2d-width", "image2d-height", "image3d-width", "image3d-height", "image3d-depth", "read-images", "write-images", "samplers"}
 
 # The limits that fall short and the features that are broken, in Debian 12.
 KNOWN = {
-    "pocl": (set(), {"image-queries", "image-transfers", "kernel-queries", "limit-errors"}),
+    "pocl": (set(), {"image-queries", "image-transfers", "limit-errors"}),
     "rusticl": (set(), {"image-transfers", "profiling-timer", "long-loop", "kernel-queries"}),
     "clover": (IMAGE_LIMITS, {"atomics-32", "fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
-    "oclgrind": (set(), {"feature-macros", "kernel-queries", "limit-errors"}),
+    "oclgrind": (set(), {"feature-macros", "limit-errors"}),
 }
 VERSIONS = {"pocl": "3.1", "rusticl": "22.3", "clover": "22.3", "oclgrind": "21.10"}
 
@@ -51,7 +51,7 @@ def test_a_whole_audit(machine, driver):
     broken = {feature["probe"] for feature in only["features"] if feature["result"] == "broken"}
 
     # Whatever the audit holds against a driver, a program of its own must show too.
-    for probe in short | broken:
+    for probe in short | {name for name, case in cases_of(only).items() if case["result"] == "broken"}:
         machine.run("repro", "report.json", "--probe", probe, "-o", "repro.c")
         subprocess.run(["cc", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
         repeated = subprocess.run(["./a.out"], cwd=machine.folder, env=machine.env, capture_output=True, text=True, check=False)

@@ -9,7 +9,6 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -191,7 +190,7 @@ cl_int act(const Json& cue) {
   if (action == "kill") std::raise(SIGKILL);
   if (action == "stop") std::raise(SIGSTOP);
   if (action == "slow") usleep(cue.at("milliseconds").get<unsigned>() * 1000);
-  if (action == "exit") std::exit(0);
+  if (action == "exit") _exit(0);
   if (action == "garble") dprintf(3, "not a message\n");
   if (action == "fork-and-hang") static_cast<void>(fork() == 0);
   while (action == "hang" || action == "fork-and-hang") pause();
