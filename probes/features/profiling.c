@@ -29,7 +29,7 @@ static void interval(void) {
     CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end[i], &end[i], NULL));
   }
   double apart = (cl_long)(end[2] - end[1]) / 1e6, least = before[2] - after[1], most = after[2] - before[1];
-  if (apart < least / 1.25 - 2 || apart > most * 1.25 + 2) FAIL("between the two: expected %.0f ms, got %.3g ms\n", least, apart);
+  if (apart < least / 1.25 - 2 || apart > most * 1.25 + 2) FAIL("expected %.0f ms, got %.3g ms\n", least, apart);
 }
 
 // case: duration
@@ -48,5 +48,5 @@ static void duration(void) {
   CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
   CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
   double took = (cl_long)(end - start) / 1e6;
-  if (took < 0 || took > most * 1.25 + 2) FAIL("the kernel: expected at most %.3g ms, got %.3g ms\n", most, took);
+  if (took < 0 || took > most * 1.25 + 2) FAIL("expected at most %.3g ms, got %.3g ms\n", most, took);
 }

@@ -60,9 +60,9 @@ static void private_array(void) {
 
 static void expect_refusal(cl_mem object, cl_int wanted, const char *name) {
   if (error == wanted) return;
-  if (!object) FAIL("the error: expected %s (%d), got %d\n", name, wanted, error);
+  if (!object) FAIL("expected %s (%d), got %d\n", name, wanted, error);
   clReleaseMemObject(object);
-  FAIL("the error: expected %s (%d), got none, and an object\n", name, wanted);
+  FAIL("expected %s (%d), got an object\n", name, wanted);
 }
 
 // From OpenCL 1.1 to 2.2 a driver may accept such a buffer.
@@ -83,8 +83,13 @@ static void too_large_buffer(void) {
 // clause: API, Creating Image Objects
 // needs: CL_DEVICE_IMAGE_SUPPORT and CL_DEVICE_IMAGE2D_MAX_WIDTH > 0 and CL_DEVICE_IMAGE2D_MAX_WIDTH < 0x400000
 static void too_wide_image(void) {
-  size_t most = 0;
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof most, &most, NULL));
-  cl_mem image = clCreateImage2D(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, most + 1, 1, 0, NULL, &error);
+  const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
+  cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_height = 1};
+  char version[1024] = "";
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL));
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), &shape.image_width, NULL));
+  shape.image_width++;
+  cl_mem image = strcmp(version, "OpenCL 1.2") >= 0 ? clCreateImage(context, CL_MEM_READ_ONLY, &format, &shape, NULL, &error)
+      : clCreateImage2D(context, CL_MEM_READ_ONLY, &format, shape.image_width, 1, 0, NULL, &error);
   expect_refusal(image, CL_INVALID_IMAGE_SIZE, "CL_INVALID_IMAGE_SIZE");
 }

@@ -25,7 +25,8 @@ bool group_was_too_large(const Trial& trial, const Outcome& outcome) {
 
 class BatchRunner {
  public:
-  explicit BatchRunner(Lane& lane) : lane_(lane), device_(lane.target().device.properties) {}
+  explicit BatchRunner(Lane& lane)
+      : lane_(lane), trials_(lane), device_(lane.target().device.properties) {}
 
   CaseRuns take_runs() { return std::move(runs_); }
 
@@ -34,15 +35,20 @@ class BatchRunner {
     if (batch.empty()) return;
     const std::vector<Trial> trials = batch_trials(batch, device_, lane_.target().options.seed);
     const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
-    const Outcome built = lane_.run({trials.front().program}, name, {.may_be_rejected = true});
+    const Outcome built =
+        trials_.run_once({trials.front().program}, name, {.may_be_rejected = true});
     if (built.build_refused() && reject_together(batch, trials.front().program)) return;
     if (!built.passed()) return split(batch);
 
     for (std::size_t i = 0; i < batch.size(); ++i) {
       const Case& each = *batch[i];
       const auto run_in_batch = [&] {
-        return within_budget(trials[i], [&] { return lane_.run(trials[i], each.info.id); });
+        return within_budget(trials[i], [&] {
+          return trials_.run_once(trials[i], each.info.id,
+                                  {.keep_after_refusal = true, .keep_after_wrong_data = true});
+        });
       };
+      const bool was_upset = trials_.worker_is_upset();
       const Outcome shared = run_in_batch();
       if (shared.passed() || shared.stopped_card) {
         record(each, shared);
@@ -51,8 +57,8 @@ class BatchRunner {
       const Outcome alone = run_alone(each, shared.failure);
       if (!alone.passed()) {
         record(each, alone);
-      } else if (const Outcome again = run_in_batch(); again.passed() && shared.failure) {
-        record(each, did_not_repeat(*shared.failure));
+      } else if (const Outcome again = run_in_batch(); again.passed()) {
+        record(each, shared.failure && !was_upset ? did_not_repeat(*shared.failure) : alone);
       } else {  // another case spoils the program
         record(each, again.stopped_card ? again : alone);
         return split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
@@ -69,7 +75,7 @@ class BatchRunner {
       return false;
     program.source = first.shared_source + "__kernel void empty(__global int *out) { *out = 1; }\n";
     const Outcome outcome =
-        lane_.run({program}, first.info.id + ", its shared code", {.may_be_rejected = true});
+        trials_.run({program}, first.info.id + ", its shared code", {.may_be_rejected = true});
     if (!outcome.build_refused()) return false;
     for (const Case* each : batch) record(*each, outcome);
     return true;
@@ -95,7 +101,7 @@ class BatchRunner {
   }
 
   Outcome did_not_repeat(const Failure& failure) {
-    const bool unstable = ProbeTrials(lane_).device_is_unstable();
+    const bool unstable = trials_.device_is_unstable();
     return Outcome::not_decided(
         fmt::format("it failed once ({}) and then worked", describe(failure)),
         unstable ? Stop::unstable : Stop::none);
@@ -105,17 +111,17 @@ class BatchRunner {
   Outcome run_alone(const Case& each, const std::optional<Failure>& in_batch) {
     const Trial trial = case_trial(each, device_, lane_.target().options.seed);
     const TrialTerms terms{.may_be_rejected = is_optional(each, device_),
+                           .keep_after_wrong_data = true,
                            .is_smoke = probe_of(each.info.id) == kSmokeProbe};
     return within_budget(trial, [&] {
-      ProbeTrials trials(lane_);
       std::optional<Failure> first;
       if (!in_batch) {
-        Outcome outcome = trials.run(trial, each.info.id, terms);
+        Outcome outcome = trials_.run(trial, each.info.id, terms);
         if (terms.is_smoke) outcome = as_control(std::move(outcome));
         if (!outcome.failure || outcome.stopped_card || terms.expects(outcome)) return outcome;
         first = outcome.failure;
       }
-      const Outcome outcome = trials.confirm(trial, each.info.id, terms);
+      const Outcome outcome = trials_.confirm(trial, each.info.id, terms);
       if (group_was_too_large(trial, outcome))
         return Outcome::not_decided("the driver allows this kernel only a smaller work-group");
       return outcome.passed() && first ? did_not_repeat(*first) : outcome;
@@ -123,6 +129,7 @@ class BatchRunner {
   }
 
   Lane& lane_;
+  ProbeTrials trials_;
   const Properties& device_;
   CaseRuns runs_;
   Clock::time_point last_ = Clock::now();

@@ -107,7 +107,7 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   const std::uint64_t fitting = std::max<std::uint64_t>(1, room / kMemoryPerWorker);
   const auto lanes = std::min<std::uint64_t>({kMostLanes, cores, jobs, fitting});
   // A CPU driver makes a context in less time than it builds a program.
-  return {lanes, needs_caution(device) ? std::min(lanes * 2 / 3, fitting - lanes) : 0};
+  return {lanes, needs_caution(device) ? std::min(lanes * 3 / 4, fitting - lanes) : 0};
 }
 
 // NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker

@@ -40,7 +40,7 @@ struct TrialTerms {
   bool past_limit = false;
   // Keep the worker after an error code that left its context working. See ProbeTrials.
   bool keep_after_refusal = false;
-  // Keep it after wrong data too, to run the same trial again.
+  // Keep it after wrong data too. A new context can take longer than all of a batch.
   bool keep_after_wrong_data = false;
   // The plainest kernel: no size of its own can be why the driver lacks resources for it.
   bool is_smoke = false;

@@ -1,5 +1,7 @@
 #include "audit/probe_trials.h"
 
+#include <utility>
+
 #include "cases/case_trial.h"
 #include "registry.h"
 
@@ -43,13 +45,14 @@ Outcome ProbeTrials::run(const Trial& trial, const std::string& label, TrialTerm
 Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, TrialTerms terms) {
   const auto earlier = repeated_.find(label);
   if (earlier != repeated_.end() && earlier->second.confirmed) return run(trial, label, terms);
-  terms.keep_after_refusal = terms.keep_after_wrong_data = true;
+  const bool keeps_wrong_data = std::exchange(terms.keep_after_wrong_data, true);
+  terms.keep_after_refusal = true;
   if (earlier == repeated_.end()) replace_worker();
   Outcome outcome =
       earlier != repeated_.end() ? earlier->second.outcome : run_once(trial, label, terms);
   const bool was_refused = outcome.failure && outcome.failure->kind == FailureKind::error;
   if (outcome.failure && !outcome.stopped_card) outcome = interleave(trial, label, terms, outcome);
-  if (upset_ && !was_refused) replace_worker();
+  if (upset_ && !was_refused && !keeps_wrong_data) replace_worker();
   repeated_.erase(label);
   if (outcome.failure) repeated_[label] = {outcome, true};
   return outcome;
@@ -68,7 +71,12 @@ Outcome ProbeTrials::interleave(const Trial& trial, const std::string& label,
         return Outcome::not_decided(kUnstableReason, Stop::unstable);
       has_control = control_passed = control.passed();
     }
+    const bool may_find_old_data = upset_ && failed.failure->kind == FailureKind::wrong_data;
     Outcome again = run_once(trial, label, terms);
+    if (again.passed() && may_find_old_data) {  // what the last run left can be the right answer
+      replace_worker();
+      again = run_once(trial, label, terms);
+    }
     if (!again.failure || again.stopped_card) return again;
   }
   return failed;

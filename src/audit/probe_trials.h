@@ -7,8 +7,8 @@
 
 namespace clprobe {
 
-// The trials of one limit or one case, and what it takes to hold a failure against the driver. A
-// pass counts wherever it happens, since the host has checked the data.
+// The trials of one limit or one batch of cases, and what it takes to hold a failure against the
+// driver. A pass counts wherever it happens, since the host has checked the data.
 //
 // A `label` must be the same for the same trial, and only for that.
 class ProbeTrials {
@@ -21,6 +21,10 @@ class ProbeTrials {
   // A worker that has cleanly refused a launch or an object is kept, but the refusal may have upset
   // it. Whatever goes wrong there afterwards is run again in a fresh one.
   Outcome run(const Trial& trial, const std::string& label, TrialTerms terms);
+
+  // The same without that second run, for a trial whose failure is only a lead.
+  Outcome run_once(const Trial& trial, const std::string& label, const TrialTerms& terms);
+  bool worker_is_upset() const { return upset_; }
 
   // For a trial that has failed. It must fail as the first trial of a fresh worker, and then
   // several times more, each time just after the plainest kernel has passed. If it does not, the
@@ -37,7 +41,6 @@ class ProbeTrials {
     bool confirmed = false;
   };
 
-  Outcome run_once(const Trial& trial, const std::string& label, const TrialTerms& terms);
   Outcome run_control();
   Outcome interleave(const Trial& trial, const std::string& label, const TrialTerms& terms,
                      const Outcome& failed);

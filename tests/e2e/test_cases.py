@@ -38,8 +38,10 @@ def test_cases_share_one_build_and_rows_one_kernel(machine):
 )
 def test_a_build_that_fails_is_split_until_one_case_is_to_blame(machine, action, result):
     machine.add_liar(device(faults=[{**action, "at": "build", "matching": "atomic_max"}]))
-    # A stall is waited out at twelve times the timeout, which a slow build of the others may reach too.
-    found = results(machine, "--probe", "atomics-32" if result == "inconclusive" else SHARING, "--timeout", "0.4" if result == "inconclusive" else "60")
+    # A stall is waited out at twelve times the timeout, which a slow build of the other may reach too.
+    stalls = ["--probe", "atomics-32/global-add,atomics-32/global-max", "--timeout", "0.3"]
+    found = results(machine, *(stalls if result == "inconclusive" else ["--probe", SHARING]))
+    found = {name: each for name, each in found.items() if each != "not-run"}
     assert found.pop("atomics-32/global-max") == result
     assert set(found.values()) <= {"works", result} and "broken" not in found.values()
 

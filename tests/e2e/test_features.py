@@ -40,7 +40,7 @@ ON_POCL = [
 ]
 # What PoCL 3.1 does not have. The lying driver then forwards to another.
 ON_NEWER_DRIVERS = [
-    with_driver("pocl7", "fp16", spoilt("= a * b", "= a * a"), "product"),
+    with_driver("intel", "fp16", spoilt("= a * b", "= a * a"), "product"),
     with_driver("intel", "sub-groups", spoilt("scan_exclusive_add", "scan_inclusive_add"), "scan"),
     with_driver("intel", "sub-groups", spoilt("+ 5, 0)", "+ 5, 1)"), "broadcast"),
     with_driver("intel", "sub-groups", spoilt("reduce_add", "reduce_max"), "reduce"),
@@ -68,8 +68,8 @@ def test_a_planted_fault_breaks_its_cases_and_no_others(machine, driver, probe, 
 
 @pytest.mark.parametrize(
     "driver, probes",
-    [with_driver("intel", "sub-groups,generic-address-space,integer-dot-product,spir-v,intel-sub-group-size,global-variable"),
-     with_driver("pocl7", "fp16,sub-groups,generic-address-space")],
+    [with_driver("intel", "fp16,sub-groups,generic-address-space,integer-dot-product,spir-v,intel-sub-group-size,global-variable"),
+     with_driver("pocl7", "sub-groups,generic-address-space,spir-v")],
 )
 def test_what_debians_drivers_lack_works_on_newer_ones(machine, driver, probes):
     [only] = devices_of(machine.add(driver).report("--probe", probes))

@@ -95,7 +95,7 @@ def as_failed(report, failure):
 
 @pytest.mark.parametrize(
     "driver, probes",
-    [("pocl", "features"), ("pocl", "compiler"), with_driver("intel", "sub-groups,generic-address-space,integer-dot-product,spir-v"), with_driver("pocl7", "fp16")],
+    [("pocl", "features"), ("pocl", "compiler"), with_driver("intel", "fp16,sub-groups,generic-address-space,integer-dot-product,spir-v")],
 )
 def test_every_cases_program_makes_the_workers_calls_and_ends_as_the_case_did(machine, driver, probes):
     machine.add_liar(calls=str(machine.folder / "calls.txt"), behind=DRIVERS[driver][0])
@@ -108,7 +108,8 @@ def test_every_cases_program_makes_the_workers_calls_and_ends_as_the_case_did(ma
         done = run_repro(machine, name)
         assert done.returncode == (0 if result in ("works", "ignored") else 1), (name, done.stdout)
         [calls] = worker_calls(machine)
-        assert calls in made_by_workers, name
+        # After a failed call, a worker goes on to see whether its context still works.
+        assert calls in [made[: len(calls)] if result == "broken" else made for made in made_by_workers], name
 
 
 @pytest.mark.parametrize("arguments", [["--probe", "limits"], ["--probe", "allocation,local-static", "--thorough"], ["--probe", "constant-total,total-memory", "--beyond"]])
