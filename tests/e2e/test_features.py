@@ -44,7 +44,7 @@ ON_NEWER_DRIVERS = [
     with_driver("intel", "sub-groups", spoilt("scan_exclusive_add", "scan_inclusive_add"), "scan"),
     with_driver("intel", "sub-groups", spoilt("+ 5, 0)", "+ 5, 1)"), "broadcast"),
     with_driver("intel", "sub-groups", spoilt("reduce_add", "reduce_max"), "reduce"),
-    with_driver("intel", "generic-address-space", spoilt("{ *anywhere", "{ if (!to_local(anywhere)) *anywhere"), "local"),
+    with_driver("intel", "generic-address-space", spoilt("*anywhere = value;", ""), "private local global"),
     with_driver("intel", "integer-dot-product", spoilt("packed_uu_uint(", "packed_ss_int("), "packed"),
     with_driver("intel", "integer-dot-product", spoilt("dot(a, b)", "dot(a, b.wzyx)"), "uchar4"),
     with_driver("intel", "spir-v", device(faults=[fault("skip", matching="k")]), "core"),
