@@ -37,6 +37,11 @@ FEATURES = ["fp64", "fp-fma", "atomics-32", "images", "long-loop", "large-global
 EXTENSIONS = "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics cl_khr_fp64 cl_acme_one cl_acme_two"
 REFUSALS = [{"action": "error", "code": code} for code in (-4, -5, -6, -54)]
 WRONG_RESULTS = [{"action": "wrong-data"}, {"action": "skip"}]
+# The audit tries again after -4 and -6, since a shortage of memory can pass.
+CHANCE_FAULTS = [{"action": "error", "code": -5}, {"action": "error", "code": -54}, *WRONG_RESULTS]
+# The kernel of a batch of cases. When it fails they run alone, and only a failure there counts.
+BATCH = "rows"
+MISCOMPILED = {"fp-fma": {"fma(": "clamp("}, "atomics-32": {"atomic_add(": "atomic_sub("}}
 CRASH = {"action": "crash"}
 DEATHS = [fault("skip"), fault("wrong-data"), fault("error", at="build", code=-11)]
 
@@ -46,9 +51,10 @@ class Card:
     name: str
     info: dict
     faults: list = field(default_factory=list)
+    rewrite: dict = field(default_factory=dict)
 
     def script(self):
-        return device({"CL_DEVICE_NAME": self.name, **self.info}, self.faults)
+        return device({"CL_DEVICE_NAME": self.name, **self.info}, self.faults, rewrite=self.rewrite)
 
 
 class Round:
@@ -99,16 +105,17 @@ class Round:
         assert done.returncode in allowed, f"exit {done.returncode}\n{story}\n{done.stdout[-2500:]}{done.stderr}"
         return done.returncode
 
-    def clean_kernels(self):
-        """Those that ran, and that no fault struck."""
-        launches = self.machine.launches()
-        return sorted({each["kernel"] for each in launches} - {each["kernel"] for each in launches if each["action"]})
+    def struck_kernels(self):
+        return {each["kernel"] for each in self.machine.launches() if each["action"]}
+
+    def results_of(self, card):
+        [recorded] = [each for each in self.recorded if each["name"] == card.name]
+        return by_probe(recorded["limits"] + recorded["features"])
 
     def limit_of(self, card):
         """One of the round's limit probes, with its result in the baseline."""
         probe = self.random.choice(self.limits)
-        [recorded] = [each for each in self.recorded if each["name"] == card.name]
-        return probe, by_probe(recorded["limits"])[probe]
+        return probe, self.results_of(card)[probe]
 
     # Each of these makes the card worse than its baseline and says how, or returns None if it cannot.
 
@@ -138,12 +145,19 @@ class Round:
         return query, card.info[query]
 
     def broken_kernel(self, card):
-        kernels = self.clean_kernels()
+        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels() - {BATCH})
         if not kernels or len(self.cards) > 1:  # the journal does not tell the cards apart
             return None
         kind = self.random.choice([*REFUSALS, *WRONG_RESULTS, CRASH])
         card.faults.insert(0, {**kind, "matching": self.random.choice(kernels)})
         return card.faults[0]
+
+    def miscompiled_builtin(self, card):
+        probe = self.probes[-1]
+        if probe not in MISCOMPILED or self.results_of(card)[probe]["result"] != "works":
+            return None
+        card.rewrite = MISCOMPILED[probe]
+        return card.rewrite
 
     def hole_at_required_size(self, card):
         probe, result = self.limit_of(card)
@@ -158,7 +172,7 @@ class Round:
         if len(self.cards) > 1 or card.faults:  # so that the journal shows whether one struck
             return None
         self.machine.journal.unlink()
-        card.faults.append({**self.random.choice([*REFUSALS, *WRONG_RESULTS]), "chance": 0.15, "seed": self.seed})
+        card.faults.append({**self.random.choice(CHANCE_FAULTS), "chance": 0.15, "seed": self.seed})
         return card.faults[0]
 
     def lost_extension(self, card):
@@ -188,8 +202,9 @@ class Round:
         return self.cues
 
     def worsen(self):
-        ways = [self.smaller_limit] * 4 + [self.worse_failure, self.broken_kernel] * 3
-        ways += [self.lower_figure, self.lost_device, self.hole_at_required_size, self.random_failures] * 2
+        ways = [self.smaller_limit] * 4 + [self.worse_failure, self.broken_kernel, self.miscompiled_builtin] * 3
+        ways += [self.random_failures] * 4
+        ways += [self.lower_figure, self.lost_device, self.hole_at_required_size] * 2
         ways += [self.lost_extension, self.new_violation, self.dead_device, self.dead_driver]
         while True:
             way, card = self.random.choice(ways), self.random.choice(self.cards)
@@ -209,8 +224,10 @@ class Round:
         way = self.worsen()
         if way == "random_failures":
             code = self.check(0, 1, 4)
-            struck = any(each["action"] for each in self.machine.launches())
-            assert (code != 0) == struck, "\n".join([f"exit {code}", *self.story])
+            struck = self.struck_kernels()
+            if struck == {BATCH}:
+                return "only_a_batch_struck", code
+            assert (code != 0) == bool(struck), "\n".join([f"exit {code}", *self.story])
             return way if struck else "nothing_struck", code
         return way, self.check(*([3] if way == "dead_driver" else [1, 4]))
 
