@@ -39,8 +39,6 @@ REFUSALS = [{"action": "error", "code": code} for code in (-4, -5, -6, -54)]
 WRONG_RESULTS = [{"action": "wrong-data"}, {"action": "skip"}]
 # The audit tries again after -4 and -6, since a shortage of memory can pass.
 CHANCE_FAULTS = [{"action": "error", "code": -5}, {"action": "error", "code": -54}, *WRONG_RESULTS]
-# The kernel of a batch of cases. When it fails they run alone, and only a failure there counts.
-BATCH = "rows"
 MISCOMPILED = {"fp-fma": {"fma(": "clamp("}, "atomics-32": {"atomic_add(": "atomic_sub("}}
 CRASH = {"action": "crash"}
 DEATHS = [fault("skip"), fault("wrong-data"), fault("error", at="build", code=-11)]
@@ -145,7 +143,7 @@ class Round:
         return query, card.info[query]
 
     def broken_kernel(self, card):
-        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels() - {BATCH})
+        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels())
         if not kernels or len(self.cards) > 1:  # the journal does not tell the cards apart
             return None
         kind = self.random.choice([*REFUSALS, *WRONG_RESULTS, CRASH])
@@ -225,8 +223,6 @@ class Round:
         if way == "random_failures":
             code = self.check(0, 1, 4)
             struck = self.struck_kernels()
-            if struck == {BATCH}:
-                return "only_a_batch_struck", code
             assert (code != 0) == bool(struck), "\n".join([f"exit {code}", *self.story])
             return way if struck else "nothing_struck", code
         return way, self.check(*([3] if way == "dead_driver" else [1, 4]))
