@@ -9,10 +9,10 @@
 // value: uint 100000
 // out: uint 100000
 // out: uint 861175200
-__kernel void long_loop(uint rounds, __global uint *iterations, __global uint *result) {
+__kernel void long_loop(uint rounds, __global uint *count, __global uint *result) {
   uint i = 0, state = 1;
   for (; i < rounds; i++) state = (state ^ state >> 7) * 33U + i;
-  *iterations = i, *result = state;
+  *count = i, *result = state;
 }
 
 // A whole group, since compilers that vectorise across work-items go wrong only there.

@@ -59,9 +59,10 @@ class BatchRunner {
         record(each, alone);
       } else if (const Outcome again = run_in_batch(); again.passed()) {
         record(each, shared.failure && !was_upset ? did_not_repeat(*shared.failure) : alone);
-      } else {  // another case spoils the program
-        record(each, again.stopped_card ? again : alone);
-        return split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
+      } else {
+        split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
+        record(each, again.stopped_card ? again : !again.failure || has_guilty_case(batch) ? alone : failed_only_together(*again.failure));
+        return;
       }
     }
   }
@@ -79,6 +80,18 @@ class BatchRunner {
     if (!outcome.build_refused()) return false;
     for (const Case* each : batch) record(*each, outcome);
     return true;
+  }
+
+  // One that fails alone may well spoil the program for the others.
+  bool has_guilty_case(const Batch& batch) const {
+    return std::any_of(batch.begin(), batch.end(), [&](const Case* each) {
+      const auto run = runs_.find(each->info.id);
+      return run != runs_.end() && run->second.outcome.failure;
+    });
+  }
+
+  static Outcome failed_only_together(const Failure& failure) {
+    return Outcome::not_decided(fmt::format("it works alone, but not in one program with other cases ({})", describe(failure)));
   }
 
   void split(const Batch& batch) {

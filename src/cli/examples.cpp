@@ -17,6 +17,7 @@ constexpr Example kExamples[] = {
     {"show", "pasted.txt", "Judge what clinfo or an application printed on another machine"},
     {"show", "report.json -o report.html", "Turn a saved report into a page"},
     {"show", "report.json --full", "Show every result and finding"},
+    {"show", "report.json --finding long-loop --format markdown", "Write a bug report on one fault"},
     {"check", "--init", "Print a policy to start from"},
     {"check", "--policy clprobe.toml --junit results.xml", "Gate a CI job on what a project needs"},
     {"check", "--baseline report.json", "Fail if anything has got worse since that report"},

@@ -49,7 +49,12 @@ def test_a_build_that_fails_is_split_until_one_case_is_to_blame(machine, action,
 @pytest.mark.parametrize("action", ["crash", "hang"])
 def test_a_launch_that_fails_only_beside_other_cases_accuses_none(machine, action):
     machine.add_liar(device(faults=[fault(action, matching="rows")]))
-    assert results(machine, "--probe", "fp64", "--timeout", "2") == {"fp64/product": "works", "fp64/sum": "works"}
+    assert results(machine, "--probe", "fp64", "--timeout", "2") == {"fp64/product": "inconclusive", "fp64/sum": "works"}
+
+
+def test_a_case_that_spoils_the_whole_program_at_its_launch_is_the_only_one_blamed(machine):
+    machine.add_liar(device(faults=[fault("crash", matching="rows")], rewrite={"= a + b": "= a"}))
+    assert results(machine, "--probe", "fp64") == {"fp64/product": "works", "fp64/sum": "broken"}
 
 
 @pytest.mark.parametrize("probes", ["long-loop", "long-loop,restrict"], ids=["alone", "in a batch"])

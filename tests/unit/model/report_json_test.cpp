@@ -74,6 +74,9 @@ TEST(ReportJson, AReportWrittenAndReadBackIsEqual) {
     RandomFiller filler(seed);
     filler("", report);
     report.schema_version = kSchemaVersion;
+    if (report.kernel) {  // one without an id would be given one
+      for (KernelFinding& finding : report.kernel->problems) finding.id += "id";
+    }
     devices += report.devices().size();
     EXPECT_TRUE(report_from_json(JsonIn::parse(report_to_json(report))) == report)
         << "seed " << seed;
