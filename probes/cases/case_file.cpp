@@ -53,6 +53,10 @@ std::vector<Section> sections_of(const std::string& file, std::string_view text)
     const std::string place = fmt::format("{}:{}", file, number);
     const bool was_in_header = std::exchange(in_header, false);
     if (trim(line).empty()) continue;
+    if (std::any_of(line.begin(), line.end(),
+                    [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; }))
+      HeaderLine{.place = place}.refuse(
+          "this line has a control character, such as a terminal's colour code");
     if (!trim(line).starts_with("//")) {
       if (sections.empty())
         HeaderLine{.place = place}.refuse(

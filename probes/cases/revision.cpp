@@ -5,7 +5,9 @@
 #include <type_traits>
 #include <variant>
 
+#include "cases/c_text.h"
 #include "cases/case.h"
+#include "model/text.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -58,7 +60,10 @@ std::uint32_t FeatureProbe::revision() const {
 // On a device with no properties, so that it is the same on all. The size is one that is sampled.
 std::uint32_t LimitProbe::revision() const {
   ContentHash hash;
-  hash("trial", trial_at(Properties(), info.unit == "bytes" ? 4 * kMiB : 16, 1, false));
+  Trial sample = trial_at(Properties(), info.unit == "bytes" ? 4 * kMiB : 16, 1, false);
+  // A baseline excuses a probe that has changed, so a comment or a line break must not count.
+  sample.program.source = join(c_tokens(sample.program.source), " ");
+  hash("trial", sample);
   return hash.value();
 }
 

@@ -173,6 +173,12 @@ void judge_feature(const FeatureResult& feature, const Properties& device,
         make_finding("feature-broken", feature.probe, Severity::error,
                      fmt::format("{} is broken: {}.{}", feature.probe, feature.reason, words)));
   }
+  if (probe != nullptr && probe->info.from_user && feature.failure &&
+      feature.failure->call == "clBuildProgram") {
+    findings.back().advice =
+        "Read the build log with --full. If every device refuses the program, the mistake is "
+        "probably in your file.";
+  }
   std::optional<Impact> worst;
   for (const CaseResult& each : cases_of(feature, device)) {
     if (each.result == Support::broken) worst = std::max(worst.value_or(each.impact), each.impact);

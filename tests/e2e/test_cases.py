@@ -124,6 +124,7 @@ KERNEL = "__kernel void k(__global int *out) { *out = 1; }\n"
         ("// case: a\n// out: int 1\n", 1, "probe: my-probe"),
         ("// probe: fp64\n// case: a\n// out: int 1\n", 1, "already"),
         ("// probe: a b\n// case: a\n// out: int 1\n", 1, "not an id"),
+        ("// probe: p\n\x1b[31m", 2, "control character"),
         ("// probe: p\n", 1, "no 'case:'"),
         ("// probe: p\n// case: a\n// outt: int 1\n", 3, "nearest is 'out'"),
         ("// probe: p\n// case: a\n// out: integer 1\n", 3, "not a type"),
