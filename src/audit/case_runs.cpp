@@ -61,7 +61,10 @@ class BatchRunner {
         record(each, shared.failure && !was_upset ? did_not_repeat(*shared.failure) : alone);
       } else {
         split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
-        record(each, again.stopped_card ? again : !again.failure || has_guilty_case(batch) ? alone : failed_only_together(*again.failure));
+        const bool is_explained = !again.stopped_card && has_guilty_case(batch);
+        record(each, is_explained                           ? alone
+                     : again.failure && !again.stopped_card ? failed_only_together(*again.failure)
+                                                            : again);
         return;
       }
     }
@@ -91,7 +94,8 @@ class BatchRunner {
   }
 
   static Outcome failed_only_together(const Failure& failure) {
-    return Outcome::not_decided(fmt::format("it works alone, but not in one program with other cases ({})", describe(failure)));
+    return Outcome::not_decided(fmt::format(
+        "it works alone, but not in one program with other cases ({})", describe(failure)));
   }
 
   void split(const Batch& batch) {

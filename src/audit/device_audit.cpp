@@ -197,6 +197,7 @@ class DeviceAudit {
       smoke_ = run_feature_probe(smoke, lane);
       if (smoke_->stopped_by == Stop::machine || lane.memory_refusals() > 0)
         smoke_ = run_feature_probe(smoke, lane);
+      progress_.count_one();
       target_.smoke_passed = smoke_->result == Support::works;
       if (!target_.smoke_passed && target_.skip_reason.empty())
         target_.skip_reason = "the smoke test did not pass";
@@ -219,7 +220,8 @@ class DeviceAudit {
 }  // namespace
 
 std::size_t job_count(const Device& device, const RunOptions& options) {
-  return selected_jobs(options, device.properties).size();
+  const bool has_smoke = is_selected(find_feature_probe(kSmokeProbe)->info, options);
+  return selected_jobs(options, device.properties).size() + (has_smoke ? 1 : 0);
 }
 
 WorkerVariables audit_device(Device& device, const DeviceLocation& location, Card& card,

@@ -53,7 +53,9 @@ bool stops_sooner(const LimitResult& then, const LimitResult& now, const Device&
   // Two budgets differ with the free memory.
   const bool comparable =
       (then.verdict == Verdict::below && (cut_short || now.verdict == Verdict::below)) ||
-      (then.verdict == Verdict::partial && now.verdict == Verdict::below);
+      (then.verdict == Verdict::partial && now.verdict == Verdict::below) ||
+      (then.verdict == Verdict::inconclusive && then.stopped_by == Stop::machine &&
+       now.verdict != Verdict::partial);
   return comparable && lies_under(now.works.value_or(0), then.works.value_or(0),
                                   follows_memory(now.query.value_or(""), device.properties));
 }

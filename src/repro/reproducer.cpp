@@ -212,7 +212,7 @@ std::string reproducer(const Report& report, const Fault& fault) {
       {{"TITLE", title},
        {"VERSION", after_1_2 ? "210" : "120"},
        {"GLOBALS", globals},
-{"PASSED", words.contains("died") ? "42" : "0"},
+       {"PASSED", words.contains("died") ? "42" : "0"},
        {"DEFINITIONS", subject.code.definitions},
        {"WANTED", c_string(choice.wanted)},
        {"TWIN_STATE", choice.twin_state},

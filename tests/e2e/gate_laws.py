@@ -143,7 +143,8 @@ class Round:
         return query, card.info[query]
 
     def broken_kernel(self, card):
-        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels())
+        # The smoke kernel is among the launches only as a control: no round asks for its probe.
+        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels() - {"smoke"})
         if not kernels or len(self.cards) > 1:  # the journal does not tell the cards apart
             return None
         kind = self.random.choice([*REFUSALS, *WRONG_RESULTS, CRASH])

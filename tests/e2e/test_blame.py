@@ -1,6 +1,7 @@
 """What it takes to accuse a driver, and what is never held against one."""
 
 import json
+import os
 import resource
 import struct
 import subprocess
@@ -42,7 +43,10 @@ def test_a_device_that_vanishes_does_not_get_its_neighbours_results(machine, sec
 @pytest.mark.parametrize("seed", range(4))
 def test_a_device_whose_launches_fail_at_random_is_unstable_and_no_limit_is_blamed(machine, seed):
     machine.add_liar(device(MODEST, [fault("error", chance=0.3, seed=seed)]))
-    [only] = devices_of(machine.report("--probe", "work-group,work-item-x,work-item-y,local-memory,constant-buffer,allocation"))
+    probes = "work-group,work-item-x,work-item-y,local-memory,constant-buffer,allocation"
+    # On one core there is one worker at a time, so the dice fall the same way in every run.
+    done = machine.run("--probe", probes, "--json", preexec_fn=lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]))
+    [only] = devices_of(json.loads(done.stdout))
     assert {limit["verdict"] for limit in only["limits"]} <= {"verified", "inconclusive"}
     assert [finding["severity"] for finding in findings_of(only, "device-unstable")] == ["error"]
 

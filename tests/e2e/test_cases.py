@@ -46,9 +46,9 @@ def test_a_build_that_fails_is_split_until_one_case_is_to_blame(machine, action,
     assert set(found.values()) <= {"works", result} and "broken" not in found.values()
 
 
-@pytest.mark.parametrize("action", ["crash", "hang"])
+@pytest.mark.parametrize("action", ["crash", "hang", "error"])
 def test_a_launch_that_fails_only_beside_other_cases_accuses_none(machine, action):
-    machine.add_liar(device(faults=[fault(action, matching="rows")]))
+    machine.add_liar(device(faults=[fault(action, matching="rows", code=-6)]))
     assert results(machine, "--probe", "fp64", "--timeout", "2") == {"fp64/product": "inconclusive", "fp64/sum": "works"}
 
 

@@ -128,3 +128,13 @@ def test_a_dump_can_fail_a_requirement_but_not_meet_it(machine):
         policy = f'[[require]]\nlimits.constant-buffer = "{size}"'
         assert finding in gate(machine, dump, "--policy", "-", input=policy)[1]
     assert machine.run("diff", dump, DUMPS / "nvidia-h200-json.txt").stdout == "No differences.\n"
+
+
+@pytest.mark.parametrize("code", [-6, -4])
+def test_a_limit_that_the_host_cut_short_in_the_baseline_may_not_stop_sooner(machine, code):
+    figures = {"CL_DEVICE_MAX_MEM_ALLOC_SIZE": 32 << 20}
+    machine.add_liar(device(figures, [fault("error", "allocation", 24 << 20, code=-6)]))
+    machine.run("--probe", "allocation", "-o", "baseline.json")
+    machine.run("check", "--probe", "allocation", "--baseline", "baseline.json")
+    machine.add_liar(device(figures, [fault("error", "allocation", 6 << 20, code=code)]))
+    assert "limit-not-reached" in machine.run("check", "--probe", "allocation", "--baseline", "baseline.json", status=4).stdout

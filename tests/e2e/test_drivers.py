@@ -155,3 +155,30 @@ def test_the_executable_leaves_the_cxx_library_to_the_drivers():
 def test_bad_usage_exits_2_and_names_the_cause(machine, arguments, words):
     done = machine.run(*arguments, status=2)
     assert words in done.stderr and done.stdout == ""
+
+
+def test_a_loader_other_than_ocl_icd_is_not_taken_to_read_the_vendor_path(machine):
+    """This stand-in, like ROCm's loader, also needs a slash at the end of the vendors folder."""
+    (machine.folder / "loader.c").write_text(r"""
+        #include <dlfcn.h>
+        #include <stdlib.h>
+        #include <string.h>
+        #include <sys/stat.h>
+        static void *real(const char *name) { return dlsym(dlopen(REAL, RTLD_LAZY | RTLD_DEEPBIND), name); }
+        int clGetPlatformIDs(unsigned room, void *ids, unsigned *count) {
+          const char *folder = getenv("OCL_ICD_VENDORS");
+          struct stat about;
+          if (!folder || (!stat(folder, &about) && S_ISDIR(about.st_mode) && folder[strlen(folder) - 1] != '/')) return -1001;
+          return ((int (*)())real("clGetPlatformIDs"))(room, ids, count);
+        }
+        #define FORWARD(name) int name(long a, long b, long c, long d, long e) { return ((int (*)())real(#name))(a, b, c, d, e); }
+        FORWARD(clGetPlatformInfo) FORWARD(clGetDeviceIDs) FORWARD(clGetDeviceInfo)
+    """)
+    real = subprocess.run(["cc", "-print-file-name=libOpenCL.so.1"], capture_output=True, text=True, check=True).stdout.strip()
+    subprocess.run(["cc", "-w", "-shared", "-fPIC", f'-DREAL="{real}"', "loader.c", "-o", "libOpenCL.so.1"], cwd=machine.folder, check=True)
+    machine.add("pocl").env["LD_LIBRARY_PATH"] = str(machine.folder)
+    report = machine.report("info")
+    assert "needs a slash" in report["remarks"][0] and report["drivers"][0]["conflict"] is None
+
+    machine.env["OPENCL_VENDOR_PATH"] = machine.env.pop("OCL_ICD_VENDORS")
+    assert not any(file.startswith(str(machine.vendors)) for file in machine.report("info", status=None)["host"]["icd_files"])

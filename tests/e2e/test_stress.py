@@ -97,7 +97,7 @@ def test_64_gpus_each_get_their_own_verdict(machine):
     devices = devices_of(machine.report("--probe", "smoke"))
     assert [each["id"] for each in devices] == [f"0:{number}" for number in range(64)]
     assert [each["id"] for each in devices if each["features"][0]["result"] != "works"] == ["0:7", "0:27", "0:47"]
-    assert [each["id"] for each in devices if findings_of(each, "feature-broken")] == ["0:7", "0:27", "0:47"]
+    assert [each["id"] for each in devices if findings_of(each, "device-fault")] == ["0:7", "0:27", "0:47"]
 
 
 def test_two_audits_at_once_agree_and_leave_one_whole_report(machine):

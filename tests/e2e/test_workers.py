@@ -24,7 +24,8 @@ def test_a_refusal_is_repeated_in_a_fresh_worker_which_then_finds_the_boundary(m
         by_worker.setdefault(launch["pid"], []).append(launch["action"])
     first, second = by_worker.values()
     assert first[-1] == second[0] == second[-1] == "error"
-    assert set(second[1:-1]) == {""}
+    assert second[:9] == ["error", ""] * 4 + ["error"]  # each repeat follows a control that passed
+    assert set(second[9:-1]) == {""}
 
 
 @pytest.mark.parametrize("kind", [CPU, GPU], ids=["cpu", "gpu"])

@@ -24,7 +24,8 @@ std::map<cl_program, std::uint64_t> array_bytes_of;
 std::map<cl_program, std::string> source_of;
 std::map<cl_kernel, KernelState> kernels;
 std::map<cl_mem, Measures> objects;
-bool corrupt_reads = false;
+bool corrupt_reads = false;  // until a launch after they have been read
+bool has_read = false;
 bool context_lost = false;
 Json lasting_fault;
 
@@ -224,7 +225,8 @@ cl_int CL_API_CALL launch(cl_command_queue queue, cl_kernel kernel, cl_uint dime
              "\n";
 
   if (const cl_int refusal = act(fault); refusal != CL_SUCCESS) return refusal;
-  corrupt_reads = action == "wrong-data";
+  corrupt_reads = action == "wrong-data" || (corrupt_reads && !has_read);
+  has_read = false;
   context_lost = action == "lose-context";
   const cl_int status =
       action == "skip"
@@ -242,6 +244,7 @@ cl_int CL_API_CALL finish(cl_command_queue queue) {
 
 // Reads block, so the data is there to be spoilt.
 cl_int after_read(cl_int status, void* data) {
+  has_read = true;
   if (corrupt_reads) *static_cast<unsigned char*>(data) ^= 0x10U;
   return context_lost ? CL_OUT_OF_RESOURCES : status;
 }
