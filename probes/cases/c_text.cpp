@@ -91,11 +91,11 @@ std::string definitions_for(std::string_view code, std::string_view library) {
     if (!definitions.empty() && !line.starts_with("//")) definitions.back() += line + "\n";
   }
   std::string needed;
-  for (auto definition = definitions.rbegin(); definition != definitions.rend(); ++definition) {
+  for (; !definitions.empty(); definitions.pop_back()) {
     const std::vector<std::string> used = c_tokens(needed + std::string(code));
-    const std::vector<std::string> names = declared_names(*definition);
+    const std::vector<std::string> names = declared_names(definitions.back());
     if (std::find_first_of(used.begin(), used.end(), names.begin(), names.end()) != used.end())
-      needed.insert(0, *definition);
+      needed.insert(0, definitions.back());
   }
   return needed;
 }

@@ -129,9 +129,9 @@ void apply_header(const Section& section, bool is_built_in, Case& each) {
   if (!arguments.empty()) each.arguments = arguments;
 }
 
-std::string text_or(const Case& each, std::string_view key, std::string otherwise) {
+std::string text_or(const Case& each, std::string_view key, const std::string& otherwise) {
   const HeaderLine* line = each.setting(key);
-  return line != nullptr ? line->text : std::move(otherwise);
+  return line != nullptr ? line->text : otherwise;
 }
 
 void find_kernel(const HeaderLine& opening, Case& each) {

@@ -38,7 +38,7 @@ void expand_row(const HeaderLine& line, Case& row) {
         "a row has an id, inputs, an expression and its result: 'sum; int a = 1, int b = 2; a + b; "
         "int 3'");
   const auto values_in = [&](const std::string& text) {
-    const Values values = read_values(filled_in({line.key, text, line.place}, {}), line, 0);
+    Values values = read_values(filled_in({line.key, text, line.place}, {}), line, 0);
     add_needs_of(value_type(split(text, " [").front(), line), line, row);
     return values;
   };

@@ -64,7 +64,7 @@ Outcome ProbeTrials::interleave(const Trial& trial, const std::string& label,
   bool control_passed = lane_.target().smoke_passed;
   for (int left = extra_rounds(trial, *failed.failure, terms); left > 0; --left) {
     if (has_control) {
-      const Outcome control = run_control();
+      Outcome control = run_control();
       if (control.undecided) return control;
       // On a device where it has never passed, it can only say that nothing works.
       if (control.failure && (control_passed || device_is_unstable()))

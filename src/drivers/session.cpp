@@ -70,7 +70,7 @@ std::variant<InfoReply, Loss> DriverSession::ask_worker(const Address& address,
 std::variant<Address, Loss> DriverSession::unread_device(const Address& address) {
   for (const auto& [first, identity] : identities_) {
     if (found_.contains(first)) continue;
-    const auto found = find_device(identity, *worker_, listing_, timeouts_);
+    auto found = find_device(identity, *worker_, listing_, timeouts_);
     if (std::holds_alternative<Loss>(found)) return found;
     found_[first] = std::get<Address>(found);
   }
