@@ -79,12 +79,11 @@ class ReportRedactor {
     using Item = typename Map::mapped_type;
     Map result;
     for (auto& [key, item] : entries) {
-      if (!names_identifier(key)) {
+      if (names_identifier(key)) {
+        if constexpr (std::is_same_v<Item, RawJson>) item.text = JsonIn(kRedacted).dump();
+        if constexpr (std::is_assignable_v<Item&, std::string>) item = std::string(kRedacted);
+      } else {
         (*this)(key, item);
-      } else if constexpr (std::is_same_v<Item, RawJson>) {
-        item.text = JsonIn(kRedacted).dump();
-      } else if constexpr (std::is_assignable_v<Item&, std::string>) {
-        item = std::string(kRedacted);
       }
       result.emplace(redacted_key(key), std::move(item));
     }
