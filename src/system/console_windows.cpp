@@ -60,6 +60,8 @@ BOOL WINAPI on_interrupt(DWORD event) {
 void prepare_console() {
   // At the keyboard, only text mode lets Ctrl-Z end the input.
   if (!console_mode(stdin)) _setmode(_fileno(stdin), _O_BINARY);
+  // Without a buffer, the C runtime hands a console one byte at a time, which tears UTF-8 apart.
+  if (console_mode(stdout)) std::setvbuf(stdout, nullptr, _IOFBF, std::size_t{1} << 20U);
   for (std::FILE* stream : {stdout, stderr}) {
     _setmode(_fileno(stream), _O_BINARY);
     const auto mode = console_mode(stream);

@@ -102,5 +102,4 @@ def test_a_console_gets_colour_and_unicode(windows):
         while True:
             shown += screen.read(4096)
     assert process.wait() == 0
-    shown = shown.replace(b"\x1b[?25l", b"").replace(b"\x1b[?25h", b"")  # Wine hides the cursor around each letter
     assert "Карта".encode() in shown and b"[1m" in shown
