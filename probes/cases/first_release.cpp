@@ -134,11 +134,12 @@ void infer(const FeatureResult& feature, const OldTrial& trial, bool after_failu
                                  : describe(*feature.failure);
     failed.reason = rest.substr(0, rest.find("; "));
     // A private size is a minimum, and local memory may be rounded up: only too little is wrong.
+    // Such a case keeps its failure, for a reproducer, and stays open.
     const std::vector<std::string> words = split(failed.reason);
-    if (feature.probe == "kernel-queries" && words.size() > 2 &&
-        (words[0] == "CL_KERNEL_PRIVATE_MEM_SIZE" || parse_number(words[2]) >= 512U))
-      return;
-    failed.result = feature.result;
+    const bool was_legal =
+        feature.probe == "kernel-queries" && words.size() > 2 &&
+        (words[0] == "CL_KERNEL_PRIVATE_MEM_SIZE" || parse_number(words[2]) >= 512U);
+    if (!was_legal) failed.result = feature.result;
     const bool crashed = failed.reason.starts_with("the driver crashed");
     record_failure(name == feature.failed_case
                        ? *feature.failure
@@ -166,6 +167,15 @@ std::optional<std::string> first_release_name(std::string_view case_id) {
     if (std::count(names.begin(), names.end(), name) > 0) return std::string(trial.name);
   }
   return std::nullopt;
+}
+
+void keep_first_release_order(std::vector<FeatureResult>& features) {
+  const auto place = [](const FeatureResult& feature) {
+    return std::find_if(std::begin(kOldTrials), std::end(kOldTrials),
+                        [&](const OldTrial& trial) { return trial.probe == feature.probe; });
+  };
+  std::stable_sort(features.begin(), features.end(),
+                   [&](const auto& a, const auto& b) { return place(a) < place(b); });
 }
 
 std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& device) {

@@ -8,6 +8,7 @@
 
 #include "audit/probe_runs.h"
 #include "cases/case_trial.h"
+#include "cases/first_release.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -161,6 +162,7 @@ class DeviceAudit {
       FeatureResult result = feature_result(probe, device_.properties, target_.options.seed, runs);
       if (result.stopped_by != Stop::interrupt) device_.features.push_back(std::move(result));
     }
+    keep_first_release_order(device_.features);
     if (!smoke_) return;
     device_.features.insert(device_.features.begin(), *smoke_);
     if (const auto multiple = parse_number(smoke_->details["preferred_multiple"]))

@@ -77,6 +77,14 @@ def test_what_debians_drivers_lack_works_on_newer_ones(machine, driver, probes):
     assert results == {probe: "verified" if probe == "global-variable" else "works" for probe in probes.split(",")}
 
 
+@pytest.mark.parametrize("driver", [with_driver("intel")])
+@pytest.mark.parametrize("version, case", [("OpenCL 3.0 ", "spir-v/core"), ("OpenCL 2.0 ", "spir-v/extension")])
+def test_spirv_goes_in_by_the_call_that_the_version_has(machine, driver, version, case):
+    machine.add_liar(device({"CL_DEVICE_VERSION": version}), behind=DRIVERS[driver][0])
+    _, owner = machine.probe("spir-v")
+    assert {name: each["result"] for name, each in cases_of(owner).items() if each["result"] != "unsupported"} == {case: "works"}
+
+
 @pytest.mark.parametrize(
     "planted, case",
     [(skipping("WriteImage"), "image-transfers/write-2d"), (skipping("CopyImage"), "image-transfers/copy-2d"),

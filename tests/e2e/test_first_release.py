@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from machine import ROOT, devices_of
+from machine import ROOT, device, devices_of
 
 STORED = ROOT / "tests/fixtures/45f000c"
 AUDITS = ["pocl", "rusticl", "clover", "oclgrind", "h200"]
@@ -48,14 +48,16 @@ def test_each_fault_still_has_a_program_that_shows_it(machine, name):
     if name != "h200":
         machine.add(name)
     for each in failed:
-        made = machine.run("repro", STORED / f"{name}.json", "--probe", each["probe"], "-o", "repro.c", status=None)
-        # That release called a private size wrong, which the specification makes only a minimum.
-        if each.get("failed_case") == "a private array":
-            assert "is not about one failed trial" in made.stderr
-            continue
-        assert made.returncode == 0, made.stderr
+        machine.run("repro", STORED / f"{name}.json", "--probe", each["probe"], "-o", "repro.c")
         subprocess.run(["cc", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
         # One probe for each driver is run; the argument takes the device whatever it is called here.
         if each["probe"] == {"pocl": "image-queries", "rusticl": "long-loop", "clover": "fp-fma", "oclgrind": "feature-macros"}.get(name):
             done = subprocess.run(["./a.out", "0:0"], cwd=machine.folder, env=machine.env, capture_output=True, text=True, check=False)
             assert done.returncode == 1 and "expected" in done.stdout
+
+
+def test_its_probes_keep_their_ids_and_their_order(machine):
+    machine.add_liar(device({"CL_DEVICE_AVAILABLE": False}))
+    [old], [new] = devices_of(json.loads((STORED / "pocl.json").read_text())), devices_of(machine.report())
+    for kind in ("limits", "features"):
+        assert [each["probe"] for each in new[kind]][: len(old[kind])] == [each["probe"] for each in old[kind]]

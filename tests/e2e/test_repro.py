@@ -95,7 +95,7 @@ def as_failed(report, failure):
 
 @pytest.mark.parametrize(
     "driver, probes",
-    [("pocl", "features"), ("pocl", "compiler"), with_driver("intel", "fp16,sub-groups,generic-address-space,integer-dot-product,spir-v")],
+    [("pocl", "features"), ("pocl", "compiler"), with_driver("intel", "fp16,fp-denormals,fp-fma,fp-rounding,cl-std,sub-groups,generic-address-space,integer-dot-product,spir-v")],
 )
 def test_every_cases_program_makes_the_workers_calls_and_ends_as_the_case_did(machine, driver, probes):
     machine.add_liar(calls=str(machine.folder / "calls.txt"), behind=DRIVERS[driver][0])

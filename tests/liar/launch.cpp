@@ -128,6 +128,17 @@ cl_program CL_API_CALL create_program(cl_context context, cl_uint count, const c
   return program;
 }
 
+cl_program CL_API_CALL create_from_module(cl_context context, const void* module, std::size_t bytes,
+                                          cl_int* status) {
+  return adopt(real().calls.clCreateProgramWithIL(context, module, bytes, status));
+}
+
+void* CL_API_CALL extension_function(cl_platform_id /*platform*/, const char* name) {
+  return std::strcmp(name, "clCreateProgramWithILKHR") == 0
+             ? reinterpret_cast<void*>(create_from_module)
+             : nullptr;
+}
+
 cl_int CL_API_CALL build_program(cl_program program, cl_uint /*count*/,
                                  const cl_device_id* /*devices*/, const char* given,
                                  void(CL_CALLBACK* /*notify*/)(cl_program, void*), void* /*data*/) {
@@ -296,6 +307,8 @@ void add_launch_calls(cl_icd_dispatch& calls) {
   calls.clCreateBuffer = create_buffer;
   calls.clCreateImage = create_image;
   calls.clCreateProgramWithSource = create_program;
+  calls.clCreateProgramWithIL = create_from_module;
+  calls.clGetExtensionFunctionAddressForPlatform = extension_function;
   calls.clBuildProgram = build_program;
   calls.clGetProgramBuildInfo = build_info;
   calls.clCreateKernel = create_kernel;
