@@ -1,5 +1,7 @@
 # The probes: their C++, their files as text, and their host cases compiled for the worker.
 enable_language(C)
+# C needs nothing that the C++ link lacks, and GCC 16's list would bring in the shared libgcc.
+set(CMAKE_C_IMPLICIT_LINK_LIBRARIES "")
 clprobe_folder(probes)
 clprobe_embed(probes/*.cl probes/*.c src/*.css src/*.js src/*.c.in)
 
