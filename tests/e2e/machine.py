@@ -10,7 +10,7 @@ A *cue* is `cue(action, code=..., say=...)`. The actions: "error", "crash", "han
 `milliseconds`) and "none". `say` is printed first.
 
 A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" (of a
-buffer, image or queue), "transfer" (a write, copy or fill of an image) or "read-image", where the
+buffer, image or queue), "create-kernel", "transfer" (a write, copy or fill of an image) or "read-image", where the
 kernel's name, the program's text or the call has `matching` in it, and the `measure` is `above` a
 size and `up_to` another. Measures are named after the limit probes; "array" is the bytes of an
 array that a program declares, and "launch" counts a process's launches. With `chance` and `seed`

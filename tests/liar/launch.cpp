@@ -158,6 +158,7 @@ cl_int CL_API_CALL build_info(cl_program program, cl_device_id /*device*/, cl_ui
 }
 
 cl_kernel CL_API_CALL create_kernel(cl_program program, const char* name, cl_int* status) {
+  if (refused(fault_for("create-kernel", name, {}), status)) return nullptr;
   cl_kernel kernel = adopt(real().calls.clCreateKernel(program, name, status));
   kernels[kernel] = {name, array_bytes_of[program]};
   return kernel;
@@ -165,8 +166,17 @@ cl_kernel CL_API_CALL create_kernel(cl_program program, const char* name, cl_int
 
 cl_int CL_API_CALL create_kernels(cl_program program, cl_uint room, cl_kernel* made,
                                   cl_uint* count) {
-  const cl_int status = real().calls.clCreateKernelsInProgram(program, room, made, count);
-  if (status == CL_SUCCESS && made != nullptr) std::for_each(made, made + room, adopt<cl_kernel>);
+  cl_uint found = 0;
+  const cl_int status = real().calls.clCreateKernelsInProgram(program, room, made, &found);
+  if (count != nullptr) *count = found;
+  for (cl_uint i = 0; status == CL_SUCCESS && made != nullptr && i < found; ++i) {
+    std::array<char, 256> name{};
+    real().calls.clGetKernelInfo(made[i], CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(),
+                                 nullptr);
+    const cl_int refusal = act(fault_for("create-kernel", name.data(), {}));
+    if (refusal != CL_SUCCESS) return refusal;
+    kernels[adopt(made[i])] = {name.data(), array_bytes_of[program]};
+  }
   return status;
 }
 
