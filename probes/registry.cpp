@@ -145,15 +145,18 @@ void require_probe_name(const std::string& name) {
 }
 
 bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options) {
+  const auto has = [](const std::vector<std::string>& names, std::string_view name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
   const auto names_it = [&](const std::vector<std::string>& names) {
-    return std::any_of(names.begin(), names.end(), [&](const std::string& name) {
-      return name == case_id || name == probe.id || name == name_of(probe.group);
-    });
+    return has(names, case_id) || has(names, probe.id) || has(names, name_of(probe.group));
   };
   const bool needs_naming = std::any_of(
       options.probes.begin(), options.probes.end(),
       [&](const std::string& name) { return !probe.from_user || probe_of(name) == probe.id; });
-  return (!needs_naming || names_it(options.probes)) && !names_it(options.skip) &&
+  const bool is_deep_enough =
+      options.deep || !probe.deep || has(options.probes, case_id) || has(options.probes, probe.id);
+  return (!needs_naming || names_it(options.probes)) && !names_it(options.skip) && is_deep_enough &&
          (options.beyond || !probe.beyond_only);
 }
 

@@ -48,7 +48,8 @@ void sum_up_cases(FeatureResult& feature);
 // Throws UserError, naming the nearest, unless `name` is the id of a probe or a case, or a group.
 void require_probe_name(const std::string& name);
 
-// Whether --probe, --skip and --beyond put the probe in the run. A user's probe needs no --probe.
+// Whether --probe, --skip, --deep and --beyond put the probe in the run. A user's probe needs no
+// --probe, and a deep one that --probe names needs no --deep.
 bool is_selected(const ProbeInfo& probe, const RunOptions& options);
 bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options);
 

@@ -17,11 +17,12 @@ constexpr auto names_of(FailureKind /*tag*/) {
 // How a driver failed a query or a trial.
 struct Failure {
   FailureKind kind = FailureKind::error;
-  std::optional<std::uint64_t> size;  // the size tried, for a limit probe
-  std::string call;                   // the OpenCL call under way
-  std::optional<std::int32_t> code;   // its error code
-  std::string detail;                 // the signal, or the value expected and the value found
-  std::string log;                    // the end of the build log or of the driver's own output
+  std::optional<std::uint64_t> size;     // the size tried, for a limit probe
+  std::optional<std::uint64_t> element;  // the one result tried, for a built-in function
+  std::string call;                      // the OpenCL call under way
+  std::optional<std::int32_t> code;      // its error code
+  std::string detail;                    // the signal, or the value expected and the value found
+  std::string log;                       // the end of the build log or of the driver's own output
   UnknownFields unknown;
 
   bool died() const { return kind == FailureKind::crash || kind == FailureKind::hang; }
@@ -30,6 +31,7 @@ struct Failure {
   static void fields(auto& self, auto& field) {
     field("kind", self.kind);
     field("size", self.size);
+    field("element", self.element);
     field("call", self.call);
     field("code", self.code);
     field("detail", self.detail);

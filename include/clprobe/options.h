@@ -21,6 +21,7 @@ struct RunOptions {
   double timeout = 10;      // seconds for one launch or query
   double probe_time = 300;  // seconds for one probe's search
   std::optional<std::uint64_t> memory_budget;
+  bool deep = false;
   bool beyond = false;
   bool thorough = false;
   bool fresh_workers = false;
@@ -37,6 +38,7 @@ struct RunOptions {
     field("timeout", self.timeout);
     field("probe_time", self.probe_time);
     field("memory_budget", self.memory_budget);
+    field("deep", self.deep);
     field("beyond", self.beyond);
     field("thorough", self.thorough);
     field("fresh_workers", self.fresh_workers);

@@ -50,10 +50,12 @@ struct LaunchTime {
 struct Undecided {
   std::string reason;
   Stop stop = Stop::none;
+  bool not_advertised = false;  // a host case found that the device does not claim its subject
 
   static void fields(auto& self, auto& field) {
     field("reason", self.reason);
     field("stop", self.stop);
+    field("not_advertised", self.not_advertised);
   }
 };
 
@@ -69,6 +71,7 @@ struct Outcome {
   std::vector<std::uint32_t> observed;  // the words of the observed memory objects, in order
 
   bool passed() const { return !failure && !undecided; }
+  bool not_advertised() const { return undecided && undecided->not_advertised; }
   bool build_refused() const {
     return failure && failure->kind == FailureKind::error && failure->call == "clBuildProgram";
   }

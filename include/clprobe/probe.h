@@ -34,6 +34,7 @@ struct ProbeInfo {
   std::size_t element = 0;  // which entry of that property, where it is a list
   std::string_view unit;    // of a limit probe's sizes
   bool beyond_only = false;
+  bool deep = false;       // runs only with --deep, or when it is named
   bool from_user = false;  // added by --probe-file
   // For a probe of what no working program depends on: the finding, a note, that a failure gives.
   std::string_view note;
@@ -45,6 +46,7 @@ struct CaseInfo {
   std::string title;  // a few words, such as "a global offset of 2^31"
   std::string clause;
   Impact impact = Impact::common;
+  std::string workaround;  // a sentence; only one that was seen to work
 };
 
 // The figure that a limit probe tests, if the device gave one.

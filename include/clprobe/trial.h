@@ -42,6 +42,10 @@ struct Span {
   std::vector<std::uint32_t> words;
   Element element = Element::word;
   std::string label;  // what expected values stand for, where their position would not say
+  std::vector<std::string> names;  // or what each of them stands for
+  // If given, floats are not compared bit for bit: each may be anything from its value in `words`
+  // to its value here. -0 counts as less than +0, and a NaN stands for any NaN.
+  std::vector<std::uint32_t> highest;
 
   std::uint32_t word(std::uint64_t index) const {
     return words.empty() ? pattern(seed, first + index) : words[index];
@@ -55,6 +59,8 @@ struct Span {
     field("words", self.words);
     field("element", self.element);
     field("label", self.label);
+    field("names", self.names);
+    field("highest", self.highest);
   }
 };
 
@@ -136,6 +142,7 @@ struct Launch {
   std::vector<std::uint64_t> local;  // empty to let the driver choose
   GroupFit fit = GroupFit::exact;
   std::uint64_t offset = 0;  // of the global ids, in the first dimension
+  bool warmed_up = false;    // a tiny kernel that has just run, so that a stall is no compilation
 
   static void fields(auto& self, auto& field) {
     field("kernel", self.kernel);
@@ -144,6 +151,7 @@ struct Launch {
     field("local", self.local);
     field("fit", self.fit);
     field("offset", self.offset);
+    field("warmed_up", self.warmed_up);
   }
 };
 

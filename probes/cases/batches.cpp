@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cases/case_trial.h"
+#include "cases/conditions.h"
 #include "kit.h"
 #include "model/text.h"
 #include "registry.h"
@@ -14,17 +15,21 @@
 namespace clprobe {
 namespace {
 
-// More would leave other workers idle, and make each split dearer.
-constexpr std::size_t kLargestBatch = 24;
-
 // Cases with the same key may share a program; one with none shares nothing. What may well not
 // build keeps to its own probe, and so does a user's code, whose macros could mean anything.
 std::string sharing_key(const Case& each, const Properties& device) {
-  const Trial trial = case_trial(each, device, 0);
-  if (trial.program.empty() || trial.steps.empty()) return "";
+  const auto text_of = [&](std::string_view key) {
+    const HeaderLine* line = each.setting(key);
+    return line != nullptr ? filled_in(*line, device) : "";
+  };
+  if (each.kernel.empty() || text_of("global") == "none" || each.setting("warm-up") != nullptr)
+    return "";
   const FeatureProbe* probe = find_feature_probe(probe_of(each.info.id));
   const bool keeps_apart = is_optional(each, device) || probe == nullptr || probe->info.from_user;
-  return fmt::format("{} {}", keeps_apart ? probe_of(each.info.id) : "", trial.program.options);
+  // A deep case must not slow or spoil the program of an everyday one.
+  return fmt::format("{} {} {} {} {}", keeps_apart ? probe_of(each.info.id) : "",
+                     probe != nullptr && probe->info.deep, is_risky(each, device),
+                     each.prerequisite(), text_of("options"));
 }
 
 bool clash(const Case& a, const Case& b) {
@@ -50,13 +55,14 @@ std::string rows_kernel(const Batch& batch, std::size_t pointers) {
 
 }  // namespace
 
-std::vector<Batch> plan_batches(const std::vector<const Case*>& cases, const Properties& device) {
+std::vector<Batch> plan_batches(const std::vector<const Case*>& cases, const Properties& device,
+                                std::size_t largest) {
   std::vector<Batch> batches;
   std::map<std::string, std::size_t> latest;  // by key
   for (const Case* each : cases) {
     const std::string key = sharing_key(*each, device);
     const auto has_room = [&](const Batch& batch) {
-      return batch.size() < kLargestBatch &&
+      return batch.size() < largest &&
              std::none_of(batch.begin(), batch.end(),
                           [&](const Case* other) { return clash(*each, *other); });
     };

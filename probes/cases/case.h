@@ -42,6 +42,8 @@ struct Case {
 
   // Null if the header does not have it.
   const HeaderLine* setting(std::string_view key) const;
+  // The id of the case that must not have failed for this one to run; usually empty.
+  std::string_view prerequisite() const;
   // A hash of all that decides what it does.
   std::uint32_t revision() const;
 };

@@ -22,11 +22,14 @@ namespace clprobe {
 namespace {
 
 constexpr std::string_view kOpeningKeys = "probe case row";
-constexpr std::string_view kProbeKeys = "about attribute note";
+constexpr std::string_view kProbeKeys = "about attribute note deep";
 constexpr std::string_view kCaseKeys =
-    "title clause impact optional options global local offset memory";
+    "title clause impact workaround optional risky after options global local offset memory "
+    "names warm-up";
 constexpr std::string_view kArgumentKeys = "in out inout value local-memory observe";
-constexpr std::string_view kOtherKeys = "needs source";
+constexpr std::string_view kOtherKeys = "needs source for";
+
+constexpr std::size_t kMostCasesInFile = 2000;
 
 bool is_among(const std::string& key, std::string_view keys) {
   return fmt::format(" {} ", keys).find(" " + key + " ") != std::string::npos;
@@ -93,6 +96,40 @@ std::vector<Section> sections_of(const std::string& file, std::string_view text)
   return sections;
 }
 
+// "T = int uint", or with several names "OP SUM = add 5 | sub 3 - 4": a copy of the section for
+// each value, with $T replaced by it. Of several names, the last takes all the words that are left.
+void expand_loops(Section section, std::vector<Section>& expanded) {
+  const auto loop = std::find_if(section.header.begin(), section.header.end(),
+                                 [](const HeaderLine& line) { return line.key == "for"; });
+  if (loop == section.header.end()) return expanded.push_back(std::move(section));
+  const HeaderLine line = *loop;
+  section.header.erase(loop);
+  const std::size_t equals = line.text.find('=');
+  const std::vector<std::string> names = split(line.text.substr(0, equals));
+  const std::vector<std::string> rounds =
+      split(line.text.substr(equals + 1), names.size() > 1 ? "|" : " \t");
+  if (equals == std::string::npos || names.empty() || rounds.empty() ||
+      section.header.front().key == "probe")
+    line.refuse("write 'for: T = int uint' under a 'case:' or 'row:' line");
+  for (const std::string& round : rounds) {
+    std::vector<std::string> values = split(round);
+    if (values.size() < names.size())
+      line.refuse(fmt::format("'{}' has fewer values than there are names", trim(round)));
+    const auto last = values.begin() + static_cast<std::ptrdiff_t>(names.size()) - 1;
+    *last = join(std::vector(last, values.end()), " ");
+    std::map<std::string, std::string, std::greater<>> value_of;  // $TYPE before $T
+    for (std::size_t i = 0; i < names.size(); ++i) value_of["$" + names[i]] = values[i];
+    Section copy = section;
+    for (const auto& [name, value] : value_of) {
+      for (HeaderLine& other : copy.header) other.text = replace_all(other.text, name, value);
+      copy.code = replace_all(copy.code, name, value);
+    }
+    expand_loops(std::move(copy), expanded);
+    if (expanded.size() > kMostCasesInFile)
+      line.refuse(fmt::format("this makes over {} cases", kMostCasesInFile));
+  }
+}
+
 std::string id_in(const HeaderLine& line) {
   std::string id(trim(line.key == "row" ? line.text.substr(0, line.text.find(';')) : line.text));
   const auto is_allowed = [](unsigned char c) {
@@ -110,6 +147,8 @@ void apply_header(const Section& section, bool is_built_in, Case& each) {
   std::vector<HeaderLine> arguments;
   std::set<std::string> seen;
   for (const HeaderLine& line : section.header) {
+    if (line.key == "after" && !is_built_in)
+      line.refuse("'after:' is only for clprobe's own probes");
     if (line.key == "observe" && !is_built_in) line.refuse("nothing would check it; use 'out:'");
     if (line.key == "needs") {
       holds(line, {});
@@ -169,6 +208,7 @@ Case read_case(const std::string& file, bool is_built_in, const Section& of_prob
   apply_header(section, is_built_in, each);
   each.info.title = text_or(each, "title", name);
   each.info.clause = text_or(each, "clause", "");
+  each.info.workaround = text_or(each, "workaround", "");
   const std::optional<Impact> impact = from_name<Impact>(text_or(each, "impact", "common"));
   if (!impact) each.setting("impact")->refuse("the impact is common, edge or cosmetic");
   each.info.impact = *impact;
@@ -196,7 +236,9 @@ Case read_case(const std::string& file, bool is_built_in, const Section& of_prob
     each.own_source += section.code;
     find_kernel(opening, each);
   }
+  if (is_built_in) return each;  // a test checks these, and every command starts sooner
   // Whatever else is wrong with the header shows here, and not in the middle of an audit.
+  is_risky(each, {});
   is_optional(each, {});
   case_trial(each, any_device(), 0);
   return each;
@@ -217,9 +259,15 @@ const HeaderLine* Case::setting(std::string_view key) const {
   return found == settings.end() ? nullptr : &found->second;
 }
 
+std::string_view Case::prerequisite() const {
+  const HeaderLine* line = setting("after");
+  return line == nullptr || line->text == info.id ? std::string_view() : line->text;
+}
+
 std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view text,
                                       bool is_built_in) {
-  const std::vector<Section> sections = sections_of(file, text);
+  std::vector<Section> sections;
+  for (Section& section : sections_of(file, text)) expand_loops(std::move(section), sections);
   if (sections.empty())
     HeaderLine{.place = file + ":1"}.refuse("there is no line such as '// probe: my-probe'");
   std::vector<FeatureProbe> probes;
@@ -231,7 +279,7 @@ std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view 
       opening.refuse("a line such as '// probe: my-probe' must come first");
     Case common{.info = {id_in(opening)}};
     apply_header(of_probe, is_built_in, common);
-    for (const char* key : {"attribute", "note"}) {
+    for (const char* key : {"attribute", "note", "deep"}) {
       if (!is_built_in && common.setting(key) != nullptr)
         common.setting(key)->refuse(fmt::format("'{}:' is only for clprobe's own probes", key));
     }
@@ -241,6 +289,7 @@ std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view 
                                ? ProbeGroup::compiler
                                : ProbeGroup::features,
                   .about = kept(text_or(common, "about", "")),
+                  .deep = common.setting("deep") != nullptr,
                   .from_user = !is_built_in,
                   .note = kept(text_or(common, "note", ""))};
     probe.attribute = text_or(common, "attribute", "");

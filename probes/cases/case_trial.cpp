@@ -59,11 +59,22 @@ class TrialMaker {
         launch.arguments.push_back(argument(line, launch.arguments.size()));
       shape(launch);
       trial_.steps = {launch};
+      if (const HeaderLine* line = case_.setting("warm-up")) warm_up(*line, launch);
     }
     return trial_;
   }
 
  private:
+  // The same launch comes first, with a first argument that makes it harmless.
+  void warm_up(const HeaderLine& line, Launch launch) {
+    if (launch.arguments.empty() || launch.arguments.front().kind != ArgumentKind::value)
+      line.refuse("it replaces the first argument, which must be a 'value:'");
+    std::get<Launch>(trial_.steps.front()).arguments.front().value =
+        read_values(line.text, line, seed_).data;
+    launch.warmed_up = true;
+    trial_.steps.emplace_back(std::move(launch));
+  }
+
   std::string text_of(std::string_view key) const {
     const HeaderLine* line = case_.setting(key);
     return line != nullptr ? filled_in(*line, device_) : "";
@@ -113,6 +124,7 @@ class TrialMaker {
     if (object.is_image()) object.access = Access::write_only;
     if (index < case_.parameters.size()) values.data.label = case_.parameters[index];
     if (!case_.expression.empty()) values.data.label = case_.expression;
+    values.data.names = split(text_of("names"));
     object.expected = {values.data};
     if (items_ == 0) items_ = values.items;
     return add_memory(trial_, object);
@@ -224,6 +236,11 @@ std::string why_unsupported(const Case& each, const Properties& device) {
 
 bool is_optional(const Case& each, const Properties& device) {
   const HeaderLine* line = each.setting("optional");
+  return line != nullptr && holds(*line, device);
+}
+
+bool is_risky(const Case& each, const Properties& device) {
+  const HeaderLine* line = each.setting("risky");
   return line != nullptr && holds(*line, device);
 }
 

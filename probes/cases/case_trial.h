@@ -18,4 +18,7 @@ std::string why_unsupported(const Case& each, const Properties& device);
 // Whether nothing promises it, so that a failure makes it `rejected` and not `broken`.
 bool is_optional(const Case& each, const Properties& device);
 
+// Whether drivers are known to crash or hang on its kind, so that it runs after all others.
+bool is_risky(const Case& each, const Properties& device);
+
 }  // namespace clprobe

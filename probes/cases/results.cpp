@@ -13,6 +13,7 @@ namespace clprobe {
 namespace {
 
 constexpr std::size_t kMostTitlesListed = 6;
+constexpr std::size_t kMostReasonsListed = 3;
 
 CaseResult case_result(const Case& each, const Properties& device, const CaseRuns& runs) {
   CaseResult result{.id = each.info.id,
@@ -28,7 +29,12 @@ CaseResult case_result(const Case& each, const Properties& device, const CaseRun
   }
   const Outcome& outcome = run->second.outcome;
   if (outcome.failure) record_failure(*outcome.failure, result);
-  if (outcome.undecided) {
+  if (outcome.undecided && outcome.undecided->not_advertised) {
+    result.result = Support::unsupported;
+    result.reason = outcome.undecided->reason;
+  } else if (run->second.was_held_back) {
+    result.reason = fmt::format("it was not tried, since {} fails", each.prerequisite());
+  } else if (outcome.undecided) {
     const Stop stop = result.stopped_by = outcome.undecided->stop;
     const bool never_started = stop == Stop::not_run || stop == Stop::card_fault ||
                                stop == Stop::interrupt || stop == Stop::memory_budget;
@@ -75,8 +81,13 @@ std::string reasons_of_broken(const std::vector<CaseResult>& cases) {
   std::vector<std::string> clauses;
   clauses.reserve(by_reason.size());
   for (const auto& [reason, titles] : by_reason)
-    clauses.push_back(join(titles, ", ") + ": " + reason);
-  return join(clauses, "; ");
+    clauses.push_back(some_of(titles, kMostTitlesListed) + ": " + reason);
+  if (clauses.size() <= kMostReasonsListed + 1) return join(clauses, "; ");
+  std::vector<std::string> others;
+  for (std::size_t i = kMostReasonsListed; i < by_reason.size(); ++i)
+    others.insert(others.end(), by_reason[i].second.begin(), by_reason[i].second.end());
+  clauses.resize(kMostReasonsListed);
+  return fmt::format("{}; also {}", join(clauses, "; "), some_of(others, kMostTitlesListed));
 }
 
 std::string list_of_checked(const std::vector<CaseResult>& cases) {

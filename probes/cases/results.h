@@ -14,6 +14,7 @@ namespace clprobe {
 struct CaseRun {
   Outcome outcome;  // a failure here is proven, unless it stopped the card
   double seconds = 0;
+  bool was_held_back = false;  // by the failure of its prerequisite
 };
 using CaseRuns = std::map<std::string, CaseRun, std::less<>>;  // by the case's id
 

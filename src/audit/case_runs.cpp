@@ -1,3 +1,4 @@
+#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,6 +22,13 @@ bool group_was_too_large(const Trial& trial, const Outcome& outcome) {
   for (const std::uint64_t size : launch->local) items *= size;
   return items >
          std::max<std::uint64_t>(1, outcome.kernels.front().work_group_size.value_or(kNoLimit));
+}
+
+// Other programs may hold the memory that a large case asks for.
+bool lacked_memory(const Trial& trial, const Outcome& outcome) {
+  const std::int32_t code = outcome.failure ? outcome.failure->code.value_or(0) : 0;
+  return is_large(trial) && !outcome.stopped_card &&
+         (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES);
 }
 
 class BatchRunner {
@@ -50,7 +58,7 @@ class BatchRunner {
       };
       const bool was_upset = trials_.worker_is_upset();
       const Outcome shared = run_in_batch();
-      if (shared.passed() || shared.stopped_card) {
+      if (shared.passed() || shared.stopped_card || shared.not_advertised()) {
         record(each, shared);
         continue;
       }
@@ -139,6 +147,9 @@ class BatchRunner {
         first = outcome.failure;
       }
       const Outcome outcome = trials_.confirm(trial, each.info.id, terms);
+      if (each.info.impact != Impact::cosmetic && lacked_memory(trial, outcome))
+        return Outcome::not_decided("the device had no memory for it: " + describe(outcome),
+                                    Stop::machine);
       if (group_was_too_large(trial, outcome))
         return Outcome::not_decided("the driver allows this kernel only a smaller work-group");
       return outcome.passed() && first ? did_not_repeat(*first) : outcome;

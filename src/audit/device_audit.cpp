@@ -6,8 +6,8 @@
 #include <mutex>
 #include <stop_token>
 
+#include "audit/jobs.h"
 #include "audit/probe_runs.h"
-#include "cases/case_trial.h"
 #include "cases/first_release.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -22,72 +22,6 @@ namespace {
 constexpr std::uint64_t kMostLanes = 8;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
-
-Stop stop_of(const CaseRun& run) { return run.outcome.undecided.value_or(Undecided()).stop; }
-
-// A limit or a batch of cases and, once it has run, what came of it.
-struct Job {
-  const LimitProbe* limit = nullptr;
-  Batch batch;
-  std::optional<LimitResult> result;
-  CaseRuns runs;
-  bool found_memory_taken = false;
-
-  std::string_view name() const {
-    return limit != nullptr ? limit->info.id : probe_of(batch.front()->info.id);
-  }
-
-  void run(Lane& lane) {
-    const std::size_t refusals = lane.memory_refusals();
-    if (limit != nullptr) {
-      result = run_limit_probe(*limit, lane);
-    } else {
-      runs = run_batch(batch, lane);
-    }
-    found_memory_taken = lane.memory_refusals() > refusals;
-  }
-
-  // Its worker could not start, was killed or found the device's memory taken, all of which the
-  // other workers may have brought about.
-  bool wants_another_try() const {
-    return found_memory_taken || (result && result->stopped_by == Stop::machine) ||
-           std::any_of(runs.begin(), runs.end(),
-                       [](const auto& entry) { return stop_of(entry.second) == Stop::machine; });
-  }
-};
-
-// With the controls that they need. The smoke test is not among them, since it runs before all.
-std::vector<const Case*> selected_cases(const RunOptions& options) {
-  std::vector<const Case*> cases;
-  bool needs_controls = false;
-  for (const FeatureProbe& probe : feature_probes()) {
-    for (const Case& each : probe.cases) {
-      if (probe.info.id == kSmokeProbe || !is_case_selected(probe.info, each.info.id, options))
-        continue;
-      cases.push_back(&each);
-      needs_controls = needs_controls || !probe.attribute.empty();
-    }
-  }
-  for (const Case& control : attribute_controls().cases) {
-    if (needs_controls) cases.push_back(&control);
-  }
-  return cases;
-}
-
-std::vector<Job> selected_jobs(const RunOptions& options, const Properties& device) {
-  std::vector<Job> jobs;
-  for (const LimitProbe& probe : limit_probes()) {
-    if (is_selected(probe.info, options)) jobs.push_back({.limit = &probe});
-  }
-  std::vector<const Case*> cases = selected_cases(options);
-  std::erase_if(cases, [&](const Case* each) { return !why_unsupported(*each, device).empty(); });
-  if (options.fresh_workers) {
-    for (const Case* each : cases) jobs.push_back({.batch = {each}});
-  } else {
-    for (Batch& batch : plan_batches(cases, device)) jobs.push_back({.batch = std::move(batch)});
-  }
-  return jobs;
-}
 
 // The workers that a device starts with.
 struct Crew {
@@ -124,7 +58,7 @@ class DeviceAudit {
       : device_(device),
         target_(std::move(target)),
         progress_(progress),
-        jobs_(selected_jobs(target_.options, device.properties)) {}
+        board_(plan_jobs(target_.options, device.properties)) {}
 
   WorkerVariables run(unsigned cores) {
     WorkerVariables variables;
@@ -143,7 +77,7 @@ class DeviceAudit {
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
       Job& job = jobs_[index];
       if (index >= next_) {
-        run_job(job, alone);
+        run_job(index, alone);
       } else if (job.wants_another_try() && target_.skip_reason.empty() && !target_.card.stopped &&
                  !interrupted()) {
         job.run(alone);
@@ -180,14 +114,13 @@ class DeviceAudit {
       const std::size_t index = next_++;
       if (index + 1 >= jobs_.size()) all_taken_.request_stop();
       if (index >= jobs_.size()) return;
-      run_job(jobs_[index], lane);
+      run_job(index, lane);
     }
   }
 
-  void run_job(Job& job, Lane& lane) {
-    if (interrupted() && job.limit != nullptr) return;
-    progress_.show(fmt::format("{} on {} {}", job.name(), device_.id, device_.name));
-    job.run(lane);
+  void run_job(std::size_t index, Lane& lane) {
+    progress_.show(fmt::format("{} on {} {}", jobs_[index].name(), device_.id, device_.name));
+    board_.run(index, lane);
     progress_.count_one();
   }
 
@@ -212,7 +145,8 @@ class DeviceAudit {
   Device& device_;
   Target target_;
   ProgressLine& progress_;
-  std::vector<Job> jobs_;
+  JobBoard board_;
+  std::vector<Job>& jobs_ = board_.jobs();
   std::once_flag begun_;
   std::atomic<std::size_t> next_ = 0;  // the first job that no lane has taken
   std::stop_source all_taken_;
@@ -223,7 +157,7 @@ class DeviceAudit {
 
 std::size_t job_count(const Device& device, const RunOptions& options) {
   const bool has_smoke = is_selected(find_feature_probe(kSmokeProbe)->info, options);
-  return selected_jobs(options, device.properties).size() + (has_smoke ? 1 : 0);
+  return plan_jobs(options, device.properties).size() + (has_smoke ? 1 : 0);
 }
 
 WorkerVariables audit_device(Device& device, const DeviceLocation& location, Card& card,

@@ -44,7 +44,7 @@ std::string why_unfit(const Properties& device) {
 
 }  // namespace
 
-bool is_large(const Trial& trial) { return trial.object_bytes() > kMuchMemory; }
+bool is_large(const Trial& trial) { return trial.bytes() > kMuchMemory; }
 
 Target make_target(const Device& device, const DeviceLocation& location, Card& card,
                    const RunOptions& options) {

@@ -46,7 +46,8 @@ struct TrialTerms {
   bool is_smoke = false;
 
   bool expects(const Outcome& outcome) const {
-    return outcome.passed() || (may_be_rejected && outcome.build_refused());
+    return outcome.passed() || outcome.not_advertised() ||
+           (may_be_rejected && outcome.build_refused());
   }
 };
 

@@ -34,7 +34,8 @@ Outcome ProbeTrials::run(const Trial& trial, const std::string& label, TrialTerm
   terms.keep_after_refusal = true;
   const bool was_upset = upset_;
   Outcome outcome = run_once(trial, label, terms);
-  if (outcome.passed() || outcome.stopped_card || !was_upset) return outcome;
+  if (outcome.passed() || outcome.not_advertised() || outcome.stopped_card || !was_upset)
+    return outcome;
   if (outcome.failure && repeated_.contains(label)) return repeated_[label].outcome;
   replace_worker();
   outcome = run_once(trial, label, terms);
@@ -110,7 +111,8 @@ Outcome ProbeTrials::run_control() {
 Outcome ProbeTrials::run_once(const Trial& trial, const std::string& label,
                               const TrialTerms& terms) {
   Outcome outcome = lane_.run(trial, label, terms);
-  upset_ = (upset_ || !(outcome.passed() || outcome.build_refused())) && lane_.session().is_open();
+  upset_ = (upset_ || !(outcome.passed() || outcome.not_advertised() || outcome.build_refused())) &&
+           lane_.session().is_open();
   return outcome;
 }
 

@@ -82,6 +82,9 @@ std::vector<Option> probe_options(RunOptions& options) {
            throw UserError(fmt::format("'{}' is not a size such as 512MiB or 1.5G", text));
          }
        }},
+      flag_option("--deep",
+                  "Also try every built-in function, image format, extension and host call",
+                  options.deep),
       flag_option("--beyond", "Look for the real ceiling past each limit; this can upset a driver",
                   options.beyond),
       flag_option("--thorough", "Check every word of large objects instead of a sample",

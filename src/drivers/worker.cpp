@@ -25,6 +25,7 @@ class Stopwatch {
   void restart() {
     earlier_seconds_ += seconds_;
     seconds_ = sampled_at_ = cpu_seconds_ = stopped_seconds_ = 0;
+    cpu_at_start_.reset();
     busy_ = false;
   }
   double seconds() const { return seconds_; }
@@ -43,7 +44,8 @@ class Stopwatch {
     last_ = now;
     if (seconds_ >= timeouts.timeout * kSlowFactor) return true;
     if (phase == Phase::set_up) return false;
-    if (phase == Phase::wait && !timeouts.runs_on_host) return seconds_ >= timeouts.timeout;
+    if (phase >= Phase::wait && !timeouts.runs_on_host) return seconds_ >= timeouts.timeout;
+    if (phase == Phase::rerun && has_spun(timeouts.timeout / 5, process)) return true;
 
     const double half = timeouts.timeout / 2;
     if (seconds_ < sampled_at_ + half) return false;
@@ -56,12 +58,20 @@ class Stopwatch {
   }
 
  private:
+  // For that long both by the clock and on the processor, which no load on the machine can cause.
+  bool has_spun(double seconds, const ChildProcess& process) {
+    const double used = process.usage().cpu_seconds;
+    if (!cpu_at_start_) cpu_at_start_ = used;
+    return seconds_ >= seconds && used - *cpu_at_start_ >= seconds;
+  }
+
   Clock::time_point last_ = Clock::now();
   double earlier_seconds_ = 0;
   double seconds_ = 0;
   double stopped_seconds_ = 0;
   double sampled_at_ = 0;
   double cpu_seconds_ = 0;
+  std::optional<double> cpu_at_start_;
   bool busy_ = false;
 };
 
@@ -140,8 +150,7 @@ Loss Worker::crashed(const std::string& how) const {
                         .call = calling_.call,
                         .detail = how,
                         .log = tail(process_->output(), kLogBytes)};
-  return {{.failure = failure, .kernels = kernels_},
-          calling_.phase == Phase::launch || calling_.phase == Phase::wait};
+  return {{.failure = failure, .kernels = kernels_}, calling_.phase >= Phase::launch};
 }
 
 Loss Worker::ended(const ProcessEnd& end) const {
@@ -162,10 +171,12 @@ Loss Worker::stalled(double seconds, bool busy) const {
     loss.on_device = calling_.call.starts_with("clEnqueue") || calling_.call == "clFinish";
     return loss;
   }
-  Loss loss =
-      crashed(busy ? "still busy at twelve times the timeout" : "no answer within the timeout");
+  const bool is_rerun = calling_.phase == Phase::rerun;
+  Loss loss = crashed(is_rerun ? "the kernel does not end"
+                      : busy   ? "still busy at twelve times the timeout"
+                               : "no answer within the timeout");
   loss.outcome.failure->kind = FailureKind::hang;
-  loss.was_busy = busy;
+  loss.was_busy = busy && !is_rerun;
   return loss;
 }
 

@@ -14,15 +14,6 @@
 namespace clprobe {
 namespace {
 
-bool is_signed_integer(Element element) {
-  using enum Element;
-  return element == i8 || element == i16 || element == i32 || element == i64;
-}
-
-std::uint64_t all_ones(Element element) {
-  return ~std::uint64_t{0} >> (64 - 8 * element_bytes(element));
-}
-
 // Where the bytes of a narrower value lie within a std::uint64_t.
 std::size_t low_bytes_at(std::size_t size) {
   return std::endian::native == std::endian::little ? 0 : sizeof(std::uint64_t) - size;
@@ -54,6 +45,21 @@ std::size_t element_bytes(Element element) {
 }
 
 bool is_floating(Element element) { return element >= Element::f16; }
+
+bool is_signed_integer(Element element) {
+  using enum Element;
+  return element == i8 || element == i16 || element == i32 || element == i64;
+}
+
+std::uint64_t all_ones(Element element) {
+  return ~std::uint64_t{0} >> (64 - 8 * element_bytes(element));
+}
+
+bool is_nan(Element element, std::uint64_t bits) {
+  return element == Element::f64
+             ? std::isnan(std::bit_cast<double>(bits))
+             : std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+}
 
 std::optional<std::uint64_t> parse_element(Element element, std::string_view text) {
   if (is_floating(element)) return parse_floating(element, std::string(text));

@@ -1,5 +1,7 @@
 #include "model/text.h"
 
+#include "model/units.h"
+
 #define UTF8PROC_STATIC
 #include <fmt/core.h>
 #include <utf8proc.h>
@@ -107,6 +109,13 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
     joined += part;
   }
   return joined;
+}
+
+std::string some_of(const std::vector<std::string>& names, std::size_t most) {
+  if (names.size() <= most || names.size() - most == 1) return join(names, ", ");
+  const auto end = names.begin() + static_cast<std::ptrdiff_t>(most);
+  return fmt::format("{} and {} more", join({names.begin(), end}, ", "),
+                     grouped(names.size() - most));
 }
 
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {

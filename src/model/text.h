@@ -16,6 +16,8 @@ bool contains_ignoring_case(std::string_view text, std::string_view part);
 // The non-empty pieces between any of `separators`.
 std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\r\n");
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
+// "a, b and 5 more".
+std::string some_of(const std::vector<std::string>& names, std::size_t most);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // The whole of `text` as a decimal number, or a hexadecimal one after "0x".

@@ -19,6 +19,7 @@ std::string option_words(const RunOptions& options) {
   for (const std::string& probe : options.probes) words += " --probe " + probe;
   for (const std::string& probe : options.skip) words += " --skip " + probe;
   if (options.memory_budget) words += " --memory-budget " + std::to_string(*options.memory_budget);
+  if (options.deep) words += " --deep";
   if (options.beyond) words += " --beyond";
   if (options.thorough) words += " --thorough";
   return words;
@@ -86,13 +87,6 @@ std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& 
 doc::Tone tone_of(Severity severity) {
   return std::array{doc::Tone::note, doc::Tone::warning, doc::Tone::error}.at(
       static_cast<std::size_t>(severity));
-}
-
-std::string some_of(const std::vector<std::string>& names, std::size_t most) {
-  if (names.size() <= most || names.size() - most == 1) return join(names, ", ");
-  const auto end = names.begin() + static_cast<std::ptrdiff_t>(most);
-  return fmt::format("{} and {} more", join({names.begin(), end}, ", "),
-                     grouped(names.size() - most));
 }
 
 std::string severity_counts(const std::vector<Severity>& severities) {

@@ -40,9 +40,6 @@ inline bool is_grave(const Finding& finding) {
 
 doc::Tone tone_of(Severity severity);
 
-// "a, b and 5 more".
-std::string some_of(const std::vector<std::string>& names, std::size_t most);
-
 // "1 error, 2 notes", or an empty string.
 std::string severity_counts(const std::vector<Severity>& severities);
 

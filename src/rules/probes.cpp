@@ -150,7 +150,12 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
 
 void judge_feature(const FeatureResult& feature, const Properties& device,
                    std::vector<Finding>& findings) {
-  if (feature.result == Support::inconclusive && !told_elsewhere(feature.stopped_by)) {
+  const bool was_held_back =
+      !feature.cases.empty() && feature.stopped_by == Stop::none &&
+      std::none_of(feature.cases.begin(), feature.cases.end(),
+                   [](const CaseResult& each) { return each.result == Support::inconclusive; });
+  if (feature.result == Support::inconclusive && !told_elsewhere(feature.stopped_by) &&
+      !was_held_back) {
     findings.push_back(undecided_probe(feature.probe, feature.reason));
   }
   if (feature.result != Support::broken) return;
@@ -180,10 +185,16 @@ void judge_feature(const FeatureResult& feature, const Properties& device,
         "probably in your file.";
   }
   std::optional<Impact> worst;
+  std::string workarounds;
   for (const CaseResult& each : cases_of(feature, device)) {
-    if (each.result == Support::broken) worst = std::max(worst.value_or(each.impact), each.impact);
+    if (each.result != Support::broken) continue;
+    worst = std::max(worst.value_or(each.impact), each.impact);
+    const Case* known = find_case(each.id);
+    if (known != nullptr && workarounds.find(known->info.workaround) == std::string::npos)
+      workarounds += known->info.workaround + " ";
   }
   if (worst) findings.back().impact = *worst;
+  findings.back().advice.insert(0, workarounds);
 }
 
 // The reasons of the device's probes that were cut short by `stop`.

@@ -115,12 +115,12 @@ class StepRunner {
 
     cl_event event = nullptr;
     const auto start = Clock::now();
-    CLPROBE_CALL(clEnqueueNDRangeKernel, Phase::launch)
+    CLPROBE_CALL(clEnqueueNDRangeKernel, launch.warmed_up ? Phase::rerun : Phase::launch)
     (queue, kernel.handle.get(), static_cast<cl_uint>(shape.global.size()),
      launch.offset != 0 ? offset.data() : nullptr, shape.global.data(),
      shape.local.empty() ? nullptr : shape.local.data(), 0U, nullptr, &event);
     const Owned owner(event);
-    CLPROBE_CALL(clFinish, Phase::wait)(queue);
+    CLPROBE_CALL(clFinish, launch.warmed_up ? Phase::rerun : Phase::wait)(queue);
     LaunchTime time{seconds_since(start)};
 
     cl_int status = CL_COMPLETE;

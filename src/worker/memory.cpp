@@ -29,22 +29,43 @@ std::vector<std::uint32_t> host_copy(const Memory& memory) {
   return words;
 }
 
+// Floats in the order of their values, with -0 just under +0.
+std::int64_t rank_of(Element element, std::uint64_t bits) {
+  const std::uint64_t sign = std::uint64_t{1} << (8 * element_bytes(element) - 1);
+  const auto size = static_cast<std::int64_t>(bits & (sign - 1));
+  return (bits & sign) != 0 ? -size - 1 : size;
+}
+
+bool is_within(Element element, std::uint64_t bits, std::uint64_t low, std::uint64_t high) {
+  if (is_nan(element, low)) return is_nan(element, bits);
+  return rank_of(element, low) <= rank_of(element, bits) &&
+         rank_of(element, bits) <= rank_of(element, high);
+}
+
+std::string place_in(const Span& span, std::uint64_t index, std::size_t elements) {
+  if (index < span.names.size()) return span.names[index];
+  if (span.label.empty())
+    return "word " + grouped((span.words.empty() ? span.first : span.offset) + index);
+  return elements > 1 ? fmt::format("{}, element {}", span.label, grouped(index)) : span.label;
+}
+
 void compare(const Span& span, const std::uint32_t* found) {
   const std::vector<std::uint32_t> words = words_of(span, 0, span.count);
   if (std::equal(words.begin(), words.end(), found)) return;
-  const auto wanted = unpack_elements(span.element, words);
-  const auto seen = unpack_elements(span.element, {found, found + span.count});
-  const auto [expected, got] = std::mismatch(wanted.begin(), wanted.end(), seen.begin());
-  const std::uint64_t index = expected - wanted.begin();
-  const std::string place =
-      span.label.empty()
-          ? "word " + grouped((span.words.empty() ? span.first : span.offset) + index)
-      : wanted.size() > 1 ? fmt::format("{}, element {}", span.label, grouped(index))
-                          : span.label;
-  throw CallFailed{{.kind = FailureKind::wrong_data,
-                    .detail = fmt::format("{}: expected {}, got {}", place,
-                                          element_text(span.element, *expected),
-                                          element_text(span.element, *got))}};
+  const Element element = span.element;
+  const auto low = unpack_elements(element, words);
+  const auto high = span.highest.empty() ? low : unpack_elements(element, span.highest);
+  const auto seen = unpack_elements(element, {found, found + span.count});
+  for (std::size_t i = 0; i < seen.size(); ++i) {
+    if (span.highest.empty() ? seen[i] == low[i] : is_within(element, seen[i], low[i], high[i]))
+      continue;
+    const std::string upto = high[i] == low[i] ? "" : " to " + element_text(element, high[i]);
+    throw CallFailed{{.kind = FailureKind::wrong_data,
+                      .element = span.names.empty() ? std::nullopt : std::optional(i),
+                      .detail = fmt::format(
+                          "{}: expected {}{}, got {}", place_in(span, i, seen.size()),
+                          element_text(element, low[i]), upto, element_text(element, seen[i]))}};
+  }
 }
 
 cl_mem_object_type image_type_of(MemoryKind kind) {

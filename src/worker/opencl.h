@@ -28,6 +28,11 @@ struct NoEvidence {
   std::string reason;
 };
 
+// The device does not claim what a host case is about.
+struct NotAdvertised {
+  std::string reason;
+};
+
 void tell_supervisor(const Message& message);
 
 // Where calls are looked up by name: in the loader, or in a driver that was opened without one.

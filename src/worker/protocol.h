@@ -85,8 +85,11 @@ using Request =
     std::variant<ListRequest, InfoRequest, OpenRequest, FormatsRequest, LoadRequest, Trial>;
 
 // The kind of work under way decides how long it may take, and what a stall or a crash means.
-enum class Phase { query, set_up, launch, wait };
-constexpr auto names_of(Phase /*tag*/) { return std::array{"query", "set-up", "launch", "wait"}; }
+// `rerun` is the launch of a kernel that has been warmed up, and the wait for it.
+enum class Phase { query, set_up, launch, wait, rerun };
+constexpr auto names_of(Phase /*tag*/) {
+  return std::array{"query", "set-up", "launch", "wait", "rerun"};
+}
 
 // Progress: sent before the call is made.
 struct Calling {

@@ -40,6 +40,8 @@ Message answer(Server& server, const std::string& line) {
     return Outcome{failed.failure};
   } catch (const NoEvidence& missing) {
     return Outcome::not_decided(missing.reason);
+  } catch (const NotAdvertised& missing) {
+    return Outcome{.undecided = Undecided{.reason = missing.reason, .not_advertised = true}};
   } catch (const std::bad_alloc&) {
     return Outcome::not_decided("the worker ran out of memory", Stop::machine);
   } catch (const std::exception& error) {

@@ -1,0 +1,121 @@
+#include "audit/jobs.h"
+
+#include <algorithm>
+#include <map>
+#include <memory>
+
+#include "audit/probe_runs.h"
+#include "cases/case_trial.h"
+#include "registry.h"
+#include "system/console.h"
+
+namespace clprobe {
+namespace {
+
+// With the controls that they need.
+std::vector<const Case*> selected_cases(const RunOptions& options) {
+  std::vector<const Case*> cases;
+  bool needs_controls = false;
+  for (const FeatureProbe& probe : feature_probes()) {
+    for (const Case& each : probe.cases) {
+      if (probe.info.id == kSmokeProbe || !is_case_selected(probe.info, each.info.id, options))
+        continue;
+      cases.push_back(&each);
+      needs_controls = needs_controls || !probe.attribute.empty();
+    }
+  }
+  for (const Case& control : attribute_controls().cases) {
+    if (needs_controls) cases.push_back(&control);
+  }
+  return cases;
+}
+
+// A case comes in a later round than its prerequisite.
+std::size_t round_of(const Case& each, const Properties& device) {
+  constexpr std::size_t kRiskyRound = 100;
+  const Case* before = find_case(each.prerequisite());
+  return std::max(before != nullptr ? round_of(*before, device) + 1 : 0,
+                  is_risky(each, device) ? kRiskyRound : 0);
+}
+
+}  // namespace
+
+std::string_view Job::name() const {
+  return limit != nullptr ? limit->info.id : probe_of(batch.front()->info.id);
+}
+
+void Job::run(Lane& lane) {
+  const std::size_t refusals = lane.memory_refusals();
+  if (limit != nullptr) {
+    result = run_limit_probe(*limit, lane);
+  } else {
+    runs = run_batch(batch, lane);
+  }
+  found_memory_taken = lane.memory_refusals() > refusals;
+}
+
+bool Job::wants_another_try() const {
+  return found_memory_taken || (result && result->stopped_by == Stop::machine) ||
+         std::any_of(runs.begin(), runs.end(), [](const auto& entry) {
+           return entry.second.outcome.undecided.value_or(Undecided()).stop == Stop::machine;
+         });
+}
+
+std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) {
+  std::vector<Job> jobs;
+  for (const LimitProbe& probe : limit_probes()) {
+    if (is_selected(probe.info, options)) jobs.push_back({.limit = &probe});
+  }
+  std::map<std::size_t, std::vector<const Case*>> rounds;
+  for (const Case* each : selected_cases(options)) {
+    if (why_unsupported(*each, device).empty()) rounds[round_of(*each, device)].push_back(each);
+  }
+  std::map<std::string_view, std::size_t> job_of;  // by case
+  std::vector<std::size_t> safe_jobs(jobs.size());
+  for (std::size_t i = 0; i < jobs.size(); ++i) safe_jobs[i] = i;
+  for (const auto& [round, cases] : rounds) {
+    for (Batch& batch : plan_batches(cases, device, options.fresh_workers ? 1 : kLargestBatch)) {
+      for (const Case* each : batch) job_of[each->info.id] = jobs.size();
+      Job job{.batch = std::move(batch)};
+      if (!is_risky(*job.batch.front(), device)) {
+        safe_jobs.push_back(jobs.size());
+      } else if (needs_caution(device)) {  // a fault there stops the card
+        job.waits_for = safe_jobs;
+      }
+      if (const auto before = job_of.find(job.batch.front()->prerequisite());
+          before != job_of.end())
+        job.waits_for.push_back(job.prerequisite.emplace(before->second));
+      jobs.push_back(std::move(job));
+    }
+  }
+  return jobs;
+}
+
+void JobBoard::run(std::size_t index, Lane& lane) {
+  Job& job = jobs_[index];
+  // Even if the job throws, those that wait for it must go on.
+  const std::shared_ptr<void> mark_done(nullptr, [&](void* /*nothing*/) {
+    const std::lock_guard lock(mutex_);
+    done_[index] = true;
+    one_is_done_.notify_all();
+  });
+  {
+    std::unique_lock lock(mutex_);
+    one_is_done_.wait(lock, [&] {
+      return std::all_of(job.waits_for.begin(), job.waits_for.end(),
+                         [&](std::size_t other) { return done_[other]; });
+    });
+  }
+  if (job.prerequisite) {
+    const CaseRuns& runs = jobs_[*job.prerequisite].runs;
+    const auto before = runs.find(job.batch.front()->prerequisite());
+    if (before != runs.end() && !lane.target().card.stopped &&
+        (before->second.outcome.failure || before->second.was_held_back)) {
+      for (const Case* each : job.batch) job.runs[each->info.id] = {.was_held_back = true};
+      return;
+    }
+  }
+  if (!interrupted() || job.limit == nullptr) job.run(lane);
+}
+
+}  // namespace clprobe
