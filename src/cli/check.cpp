@@ -92,6 +92,7 @@ Report report_to_check(const CheckRequest& request, CheckInputs& inputs) {
                         .probes = run.probes,
                         .skip = run.skip,
                         .user_probes = run.user_probes,
+                        .deep = run.deep,
                         .beyond = run.beyond}) {
     log_warning("a file is judged as it is: options that steer probes have no effect on it");
   }

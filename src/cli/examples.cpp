@@ -9,6 +9,7 @@ constexpr Example kExamples[] = {
     {"", "check --baseline report.json", "Fail if anything has got worse since that report"},
     {"", "explain CL_OUT_OF_RESOURCES", "Look up an error code, a finding or a word"},
     {"audit", "-d gpu -o report.json", "Audit the GPUs, and save a file for a bug report"},
+    {"audit", "--deep -o report.json", "Try every built-in, format and extension too"},
     {"audit", "--probe constant-buffer", "See whether the constant buffer is as large as claimed"},
     {"audit", "--skip compiler -v", "Name each step first, in case the machine freezes"},
     {"audit", "--probe-file my-bug.cl", "Run a probe of your own as well"},

@@ -116,8 +116,9 @@ class DeviceCheck {
   void require_asked_results(const RunOptions& asked) {
     std::vector<std::string> missing;
     for (const ProbeInfo& probe : all_probe_infos()) {
-      const bool named = !asked.probes.empty() || std::count(asked.user_probes.begin(),
-                                                             asked.user_probes.end(), probe.id) > 0;
+      const bool named =
+          !asked.probes.empty() || (asked.deep && probe.deep) ||
+          std::count(asked.user_probes.begin(), asked.user_probes.end(), probe.id) > 0;
       if (named && is_selected(probe, asked) && !run_.contains(probe.id))
         missing.emplace_back(probe.id);
     }

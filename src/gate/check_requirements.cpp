@@ -30,8 +30,9 @@ Assessment not_run(std::string_view id, const Report& report) {
   const ProbeInfo* probe = known_probe(id);
   return {std::nullopt,
           id == probe_of(id) ? "the probe was not run" : fmt::format("{} was not run", id),
-          probe != nullptr && probe->beyond_only
-              ? "This probe runs only with --beyond."
+          probe != nullptr && probe->beyond_only ? "This probe runs only with --beyond."
+          : probe != nullptr && probe->deep
+              ? "This probe runs only with --deep."
               : fmt::format("Run an audit whose --probe and --skip let {} run.", id)};
 }
 

@@ -36,8 +36,11 @@ bool narrow_cases(FeatureResult& feature, const Device& device, const RunOptions
 bool is_asked_for(std::string_view id, const RunOptions& asked) {
   const ProbeInfo* info = known_probe(probe_of(id));
   if (info == nullptr) return asked.probes.empty();
-  const RunOptions choice{
-      .probes = asked.probes, .skip = asked.skip, .user_probes = asked.user_probes, .beyond = true};
+  const RunOptions choice{.probes = asked.probes,
+                          .skip = asked.skip,
+                          .user_probes = asked.user_probes,
+                          .deep = true,
+                          .beyond = true};
   return id == info->id ? is_selected(*info, choice) : is_case_selected(*info, id, choice);
 }
 

@@ -106,7 +106,7 @@ std::string requirement_text(const std::string& selector, const std::vector<cons
              contradiction(*feature).empty() &&
              std::none_of(feature->cases.begin(), feature->cases.end(), is_left_out);
     };
-    if (probe.beyond_only) continue;
+    if (probe.beyond_only || probe.deep) continue;
     if (std::all_of(like.begin(), like.end(), works)) {
       features.emplace_back(probe.id);
     } else if (const auto size = safe_size(probe, like)) {

@@ -94,7 +94,7 @@ void prune_report(Report& report) {
 const std::map<std::string_view, std::string_view> kKeptFields{
     {"", "schema_version tool source options host drivers findings platforms unselected"},
     {"tool", "name version"},
-    {"options", "devices probes skip user_probes beyond"},
+    {"options", "devices probes skip user_probes deep beyond"},
     {"host", "variables device_nodes"},
     {"drivers", "library status conflict"},
     {"conflict", "with failure"},
