@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -23,6 +24,10 @@ struct KernelFacts {
   // These two only with Trial::describe_kernels, and where the driver tells.
   std::optional<std::uint64_t> constant_arguments;
   std::optional<std::uint64_t> local_arguments;
+  // Each as a declaration without its name: "__constant float*", "__write_only image2d_t".
+  std::optional<std::vector<std::string>> arguments;
+  std::optional<Failure> failure;                // it could not be created
+  std::map<std::string, std::uint64_t> figures;  // an offline compiler's, such as registers
 
   static void fields(auto& self, auto& field) {
     field("name", self.name);
@@ -33,6 +38,8 @@ struct KernelFacts {
     field("required_group", self.required_group);
     field("constant_arguments", self.constant_arguments);
     field("local_arguments", self.local_arguments);
+    field("arguments", self.arguments);
+    field("failure", self.failure);
   }
 };
 

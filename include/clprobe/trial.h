@@ -197,13 +197,17 @@ using Step = std::variant<Launch, Sweep, HostCall>;
 struct Program {
   std::string source;  // OpenCL C; empty for a trial that launches nothing
   std::string options;
+  std::vector<std::uint32_t> spirv;          // in place of the source
+  std::vector<std::string> skipped_kernels;  // that Trial::describe_kernels must not create
 
-  bool empty() const { return source.empty(); }
+  bool empty() const { return source.empty() && spirv.empty(); }
 
   bool operator==(const Program&) const = default;
   static void fields(auto& self, auto& field) {
     field("source", self.source);
     field("options", self.options);
+    field("spirv", self.spirv);
+    field("skipped_kernels", self.skipped_kernels);
   }
 };
 
