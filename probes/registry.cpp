@@ -6,6 +6,7 @@
 
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
+#include "functions/builtin.h"
 #include "limits/limits.h"
 #include "model/text.h"
 
@@ -31,6 +32,7 @@ struct FeatureRegistry {
         }
       }
     }
+    for (FeatureProbe& probe : builtin_probes()) probes.push_back(std::move(probe));
   }
 };
 

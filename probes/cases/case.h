@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,8 @@ struct HeaderLine {
   [[noreturn]] void refuse(const std::string& why) const;
 };
 
+struct Builtin;
+
 struct Case {
   CaseInfo info;
   std::map<std::string, HeaderLine, std::less<>> settings;  // by key, with those of its probe
@@ -34,6 +37,8 @@ struct Case {
   std::string kernel;
   std::vector<std::string> parameters;  // the kernel's, by name, where they could be made out
   std::string expression;               // of a row
+
+  std::shared_ptr<const Builtin> builtin;  // of a row that a table of functions made
 
   // Of a host case: the C, with the helpers that it uses.
   std::string file;

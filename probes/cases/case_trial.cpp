@@ -4,19 +4,18 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "cases/conditions.h"
 #include "cases/values.h"
 #include "clprobe/errors.h"
+#include "functions/builtin.h"
 #include "kit.h"
 #include "model/elements.h"
 #include "model/text.h"
 
 namespace clprobe {
 namespace {
-
-// What an output holds before the launch, so that a kernel that does nothing cannot pass.
-constexpr std::uint8_t kUnwritten = 0xaa;
 
 Argument add_input_values(Trial& trial, const Values& values) {
   Memory object = values.shape;
@@ -40,6 +39,20 @@ Values expected_values(std::string_view text, const HeaderLine& line, std::uint3
   if (contains_ignoring_case(text, "nan"))
     line.refuse("results are compared bit for bit, and a NaN has many forms; store isnan() of it");
   return values;
+}
+
+// Lets each expected float be off by a share of itself.
+void widen(Span& span, const HeaderLine& line) {
+  const std::optional<std::uint64_t> bits = parse_element(Element::f32, line.text);
+  const float share = std::bit_cast<float>(static_cast<std::uint32_t>(bits.value_or(0)));
+  if (span.element != Element::f32 || !(share > 0 && share < 1))
+    line.refuse("it takes a share such as 1e-5, and outputs of type float");
+  for (std::uint32_t& word : span.words) {
+    const float value = std::bit_cast<float>(word);
+    const float error = std::isinf(value) ? 0 : std::fabs(value) * share;
+    word = std::bit_cast<std::uint32_t>(value == 0 ? -0.0F : value - error);
+    span.highest.push_back(std::bit_cast<std::uint32_t>(value + error));
+  }
 }
 
 class TrialMaker {
@@ -125,6 +138,7 @@ class TrialMaker {
     if (index < case_.parameters.size()) values.data.label = case_.parameters[index];
     if (!case_.expression.empty()) values.data.label = case_.expression;
     values.data.names = split(text_of("names"));
+    if (const HeaderLine* within = case_.setting("within")) widen(values.data, *within);
     object.expected = {values.data};
     if (items_ == 0) items_ = values.items;
     return add_memory(trial_, object);
@@ -214,16 +228,19 @@ std::string_view exceeded_limit(const Launch& launch, const Properties& device) 
 
 }  // namespace
 
-Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed) {
+Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed,
+                 std::optional<std::uint64_t> element) {
   std::uint32_t seed = run_seed;
   for (const char letter : each.info.id) seed = pattern(seed, letter);
-  return TrialMaker(each, device, seed).make();
+  return each.builtin ? builtin_trial(each, device, seed, element)
+                      : TrialMaker(each, device, seed).make();
 }
 
 std::string why_unsupported(const Case& each, const Properties& device) {
   for (const HeaderLine& need : each.needs) {
     if (!holds(need, device)) return "it needs " + need.text;
   }
+  if (each.builtin) return "";
   try {
     const Trial trial = case_trial(each, device, 0);
     const auto* launch = trial.steps.empty() ? nullptr : std::get_if<Launch>(&trial.steps.front());

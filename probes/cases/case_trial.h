@@ -3,14 +3,17 @@
 // From a case and a device to a trial.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "cases/case.h"
 
 namespace clprobe {
 
-// The case alone, in a program of its own. Throws UserError if its header is wrong.
-Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed);
+// The case alone, in a program of its own. Throws UserError if its header is wrong. With the
+// `element` of a built-in function's failure, only the call that failed.
+Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed,
+                 std::optional<std::uint64_t> element = std::nullopt);
 
 // Why the case is not for this device, as a clause; empty if it is.
 std::string why_unsupported(const Case& each, const Properties& device);

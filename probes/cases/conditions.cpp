@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "catalog/properties.h"
@@ -48,6 +49,13 @@ std::uint64_t exchange_group(const Properties& device) {
   return std::clamp<std::uint64_t>(std::min(largest_row(device), words / 2), 1, 65536);
 }
 
+// Nearly all of local memory: a kernel's own use of it counts against the figure.
+std::uint64_t local_words(const Properties& device) {
+  constexpr std::uint64_t kLeftToDriver = 256;
+  const std::uint64_t bytes = device.number("CL_DEVICE_LOCAL_MEM_SIZE").value_or(kKiB);
+  return (std::clamp(bytes, 2 * kLeftToDriver, kSmallBufferBytes) - kLeftToDriver) / kWordBytes;
+}
+
 bool takes_spirv(const Properties& device) {
   return device.text("CL_DEVICE_IL_VERSION")
              .value_or(device.text("CL_DEVICE_IL_VERSION_KHR").value_or(""))
@@ -88,6 +96,15 @@ constexpr Fact kFacts[] = {
     {"wide_sub_group", [](const Properties& d) { return sub_group_size(d, 1); }},
     {"largest_group", largest_row},
     {"exchange_group", exchange_group},
+    {"largest_group_2", [](const Properties& d) { return std::bit_floor(largest_row(d)); }},
+    {"local_words", local_words},
+    {"busy_groups",
+     [](const Properties& d) { return 4 * std::clamp<Number>(d.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1), 2, 128); }},
+    {"latest_c_version",
+     [](const Properties& d) -> Number {
+       const std::string option = modern_c_option(d);
+       return option.empty() ? 0 : option.ends_with("2.0") ? 200 : 300;
+     }},
 };
 
 std::uint64_t value_of(const std::string& name, const HeaderLine& line, const Properties& device) {

@@ -45,7 +45,7 @@ std::uint32_t Case::revision() const {
   ContentHash hash;
   hash("code", shared_source + own_source + host_code);
   for (const HeaderLine& line : arguments) hash(line.key, line.text);
-  for (const char* key : {"options", "global", "local", "offset", "warm-up"}) {
+  for (const char* key : {"options", "global", "local", "offset", "warm-up", "within"}) {
     if (const HeaderLine* line = setting(key)) hash(key, line->text);
   }
   return hash.value();

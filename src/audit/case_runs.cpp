@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "audit/probe_runs.h"
 #include "audit/probe_trials.h"
@@ -39,13 +40,16 @@ class BatchRunner {
   CaseRuns take_runs() { return std::move(runs_); }
 
   void run(const Batch& batch) {
-    if (batch.size() == 1) return record(*batch.front(), run_alone(*batch.front(), std::nullopt));
+    if (batch.size() == 1 && !batch.front()->builtin)
+      return record(*batch.front(), run_alone(*batch.front(), std::nullopt));
     if (batch.empty()) return;
     const std::vector<Trial> trials = batch_trials(batch, device_, lane_.target().options.seed);
     const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
     const Outcome built =
         trials_.run_once({trials.front().program}, name, {.may_be_rejected = true});
     if (built.build_refused() && reject_together(batch, trials.front().program)) return;
+    if (!built.passed() && batch.size() == 1)
+      return record(*batch.front(), run_alone(*batch.front(), built.failure));
     if (!built.passed()) return split(batch);
 
     for (std::size_t i = 0; i < batch.size(); ++i) {
@@ -60,6 +64,11 @@ class BatchRunner {
       const Outcome shared = run_in_batch();
       if (shared.passed() || shared.stopped_card || shared.not_advertised()) {
         record(each, shared);
+        continue;
+      }
+      if (std::optional<Outcome> wrong = repeat_wrong_result(each, trials[i], shared)) {
+        if (!was_upset && wrong->failure) trials_.trust_worker();
+        runs_[each.info.id] = {std::move(*wrong), lap()};
         continue;
       }
       const Outcome alone = run_alone(each, shared.failure);
@@ -93,6 +102,27 @@ class BatchRunner {
     return true;
   }
 
+  // A built-in function's wrong result harms no worker, and may recur for every type. So it is
+  // repeated in the same worker, and only the first few are also built as the one call that fails.
+  // Empty if that does not show the fault, and the case must go the long way.
+  std::optional<Outcome> repeat_wrong_result(const Case& each, const Trial& in_batch,
+                                             const Outcome& shared) {
+    constexpr int kBuiltAlone = 2;
+    if (!each.builtin || !shared.failure || !shared.failure->element) return std::nullopt;
+    const Trial one_call =
+        case_trial(each, device_, lane_.target().options.seed, shared.failure->element);
+    Outcome outcome =
+        trials_.repeat(built_alone_++ < kBuiltAlone ? one_call : in_batch, each.info.id);
+    if (outcome.passed()) built_alone_ = 0;
+    if (!outcome.failure || outcome.failure->kind != FailureKind::wrong_data)
+      return outcome.stopped_card ? std::optional(outcome) : std::nullopt;
+    outcome.failure = shared.failure;
+    std::string& detail = outcome.failure->detail;
+    detail.replace(0, detail.find(": expected"),
+                   one_call.memory.back().expected.front().names.front());
+    return outcome;
+  }
+
   // One that fails alone may well spoil the program for the others.
   bool has_guilty_case(const Batch& batch) const {
     return std::any_of(batch.begin(), batch.end(), [&](const Case* each) {
@@ -113,9 +143,12 @@ class BatchRunner {
   }
 
   // A case is charged the time since the one before it.
+  double lap() { return seconds_since(std::exchange(last_, Clock::now())); }
+
+  // It is the whole case that failed here, so no one element stands for it.
   void record(const Case& each, Outcome outcome) {
-    runs_[each.info.id] = {std::move(outcome), seconds_since(last_)};
-    last_ = Clock::now();
+    if (outcome.failure) outcome.failure->element.reset();
+    runs_[each.info.id] = {std::move(outcome), lap()};
   }
 
   template <class Run>
@@ -160,6 +193,7 @@ class BatchRunner {
   ProbeTrials trials_;
   const Properties& device_;
   CaseRuns runs_;
+  int built_alone_ = 0;
   Clock::time_point last_ = Clock::now();
 };
 

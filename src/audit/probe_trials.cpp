@@ -59,6 +59,13 @@ Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, Trial
   return outcome;
 }
 
+Outcome ProbeTrials::repeat(const Trial& trial, const std::string& label) {
+  const TrialTerms terms{.keep_after_refusal = true, .keep_after_wrong_data = true};
+  const Outcome outcome = run_once(trial, label, terms);
+  const bool is_wrong = outcome.failure && outcome.failure->kind == FailureKind::wrong_data;
+  return is_wrong && !outcome.stopped_card ? interleave(trial, label, terms, outcome) : outcome;
+}
+
 Outcome ProbeTrials::interleave(const Trial& trial, const std::string& label,
                                 const TrialTerms& terms, const Outcome& failed) {
   bool has_control = !terms.is_smoke;

@@ -31,6 +31,11 @@ class ProbeTrials {
   // outcome is its pass, or is undecided.
   Outcome confirm(const Trial& trial, const std::string& label, TrialTerms terms);
 
+  // The same without the fresh worker, for wrong data from a kernel that can have harmed nothing.
+  Outcome repeat(const Trial& trial, const std::string& label);
+  // Keeps the worker after such a failure.
+  void trust_worker() { upset_ = false; }
+
   // After a result did not repeat: runs the plainest kernel many times, to see if any launch may
   // fail.
   bool device_is_unstable();

@@ -226,8 +226,8 @@ class TrialWriter {
                          return b - a != values[1] - values[0] || b < a;
                        }) == values.end();
     if (values.size() <= kLongestLiteral || !rises) return "";
-    if (!is_floating(span.element)) return code_.column(values, "j");
-    return values[0] == values[1] ? c_literal(span.element, values[0]) : "";
+    if (values[0] == values[1]) return c_literal(span.element, values[0]);
+    return is_floating(span.element) ? "" : code_.column(values, "j");
   }
 
   // Adds to `before` what puts an object's contents on the host, and returns the pointer to them.
@@ -344,10 +344,31 @@ class TrialWriter {
             {index}};
   }
 
+  // Element j of the span.
+  std::string element_of(const Span& span) {
+    const std::string formula = formula_of(span);
+    return formula.empty() ? fmt::format("({}[]){}[j]", c_type(span.element), c_values(span))
+                           : formula;
+  }
+
+  Statement range_check(const Span& span) {
+    Span highest = span;
+    highest.words = span.highest;
+    return {fmt::format(
+        "for (unsigned j = 0; j < {0}; j++) {{\n  {1} low = {2}, high = {3}, got = (({1} "
+        "*)words)[j];\n"
+        "  int exact = !memcmp(&low, &high, sizeof got); /* then the sign of a zero counts */\n"
+        "  if (low != low ? got == got : exact ? memcmp(&low, &got, sizeof got) != 0 : !(got >= "
+        "low && got <= high))\n"
+        "    FAIL(\"element %u: expected {4} to {4}, got {4}\\n\", j, low, high, got);\n}}",
+        span.count * kWordBytes / element_bytes(span.element), c_type(span.element),
+        element_of(span), element_of(highest), span.element == Element::f32 ? "%.9g" : "%.17g")};
+  }
+
   // Floats are compared by their bits, so that the sign of a zero counts.
   Statement literal_check(const Span& span) {
+    if (!span.highest.empty()) return range_check(span);
     const std::string type = c_type(span.element);
-    const std::string formula = formula_of(span);
     const std::size_t count = span.count * kWordBytes / element_bytes(span.element);
     const std::string got = fmt::format("(({} *)words)[j]", type);
     const bool as_float = is_floating(span.element) && span.element != Element::f16;
@@ -359,8 +380,8 @@ class TrialWriter {
     return {fmt::format(
         "for (unsigned j = 0; j < {0}; j++) {{\n  {1} good = {2}, got = {3};\n"
         "  if ({4}) FAIL(\"element %u: expected {5}, got {5}\\n\", j, good{6}, got{6});\n}}",
-        count, type, formula.empty() ? fmt::format("({}[]){}[j]", type, c_values(span)) : formula,
-        got, as_float ? "memcmp(&good, &got, sizeof got)" : "got != good", format, cast)};
+        count, type, element_of(span), got,
+        as_float ? "memcmp(&good, &got, sizeof got)" : "got != good", format, cast)};
   }
 
   void write_checks(std::size_t index, const Memory& object) {

@@ -61,7 +61,7 @@ void compare(const Span& span, const std::uint32_t* found) {
       continue;
     const std::string upto = high[i] == low[i] ? "" : " to " + element_text(element, high[i]);
     throw CallFailed{{.kind = FailureKind::wrong_data,
-                      .element = span.names.empty() ? std::nullopt : std::optional(i),
+                      .element = span.label.empty() ? std::nullopt : std::optional(i),
                       .detail = fmt::format(
                           "{}: expected {}{}, got {}", place_in(span, i, seen.size()),
                           element_text(element, low[i]), upto, element_text(element, seen[i]))}};

@@ -1,0 +1,326 @@
+// From a row of a table to a case, and from that to a trial.
+
+#include "functions/builtin.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+#include <cctype>
+#include <cmath>
+#include <memory>
+
+#include "cases/conditions.h"
+#include "functions/samples.h"
+#include "kit.h"
+#include "model/elements.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::array<std::uint32_t, 5> kLanes{2, 3, 4, 8, 16};
+constexpr std::uint64_t kGroup = 16;
+constexpr std::size_t kWholeVectors = 48;  // a count of samples that every width and kGroup divide
+
+// Narrow types travel as wider ones, which C has too and which show stray high bits.
+Element carrier_of(Element type) {
+  if (is_floating(type)) return type == Element::f64 ? type : Element::f32;
+  if (bits_of(type) == 64) return type;
+  return is_signed_integer(type) ? Element::i32 : Element::u32;
+}
+
+std::uint64_t carried(Element type, Real value) {
+  const Element carrier = carrier_of(type);
+  if (carrier == Element::f64) return std::bit_cast<std::uint64_t>(static_cast<double>(value));
+  if (carrier == Element::f32) return std::bit_cast<std::uint32_t>(static_cast<float>(value));
+  const auto size = static_cast<std::uint64_t>(std::fabs(value));
+  return (value < 0 ? -size : size) & all_ones(carrier);
+}
+
+Real operand(const Operands& call, std::size_t index) {
+  return std::array{call.a, call.b, call.c}.at(index);
+}
+
+std::string value_text(Element type, Real value) {
+  return element_text(carrier_of(type), carried(type, value));
+}
+
+std::string source_literal(Element type, Real value) {
+  if (std::isnan(value)) return "NAN";
+  if (std::isinf(value)) return value < 0 ? "-INFINITY" : "INFINITY";
+  if (is_floating(type))
+    return fmt::format("{:#}{}", static_cast<double>(value), type == Element::f64 ? "" : "f");
+  if (value < 0 && value == lowest_of(type)) return value_text(type, value + 1) + " - 1";
+  return value_text(type, value) + (is_signed_integer(type) ? "" : "U");
+}
+
+// The ways in which a kernel makes the call. Each gives a stretch of the output, in this order.
+// `compared` tests the result against its top bit, which shows what an optimiser assumes of it.
+enum class Form { scalar, vector, compared, constant };
+
+struct Stretch {
+  Form form;
+  std::vector<Operands> calls;
+};
+
+class BuiltinKernel {
+ public:
+  explicit BuiltinKernel(const Case& each) : name_(each.kernel), builtin_(*each.builtin) {
+    std::uint32_t hash = 0;
+    for (const char letter : each.info.id) hash = pattern(hash, letter);
+    const auto widths =
+        std::upper_bound(kLanes.begin(), kLanes.end(), builtin_.widest) - kLanes.begin();
+    if (widths > 0) width_ = kLanes.at((hash >> 8U) % widths);
+  }
+
+  std::vector<Stretch> stretches(const std::vector<Operands>& samples,
+                                 const Operands& blank) const {
+    std::vector<Stretch> all{{Form::scalar, samples}};
+    if (width_ > 0) all.push_back({Form::vector, samples});
+    if (!is_floating(builtin_.inputs.front()) && !is_floating(builtin_.result))
+      all.push_back({Form::compared, samples});
+    all.push_back({Form::constant, constants_of(builtin_, blank)});
+    return all;
+  }
+
+  std::string source(const std::vector<Stretch>& stretches) const {
+    std::string text = fmt::format("__kernel void {}(", name_);
+    for (std::size_t i = 0; i < builtin_.inputs.size(); ++i)
+      text += fmt::format("__global {} *{}_, ", name_of(carrier_of(builtin_.inputs[i])), "abc"[i]);
+    text +=
+        fmt::format("__global {} *out) {{\n  uint i = get_global_id(0), n = get_global_size(0);\n",
+                    name_of(carrier_of(builtin_.result)));
+    for (const Stretch& stretch : stretches) {
+      if (&stretch != &stretches.front()) text += "  out += n;\n";
+      text += statements(stretch);
+    }
+    return text + "}\n";
+  }
+
+  Allowed allowed(Form form, Operands call) const {
+    call.is_vector = form == Form::vector;
+    const Allowed allowed = builtin_.allowed(call).value_or(kAnyNumber);
+    return form == Form::compared ? exactly(allowed.low == top_bit() ? 1 : 0) : allowed;
+  }
+
+  // "pow(2, -0.5), in a vector of 4"
+  std::string label(Form form, const Operands& call) const {
+    const std::string text = " " + replace_all(builtin_.expression, "#", "") + " ";
+    const auto is_of_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
+    std::string label;
+    for (std::size_t i = 1; i + 1 < text.size(); ++i) {
+      const std::size_t input = std::string_view("abc").find(text[i]);
+      const bool is_input =
+          input < builtin_.inputs.size() && !is_of_word(text[i - 1]) && !is_of_word(text[i + 1]);
+      label +=
+          is_input ? value_text(builtin_.inputs[input], operand(call, input)) : text.substr(i, 1);
+    }
+    if (form == Form::vector) return fmt::format("{}, in a vector of {}", label, width_);
+    if (form == Form::compared) return label + " == " + value_text(builtin_.result, top_bit());
+    return form == Form::constant ? label + ", of constants" : label;
+  }
+
+ private:
+  Real top_bit() const {
+    return is_signed_integer(builtin_.result) ? lowest_of(builtin_.result)
+                                              : std::ldexp(1.0L, bits_of(builtin_.result) - 1);
+  }
+
+  // Declares the inputs, each as `value` gives it, and then the result `r`.
+  std::string call_text(const std::string& width,
+                        const std::function<std::string(std::size_t)>& value) const {
+    std::string text;
+    for (std::size_t i = 0; i < builtin_.inputs.size(); ++i)
+      text += fmt::format("{}{} {} = {}; ", name_of(builtin_.inputs[i]), width, "abc"[i], value(i));
+    if (builtin_.temporary) text += fmt::format("{}{} t; ", name_of(*builtin_.temporary), width);
+    const Element result =
+        width.empty() ? builtin_.result : builtin_.vector_result.value_or(builtin_.result);
+    return text + fmt::format("{}{} r = {};", name_of(result), width,
+                              replace_all(builtin_.expression, "#", width));
+  }
+
+  std::string vector_statement() const {
+    const std::string width = std::to_string(width_);
+    std::string stores;
+    for (std::uint32_t lane = 0; lane < width_; ++lane)
+      stores += fmt::format(" out[i + {0}] = r.s{0:x};", lane);
+    const auto load = [&](std::size_t input) {
+      const std::string_view type = name_of(builtin_.inputs[input]);
+      std::vector<std::string> lanes(width_);
+      for (std::uint32_t lane = 0; lane < width_; ++lane)
+        lanes[lane] = fmt::format("({}){}_[i + {}]", type, "abc"[input], lane);
+      return fmt::format("({}{})({})", type, width, join(lanes, ", "));
+    };
+    return fmt::format("  if (i % {} == 0) {{\n    {}\n   {}\n  }}\n", width,
+                       call_text(width, load), stores);
+  }
+
+  std::string statements(const Stretch& stretch) const {
+    if (stretch.form == Form::vector) return vector_statement();
+    if (stretch.form != Form::constant) {
+      const auto load = [](std::size_t input) { return fmt::format("{}_[i]", "abc"[input]); };
+      const std::string test =
+          stretch.form == Form::compared ? " == " + source_literal(builtin_.result, top_bit()) : "";
+      return fmt::format("  {{ {} out[i] = r{}; }}\n", call_text("", load), test);
+    }
+    std::string text;
+    for (std::size_t i = 0; i < stretch.calls.size(); ++i) {
+      const auto literal = [&](std::size_t input) {
+        return source_literal(builtin_.inputs[input], operand(stretch.calls[i], input));
+      };
+      text += fmt::format("    {{ {} out[{}] = r; }}\n", call_text("", literal), i);
+    }
+    return "  if (i == 0) {\n" + text + "  }\n";
+  }
+
+  const std::string& name_;
+  const Builtin& builtin_;
+  std::uint32_t width_ = 0;
+};
+
+// Of each floating type: the extension that brings it, and the query that describes it.
+struct FloatingType {
+  Element type;
+  std::string_view extension;
+  std::string_view config;
+};
+constexpr FloatingType kConfigs[] = {{Element::f32, "", "CL_DEVICE_SINGLE_FP_CONFIG"},
+                                     {Element::f64, "cl_khr_fp64", "CL_DEVICE_DOUBLE_FP_CONFIG"},
+                                     {Element::f16, "cl_khr_fp16", "CL_DEVICE_HALF_FP_CONFIG"}};
+
+bool uses(const Builtin& builtin, Element type) {
+  return builtin.result == type || builtin.vector_result == type ||
+         std::count(builtin.inputs.begin(), builtin.inputs.end(), type) > 0;
+}
+
+Operands blank_for(const Builtin& builtin, const Properties& device) {
+  Operands blank{.type = builtin.inputs.front(),
+                 .result = builtin.result,
+                 .flushes = builtin.may_flush,
+                 .is_embedded = is_embedded(device)};
+  for (const FloatingType& each : kConfigs) {
+    if (uses(builtin, each.type) &&
+        !holds({.text = fmt::format("{} & CL_FP_DENORM", each.config)}, device))
+      blank.flushes = true;
+  }
+  return blank;
+}
+
+Case case_of(const BuiltinFamily& family, Builtin builtin) {
+  const std::string name = fmt::format("{}-{}", builtin.name, name_of(builtin.inputs.front()));
+  Case each{.info = {fmt::format("{}/{}", family.probe, name), name, std::string(family.clause),
+                     Impact::edge},
+            .kernel = "try_" + replace_all(name, "-", "_"),
+            .expression = builtin.expression};
+  const auto need = [&](std::string_view condition) {
+    if (!condition.empty()) each.needs.push_back({"needs", std::string(condition)});
+  };
+  need(builtin.needs);
+  for (const auto& [type, extension, config] : kConfigs) {
+    if (!uses(builtin, type)) continue;
+    need(extension);
+    need(fmt::format("{0} & CL_FP_INF_NAN and {0} & CL_FP_ROUND_TO_NEAREST", config));
+    if (!extension.empty())
+      each.own_source += fmt::format("#pragma OPENCL EXTENSION {} : enable\n", extension);
+  }
+  if (uses(builtin, Element::i64) || uses(builtin, Element::u64)) need("int64");
+  need("opencl_c_version >= 1.1");
+  if (builtin.needs_latest_c) each.settings["options"] = {"options", "{latest_c}"};
+  for (const Element input : builtin.inputs)
+    each.arguments.push_back({"in", std::string(name_of(carrier_of(input)))});
+  each.arguments.push_back({"out", std::string(name_of(carrier_of(builtin.result)))});
+
+  const Operands blank{.type = builtin.inputs.front(), .result = builtin.result};
+  each.builtin = std::make_shared<const Builtin>(std::move(builtin));
+  const BuiltinKernel kernel(each);
+  each.own_source += kernel.source(kernel.stretches({}, blank));
+  return each;
+}
+
+Span carried_span(Element type, const std::vector<std::uint64_t>& values) {
+  Span span = literal_words(pack_elements(carrier_of(type), values, 0));
+  span.element = carrier_of(type);
+  return span;
+}
+
+// The one call that gives an element of the output, as often as makes the same launch.
+std::optional<Stretch> narrowed(const std::vector<Stretch>& stretches, std::uint64_t element) {
+  for (const Stretch& stretch : stretches) {
+    if (element < stretch.calls.size())
+      return Stretch{stretch.form, std::vector(stretch.form == Form::constant ? 1 : kWholeVectors,
+                                               stretch.calls[element])};
+    element -= stretch.calls.size();
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<FeatureProbe> builtin_probes() {
+  std::vector<FeatureProbe> probes;
+  for (const auto families : {maths_families, geometric_families, comparison_families,
+                              integer_families, conversion_families}) {
+    for (BuiltinFamily& family : families()) {
+      FeatureProbe& probe = probes.emplace_back();
+      probe.info = {
+          .id = family.probe, .group = ProbeGroup::features, .about = family.about, .deep = true};
+      for (Builtin& builtin : family.members)
+        probe.cases.push_back(case_of(family, std::move(builtin)));
+    }
+  }
+  return probes;
+}
+
+Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t seed,
+                    std::optional<std::uint64_t> element) {
+  const Builtin& builtin = *each.builtin;
+  const BuiltinKernel kernel(each);
+  const Operands blank = blank_for(builtin, device);
+  std::vector<Operands> samples = samples_of(builtin, blank, seed);
+  for (std::size_t i = 0; samples.size() % kWholeVectors != 0; ++i)
+    samples.push_back(Operands(samples[i]));
+  std::vector<Stretch> stretches = kernel.stretches(samples, blank);
+
+  const HeaderLine* options = each.setting("options");
+  Trial trial{{each.own_source, options != nullptr ? filled_in(*options, device) : ""}};
+  const std::optional<Stretch> one = element ? narrowed(stretches, *element) : std::nullopt;
+  if (one) {
+    stretches = {*one};
+    samples.assign(kWholeVectors, one->calls.front());
+    trial.program.source.resize(each.own_source.find("__kernel"));
+    trial.program.source += kernel.source(stretches);
+  }
+
+  Launch launch{.kernel = each.kernel,
+                .global = {samples.size()},
+                .local = {std::min(kGroup, std::bit_floor(largest_row(device)))},
+                .fit = GroupFit::halve};
+  for (std::size_t i = 0; i < builtin.inputs.size(); ++i) {
+    std::vector<std::uint64_t> values(samples.size());
+    std::transform(samples.begin(), samples.end(), values.begin(), [&](const Operands& call) {
+      return carried(builtin.inputs[i], operand(call, i));
+    });
+    launch.arguments.push_back(add_input(trial, carried_span(builtin.inputs[i], values)));
+  }
+  std::vector<std::uint64_t> low;
+  std::vector<std::uint64_t> high;
+  for (const auto& [form, calls] : stretches) {
+    for (const Operands& call : calls) {
+      const Allowed allowed = kernel.allowed(form, call);
+      low.push_back(carried(builtin.result, allowed.low));
+      high.push_back(carried(builtin.result, allowed.high));
+    }
+  }
+  Span expected = carried_span(builtin.result, low);
+  if (is_floating(builtin.result)) expected.highest = carried_span(builtin.result, high).words;
+  expected.label = replace_all(builtin.expression, "#", "");
+  if (one) expected.names.assign(low.size(), kernel.label(one->form, one->calls.front()));
+  launch.arguments.push_back(add_memory(
+      trial,
+      {.bytes = expected.count * kWordBytes, .background = kUnwritten, .expected = {expected}}));
+  trial.steps = {launch};
+  return trial;
+}
+
+}  // namespace clprobe
