@@ -42,6 +42,10 @@ inline std::string_view probe_of(std::string_view id) { return id.substr(0, id.f
 // that it leaves open are `not-run`.
 std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& device);
 
+// Whether it was asked for and never started. A case that is about a large object may be left to
+// the memory budget without that.
+bool is_cut_off(const CaseResult& each);
+
 // Sets the feature's result, reason and failure from its cases.
 void sum_up_cases(FeatureResult& feature);
 

@@ -55,12 +55,10 @@ CaseResult case_result(const Case& each, const Properties& device, const CaseRun
   return result;
 }
 
-// A case that was asked for and got no answer leaves its probe open. One that harms no program
-// may be left out for lack of memory.
+// A case that was asked for and got no answer leaves its probe open.
 bool is_open(const CaseResult& each) {
   if (each.result != Support::not_run) return each.result == Support::inconclusive;
-  return each.stopped_by != Stop::none &&
-         (each.stopped_by != Stop::memory_budget || each.impact != Impact::cosmetic);
+  return is_cut_off(each);
 }
 
 std::string title_of(const CaseResult& result) {
@@ -104,6 +102,14 @@ std::string list_of_checked(const std::vector<CaseResult>& cases) {
 }
 
 }  // namespace
+
+bool is_cut_off(const CaseResult& each) {
+  if (each.result != Support::not_run || each.stopped_by == Stop::none) return false;
+  const Case* known = find_case(each.id);
+  const bool is_large =
+      each.impact == Impact::cosmetic || (known != nullptr && known->setting("memory") != nullptr);
+  return each.stopped_by != Stop::memory_budget || !is_large;
+}
 
 void record_failure(const Failure& failure, CaseResult& result) {
   result.failure = failure;

@@ -74,6 +74,8 @@ class BuiltinKernel {
     if (widths > 0) width_ = kLanes.at((hash >> 8U) % widths);
   }
 
+  std::uint32_t width() const { return width_; }
+
   std::vector<Stretch> stretches(const std::vector<Operands>& samples,
                                  const Operands& blank) const {
     std::vector<Stretch> all{{Form::scalar, samples}};
@@ -140,20 +142,23 @@ class BuiltinKernel {
                               replace_all(builtin_.expression, "#", width));
   }
 
+  // The same in a whole group: spreading vectors over work-items takes some compilers far longer.
   std::string vector_statement() const {
     const std::string width = std::to_string(width_);
     std::string stores;
     for (std::uint32_t lane = 0; lane < width_; ++lane)
-      stores += fmt::format(" out[i + {0}] = r.s{0:x};", lane);
+      stores += fmt::format(" out[k + {0}] = r.s{0:x},", lane);
     const auto load = [&](std::size_t input) {
       const std::string_view type = name_of(builtin_.inputs[input]);
       std::vector<std::string> lanes(width_);
       for (std::uint32_t lane = 0; lane < width_; ++lane)
-        lanes[lane] = fmt::format("({}){}_[i + {}]", type, "abc"[input], lane);
+        lanes[lane] = fmt::format("({}){}_[k + {}]", type, "abc"[input], lane);
       return fmt::format("({}{})({})", type, width, join(lanes, ", "));
     };
-    return fmt::format("  if (i % {} == 0) {{\n    {}\n   {}\n  }}\n", width,
-                       call_text(width, load), stores);
+    return fmt::format(
+        "  for (uint k = {0} * get_group_id(0); k < n; k += {0} * get_num_groups(0)) {{\n    {1}\n "
+        "   if (get_local_id(0) == 0){2}\n  }}\n",
+        width, call_text(width, load), stores.substr(0, stores.size() - 1) + ";");
   }
 
   std::string statements(const Stretch& stretch) const {
@@ -245,12 +250,23 @@ Span carried_span(Element type, const std::vector<std::uint64_t>& values) {
 }
 
 // The one call that gives an element of the output, as often as makes the same launch.
-std::optional<Stretch> narrowed(const std::vector<Stretch>& stretches, std::uint64_t element) {
-  for (const Stretch& stretch : stretches) {
-    if (element < stretch.calls.size())
-      return Stretch{stretch.form, std::vector(stretch.form == Form::constant ? 1 : kWholeVectors,
-                                               stretch.calls[element])};
-    element -= stretch.calls.size();
+struct OneCall {
+  Stretch stretch;
+  Operands lane;
+};
+
+std::optional<OneCall> narrowed(const std::vector<Stretch>& stretches, std::uint64_t element,
+                                std::uint32_t width) {
+  for (const auto& [form, calls] : stretches) {
+    if (element >= calls.size()) {
+      element -= calls.size();
+      continue;
+    }
+    const std::uint64_t lanes = form == Form::vector ? width : 1;
+    OneCall one{{form}, calls[element]};
+    for (std::size_t i = 0; i < (form == Form::constant ? 1 : kWholeVectors); ++i)
+      one.stretch.calls.push_back(calls[element - element % lanes + i % lanes]);
+    return one;
   }
   return std::nullopt;
 }
@@ -284,10 +300,12 @@ Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t se
 
   const HeaderLine* options = each.setting("options");
   Trial trial{{each.own_source, options != nullptr ? filled_in(*options, device) : ""}};
-  const std::optional<Stretch> one = element ? narrowed(stretches, *element) : std::nullopt;
+  const std::optional<OneCall> one =
+      element ? narrowed(stretches, *element, kernel.width()) : std::nullopt;
   if (one) {
-    stretches = {*one};
-    samples.assign(kWholeVectors, one->calls.front());
+    stretches = {one->stretch};
+    samples = one->stretch.calls;
+    samples.resize(kWholeVectors, one->lane);
     trial.program.source.resize(each.own_source.find("__kernel"));
     trial.program.source += kernel.source(stretches);
   }
@@ -314,8 +332,8 @@ Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t se
   }
   Span expected = carried_span(builtin.result, low);
   if (is_floating(builtin.result)) expected.highest = carried_span(builtin.result, high).words;
-  expected.label = replace_all(builtin.expression, "#", "");
-  if (one) expected.names.assign(low.size(), kernel.label(one->form, one->calls.front()));
+  expected.label =
+      one ? kernel.label(one->stretch.form, one->lane) : replace_all(builtin.expression, "#", "");
   launch.arguments.push_back(add_memory(
       trial,
       {.bytes = expected.count * kWordBytes, .background = kUnwritten, .expected = {expected}}));

@@ -32,6 +32,12 @@ bool lacked_memory(const Trial& trial, const Outcome& outcome) {
          (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES);
 }
 
+// "sin(a), element 70: expected ..." becomes "sin(2.5): expected ...".
+void name_the_call(const Trial& one_call, Failure& failure) {
+  failure.detail.replace(0, failure.detail.find(": expected"),
+                         one_call.memory.back().expected.front().label);
+}
+
 class BatchRunner {
  public:
   explicit BatchRunner(Lane& lane)
@@ -117,9 +123,7 @@ class BatchRunner {
     if (!outcome.failure || outcome.failure->kind != FailureKind::wrong_data)
       return outcome.stopped_card ? std::optional(outcome) : std::nullopt;
     outcome.failure = shared.failure;
-    std::string& detail = outcome.failure->detail;
-    detail.replace(0, detail.find(": expected"),
-                   one_call.memory.back().expected.front().names.front());
+    name_the_call(one_call, *outcome.failure);
     return outcome;
   }
 
@@ -147,7 +151,11 @@ class BatchRunner {
 
   // It is the whole case that failed here, so no one element stands for it.
   void record(const Case& each, Outcome outcome) {
-    if (outcome.failure) outcome.failure->element.reset();
+    const auto element =
+        outcome.failure ? std::exchange(outcome.failure->element, {}) : std::nullopt;
+    if (each.builtin && element)
+      name_the_call(case_trial(each, device_, lane_.target().options.seed, element),
+                    *outcome.failure);
     runs_[each.info.id] = {std::move(outcome), lap()};
   }
 

@@ -75,6 +75,7 @@ std::optional<std::uint64_t> parse_element(Element element, std::string_view tex
 }
 
 std::string element_text(Element element, std::uint64_t bits) {
+  if (element >= Element::f32 && is_nan(element, bits)) return "nan";
   if (element == Element::f64) return fmt::format("{}", std::bit_cast<double>(bits));
   if (element == Element::f32)
     return fmt::format("{}", std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
