@@ -10,13 +10,18 @@ A *cue* is `cue(action, code=..., say=...)`. The actions: "error", "crash", "han
 `milliseconds`) and "none". `say` is printed first.
 
 A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" (of a
-buffer, image or queue), "create-kernel", "transfer" (a write, copy or fill of an image) or "read-image", where the
+buffer, image or queue), "create-kernel", "call" (any) or "read-image", where the
 kernel's name, the program's text or the call has `matching` in it, and the `measure` is `above` a
 size and `up_to` another. Measures are named after the limit probes; "array" is the bytes of an
 array that a program declares, and "launch" counts a process's launches. With `chance` and `seed`
 it strikes only that share of the calls. A launch has three more actions: "wrong-data", "skip" and
 "lose-context".
 With `then`, a cue, every later launch of its process gets that cue, or whatever the cue's `at` names.
+
+At a "call", `where={POSITION: NUMBER}` narrows a fault to calls with such arguments, counted from 0.
+Its further actions are "skip"; "change", which passes `to` as its `argument` (a number or a text;
+without `to`, zeros); and "wrong-data", which spoils the first byte that its `argument` points to, or
+without one the result.
 """
 
 import json
@@ -124,6 +129,7 @@ class Machine:
         self.folder = folder
         self.vendors = folder / "vendors"
         self.vendors.mkdir()
+        self.command = [CLPROBE]  # what starts clprobe
         self.journal = folder / "launches.jsonl"
         steering = ("OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "LP_CL", "GITHUB_", "NO_COLOR")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(steering)}
@@ -149,7 +155,8 @@ class Machine:
 
         `info` holds the platform's answers. `cues`: on_load, on_list, on_devices; and on_rival, for
         when the library `rival` is loaded too. Also rotate=FILE, to list the devices in another order
-        in each process; calls=FILE, to record calls there; behind=LIBRARY, in place of PoCL.
+        in each process; calls=FILE, to record calls there; behind=LIBRARY, in place of PoCL;
+        missing_function=NAME, an extension's function that does not resolve.
         """
         library = self.folder / f"lib{name}.so"
         shutil.copy(BUILD / "tests/liar/libliar.so", library)
@@ -170,13 +177,13 @@ class Machine:
 
     def start(self, *arguments, **more):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **more}
-        command = [CLPROBE, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         return subprocess.Popen(command, env=self.env, cwd=self.folder, text=True, **streams)
 
     def run(self, *arguments, status=0, **more):
         """Runs clprobe in the machine's folder and checks its exit status, unless that is None."""
         done = subprocess.run(
-            [CLPROBE, *map(str, arguments)],
+            [*self.command, *map(str, arguments)],
             env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=1200, check=False, **more,
         )
         assert status in (None, done.returncode), f"exit {done.returncode}\n{done.stderr}\n{done.stdout[-3000:]}"

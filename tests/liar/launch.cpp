@@ -49,23 +49,6 @@ bool is_unlucky(const Json& fault) {
   return std::bernoulli_distribution(fault.at("chance").get<double>())(dice);
 }
 
-Json fault_for(const std::string& stage, const std::string& text, Measures measures) {
-  if (!lasting_fault.is_null() && lasting_fault.value("at", "launch") == stage)
-    return lasting_fault;
-  for (const Json& fault : opened_device().at("faults")) {
-    const bool in_scope = fault.value("at", "launch") == stage &&
-                          text.find(fault.value("matching", "")) != std::string::npos;
-    const bool past = !fault.contains("above") ||
-                      measures[fault.at("measure")] > fault.at("above").get<std::uint64_t>();
-    const bool within = !fault.contains("up_to") ||
-                        measures[fault.at("measure")] <= fault.at("up_to").get<std::uint64_t>();
-    if (!in_scope || !past || !within || !is_unlucky(fault) || has_struck(fault)) continue;
-    lasting_fault = fault.value("then", Json());
-    return fault;
-  }
-  return {};
-}
-
 // The status of a call that creates an object: true if a fault has refused it.
 bool refused(const Json& fault, cl_int* status) {
   const cl_int code = act(fault);
@@ -73,10 +56,17 @@ bool refused(const Json& fault, cl_int* status) {
   return code != CL_SUCCESS;
 }
 
-cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id /*device*/,
+cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_id device,
                                           cl_command_queue_properties properties, cl_int* status) {
   if (refused(fault_for("create", "queue", {}), status)) return nullptr;
-  return adopt(real().calls.clCreateCommandQueue(context, real().device, properties, status));
+  return adopt(real().calls.clCreateCommandQueue(context, device, properties, status));
+}
+
+cl_command_queue CL_API_CALL create_queue_from_list(cl_context context, cl_device_id device,
+                                                    const cl_queue_properties* properties,
+                                                    cl_int* status) {
+  if (refused(fault_for("create", "queue", {}), status)) return nullptr;
+  return real().calls.clCreateCommandQueueWithProperties(context, device, properties, status);
 }
 
 cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, std::size_t bytes,
@@ -134,14 +124,15 @@ cl_program CL_API_CALL create_from_module(cl_context context, const void* module
 }
 
 void* CL_API_CALL extension_function(cl_platform_id /*platform*/, const char* name) {
+  if (script().value("missing_function", "") == name) return nullptr;
   return std::strcmp(name, "clCreateProgramWithILKHR") == 0
              ? reinterpret_cast<void*>(create_from_module)
-             : nullptr;
+             : real().calls.clGetExtensionFunctionAddressForPlatform(real().platform, name);
 }
 
-cl_int CL_API_CALL build_program(cl_program program, cl_uint /*count*/,
-                                 const cl_device_id* /*devices*/, const char* given,
-                                 void(CL_CALLBACK* /*notify*/)(cl_program, void*), void* /*data*/) {
+cl_int CL_API_CALL build_program(cl_program program, cl_uint count, const cl_device_id* devices,
+                                 const char* given, void(CL_CALLBACK* notify)(cl_program, void*),
+                                 void* data) {
   const std::string options = std::string(given != nullptr ? given : "") + " -cl-kernel-arg-info";
   const std::size_t words = options.find("-DWORDS=");
   const std::uint64_t bytes =
@@ -149,12 +140,7 @@ cl_int CL_API_CALL build_program(cl_program program, cl_uint /*count*/,
   array_bytes_of[program] = bytes;
   const cl_int refusal = act(fault_for("build", source_of[program] + options, {{"array", bytes}}));
   if (refusal != CL_SUCCESS) return refusal;
-  return real().calls.clBuildProgram(program, 1, &real().device, options.c_str(), nullptr, nullptr);
-}
-
-cl_int CL_API_CALL build_info(cl_program program, cl_device_id /*device*/, cl_uint code,
-                              std::size_t room, void* value, std::size_t* size) {
-  return real().calls.clGetProgramBuildInfo(program, real().device, code, room, value, size);
+  return real().calls.clBuildProgram(program, count, devices, options.c_str(), notify, data);
 }
 
 cl_kernel CL_API_CALL create_kernel(cl_program program, const char* name, cl_int* status) {
@@ -180,10 +166,10 @@ cl_int CL_API_CALL create_kernels(cl_program program, cl_uint room, cl_kernel* m
   return status;
 }
 
-cl_int CL_API_CALL group_info(cl_kernel kernel, cl_device_id /*device*/, cl_uint code,
-                              std::size_t room, void* value, std::size_t* size) {
+cl_int CL_API_CALL group_info(cl_kernel kernel, cl_device_id device, cl_uint code, std::size_t room,
+                              void* value, std::size_t* size) {
   return answer(opened_device().at("kernel_info"), code, room, value, size, [=](auto... rest) {
-    return real().calls.clGetKernelWorkGroupInfo(kernel, real().device, code, rest...);
+    return real().calls.clGetKernelWorkGroupInfo(kernel, device, code, rest...);
   });
 }
 
@@ -200,7 +186,7 @@ cl_int CL_API_CALL set_argument(cl_kernel kernel, cl_uint index, std::size_t byt
     measures["local-memory"] = bytes;
   } else if (std::string(type.data()) == "sampler_t") {
     measures["samplers"] = 1;
-  } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE) {
+  } else if (space != CL_KERNEL_ARG_ADDRESS_PRIVATE && value != nullptr) {
     measures = objects[*static_cast<const cl_mem*>(value)];
     const std::uint64_t held = measures["allocation"];
     measures["total-memory"] = held;
@@ -263,47 +249,37 @@ cl_int CL_API_CALL finish(cl_command_queue queue) {
   return context_lost ? CL_OUT_OF_RESOURCES : status;
 }
 
-// Reads block, so the data is there to be spoilt.
+// A read that is to be spoilt blocks, so that its data is there.
 cl_int after_read(cl_int status, void* data) {
   has_read = true;
   if (corrupt_reads) *static_cast<unsigned char*>(data) ^= 0x10U;
   return context_lost ? CL_OUT_OF_RESOURCES : status;
 }
 
-cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool /*blocking*/,
+cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                std::size_t offset, std::size_t bytes, void* data, cl_uint waits,
                                const cl_event* wait_list, cl_event* event) {
-  return after_read(real().calls.clEnqueueReadBuffer(queue, buffer, CL_TRUE, offset, bytes, data,
-                                                     waits, wait_list, event),
-                    data);
+  return after_read(
+      real().calls.clEnqueueReadBuffer(queue, buffer, corrupt_reads ? CL_TRUE : blocking, offset,
+                                       bytes, data, waits, wait_list, event),
+      data);
 }
 
-cl_int CL_API_CALL read_image(cl_command_queue queue, cl_mem image, cl_bool /*blocking*/,
+cl_int CL_API_CALL read_image(cl_command_queue queue, cl_mem image, cl_bool blocking,
                               const std::size_t* origin, const std::size_t* region, std::size_t row,
                               std::size_t slice, void* data, cl_uint waits,
                               const cl_event* wait_list, cl_event* event) {
   corrupt_reads = corrupt_reads || !fault_for("read-image", "", {}).is_null();
-  return after_read(real().calls.clEnqueueReadImage(queue, image, CL_TRUE, origin, region, row,
-                                                    slice, data, waits, wait_list, event),
-                    data);
-}
-
-// A host command on an image, which a fault may refuse or skip.
-template <auto Member, class... Arguments>
-void add_transfer(cl_icd_dispatch& calls, const char* name,
-                  cl_int(CL_API_CALL* /*type*/)(Arguments...)) {
-  static const char* const own_name = name;
-  calls.*Member = [](Arguments... arguments) {
-    const Json fault = fault_for("transfer", own_name, {});
-    const cl_int refusal = act(fault);
-    if (refusal != CL_SUCCESS || (!fault.is_null() && fault.at("action") == "skip")) return refusal;
-    return (real().calls.*Member)(arguments...);
-  };
+  return after_read(
+      real().calls.clEnqueueReadImage(queue, image, corrupt_reads ? CL_TRUE : blocking, origin,
+                                      region, row, slice, data, waits, wait_list, event),
+      data);
 }
 
 cl_int CL_API_CALL profiling_info(cl_event event, cl_uint code, std::size_t room, void* value,
                                   std::size_t* size) {
   const cl_int status = real().calls.clGetEventProfilingInfo(event, code, room, value, size);
+  if (status != CL_SUCCESS || value == nullptr) return status;
   auto& stamp = *static_cast<cl_ulong*>(value);
   stamp /= opened_device().value("timer_divisor", 1U);
   if (code == CL_PROFILING_COMMAND_END) stamp += opened_device().value("late_end", cl_ulong{0});
@@ -312,15 +288,37 @@ cl_int CL_API_CALL profiling_info(cl_event event, cl_uint code, std::size_t room
 
 }  // namespace
 
+Json fault_for(const std::string& stage, const std::string& text, Measures measures) {
+  if (!lasting_fault.is_null() && lasting_fault.value("at", "launch") == stage)
+    return lasting_fault;
+  for (const Json& fault : opened_device().at("faults")) {
+    const bool in_scope = (fault.value("at", "launch") == stage ||
+                           (stage == "call" && fault.value("at", "") == "transfer")) &&
+                          text.find(fault.value("matching", "")) != std::string::npos;
+    const bool past = !fault.contains("above") ||
+                      measures[fault.at("measure")] > fault.at("above").get<std::uint64_t>();
+    const bool within = !fault.contains("up_to") ||
+                        measures[fault.at("measure")] <= fault.at("up_to").get<std::uint64_t>();
+    const Json where = fault.value("where", Json::object());
+    bool fits = true;
+    for (const auto& [position, number] : where.items())
+      fits = fits && number == measures[position];
+    if (!in_scope || !fits || !past || !within || !is_unlucky(fault) || has_struck(fault)) continue;
+    lasting_fault = fault.value("then", Json());
+    return fault;
+  }
+  return {};
+}
+
 void add_launch_calls(cl_icd_dispatch& calls) {
   calls.clCreateCommandQueue = create_queue;
+  calls.clCreateCommandQueueWithProperties = create_queue_from_list;
   calls.clCreateBuffer = create_buffer;
   calls.clCreateImage = create_image;
   calls.clCreateProgramWithSource = create_program;
   calls.clCreateProgramWithIL = create_from_module;
   calls.clGetExtensionFunctionAddressForPlatform = extension_function;
   calls.clBuildProgram = build_program;
-  calls.clGetProgramBuildInfo = build_info;
   calls.clCreateKernel = create_kernel;
   calls.clCreateKernelsInProgram = create_kernels;
   calls.clGetKernelWorkGroupInfo = group_info;
@@ -329,12 +327,6 @@ void add_launch_calls(cl_icd_dispatch& calls) {
   calls.clFinish = finish;
   calls.clEnqueueReadBuffer = read_buffer;
   calls.clEnqueueReadImage = read_image;
-  add_transfer<&cl_icd_dispatch::clEnqueueWriteImage>(calls, "clEnqueueWriteImage",
-                                                      calls.clEnqueueWriteImage);
-  add_transfer<&cl_icd_dispatch::clEnqueueCopyImage>(calls, "clEnqueueCopyImage",
-                                                     calls.clEnqueueCopyImage);
-  add_transfer<&cl_icd_dispatch::clEnqueueFillImage>(calls, "clEnqueueFillImage",
-                                                     calls.clEnqueueFillImage);
   calls.clGetEventProfilingInfo = profiling_info;
 }
 

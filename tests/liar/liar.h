@@ -48,6 +48,21 @@ Handle adopt(Handle handle) {
   return handle;
 }
 
+// The first of the opened device's faults that strikes at this stage; null if none does.
+Json fault_for(const std::string& stage, const std::string& text, Measures measures);
+
+// Our device that stands for PoCL's in this process, and our platform.
+cl_device_id opened_handle();
+cl_platform_id our_platform();
+bool is_ours(cl_device_id device);
+
+// Makes every call on a context's objects hand the real driver its own device, and the program
+// ours.
+void forward_calls(cl_icd_dispatch& calls);
+
+// Lets a fault at "call" strike each of those calls.
+void add_call_faults(cl_icd_dispatch& calls);
+
 // Overrides the calls that build, launch and read.
 void add_launch_calls(cl_icd_dispatch& calls);
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <csignal>
 #include <cstdio>
@@ -24,7 +25,7 @@ struct Handle {
   const Json* script;
 };
 
-const Json* device_with_context = nullptr;
+cl_device_id device_with_context = nullptr;
 
 Handle& the_platform() {
   static Handle platform{&our_calls(), &script()};
@@ -93,12 +94,12 @@ cl_int CL_API_CALL device_ids(cl_platform_id /*platform*/, cl_device_type wanted
   return found > 0 ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
 }
 
-cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*/,
-                                      cl_uint /*count*/, const cl_device_id* devices,
+cl_context CL_API_CALL create_context(const cl_context_properties* properties, cl_uint /*count*/,
+                                      const cl_device_id* devices,
                                       void(CL_CALLBACK* /*notify*/)(const char*, const void*,
                                                                     std::size_t, void*),
                                       void* /*data*/, cl_int* status) {
-  device_with_context = &script_of(devices[0]);
+  if (is_ours(devices[0])) device_with_context = devices[0];
   if (const cl_int refusal = act(opened_device().value("on_context", Json()));
       refusal != CL_SUCCESS) {
     if (status != nullptr) *status = refusal;
@@ -110,7 +111,24 @@ cl_context CL_API_CALL create_context(const cl_context_properties* /*properties*
     if (status != nullptr) *status = CL_DEVICE_NOT_AVAILABLE;
     return nullptr;
   }
-  return adopt(real().calls.clCreateContext(nullptr, 1, &real().device, nullptr, nullptr, status));
+  const std::array<cl_context_properties, 3> real_properties{
+      CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(real().platform), 0};
+  return adopt(real().calls.clCreateContext(
+      properties != nullptr ? real_properties.data() : nullptr, 1,
+      is_ours(devices[0]) ? &real().device : devices, nullptr, nullptr, status));
+}
+
+cl_context CL_API_CALL create_context_from_type(const cl_context_properties* properties,
+                                                cl_device_type type,
+                                                void(CL_CALLBACK* notify)(const char*, const void*,
+                                                                          std::size_t, void*),
+                                                void* data, cl_int* status) {
+  cl_device_id first = nullptr;
+  const cl_int found = device_ids(
+      nullptr, type == CL_DEVICE_TYPE_DEFAULT ? CL_DEVICE_TYPE_ALL : type, 1, &first, nullptr);
+  if (found == CL_SUCCESS) return create_context(properties, 1, &first, notify, data, status);
+  if (status != nullptr) *status = found;
+  return nullptr;
 }
 
 cl_int CL_API_CALL platform_ids(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
@@ -165,14 +183,26 @@ const cl_icd_dispatch& our_calls() {
     calls.clGetDeviceIDs = device_ids;
     calls.clGetDeviceInfo = device_info;
     calls.clCreateContext = create_context;
+    calls.clCreateContextFromType = create_context_from_type;
     add_launch_calls(calls);
+    forward_calls(calls);
+    add_call_faults(calls);
     record_calls(calls);
     return calls;
   }();
   return table;
 }
 
-const Json& opened_device() { return *device_with_context; }
+const Json& opened_device() { return script_of(device_with_context); }
+
+cl_device_id opened_handle() { return device_with_context; }
+
+cl_platform_id our_platform() { return reinterpret_cast<cl_platform_id>(&the_platform()); }
+
+bool is_ours(cl_device_id device) {
+  return std::ranges::any_of(
+      the_devices(), [&](Handle& ours) { return reinterpret_cast<cl_device_id>(&ours) == device; });
+}
 
 cl_int act(const Json& cue) {
   if (cue.is_null()) return CL_SUCCESS;

@@ -87,7 +87,6 @@ void record(cl_icd_dispatch& calls, const char* name, Result(CL_API_CALL* inner)
         << getpid() << ' ' << own_name << (argument_text(arguments) + ...)
         << pointed_to<Member>(arguments...) << "\n";
     Result result = forward(arguments...);
-    if constexpr (std::is_same_v<Result, cl_mem>) adopt(result);  // for its sub-buffers
     if constexpr (std::is_pointer_v<Result>) {
       handles[result] = ++handles_made;
     }
