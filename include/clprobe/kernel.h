@@ -1,9 +1,10 @@
 #pragma once
 
-// What `clprobe kernel` finds out about one source file. Devices are named by their ids.
+// What `clprobe kernel` finds out about source files. Devices are named by their ids.
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,7 @@ struct Diagnostic {
   std::string message;
   std::string text;  // the line, where it is in the file that was named
   std::vector<std::string> devices;
+  std::string source;  // the file whose build gave it
   UnknownFields unknown;
 
   bool operator==(const Diagnostic&) const = default;
@@ -35,6 +37,7 @@ struct Diagnostic {
     field("message", self.message);
     field("text", self.text);
     field("devices", self.devices);
+    field("source", self.source);
   }
 };
 
@@ -66,9 +69,9 @@ struct QueryTrust {
   }
 };
 
-enum class Basis { unknown, reported, corrected, unoptimised, borrowed };
+enum class Basis { unknown, reported, corrected, unoptimised, borrowed, declared };
 constexpr auto names_of(Basis /*tag*/) {
-  return std::array{"unknown", "reported", "corrected", "unoptimised", "borrowed"};
+  return std::array{"unknown", "reported", "corrected", "unoptimised", "borrowed", "declared"};
 }
 
 // How much of something a kernel uses, less the driver's own overhead.
@@ -78,6 +81,7 @@ struct Usage {
   bool estimate = false;                  // there is a value, and it is not the driver's own word
   std::optional<std::string> from;        // the device that a borrowed value comes from
   std::optional<std::uint64_t> reported;  // what the driver said, right or wrong
+  bool certain = false;                   // an estimate that holds on any device
   UnknownFields unknown;
 
   bool operator==(const Usage&) const = default;
@@ -87,6 +91,7 @@ struct Usage {
     field("estimate", self.estimate);
     field("from", self.from);
     field("reported", self.reported);
+    field("certain", self.certain);
   }
 };
 
@@ -98,6 +103,13 @@ struct KernelUsage {
   Usage local_arguments;
   std::optional<std::uint64_t> largest_group;
   std::vector<std::uint64_t> required_group;
+  Usage parameter_bytes;
+  Usage read_images;
+  Usage write_images;
+  Usage read_write_images;
+  Usage samplers;
+  std::optional<Failure> failure;                // it could not be created
+  std::map<std::string, std::uint64_t> figures;  // an offline compiler's, such as registers
   UnknownFields unknown;
 
   bool operator==(const KernelUsage&) const = default;
@@ -109,6 +121,13 @@ struct KernelUsage {
     field("local_arguments", self.local_arguments);
     field("largest_group", self.largest_group);
     field("required_group", self.required_group);
+    field("parameter_bytes", self.parameter_bytes);
+    field("read_images", self.read_images);
+    field("write_images", self.write_images);
+    field("read_write_images", self.read_write_images);
+    field("samplers", self.samplers);
+    field("failure", self.failure);
+    field("figures", self.figures);
   }
 };
 
@@ -136,6 +155,8 @@ struct Ceilings {
   Ceiling constant_arguments;
   Ceiling group;
   std::array<Ceiling, 3> group_sides;
+  Ceiling parameter_bytes;
+  Ceiling constant_buffer_bytes;
   UnknownFields unknown;
 
   bool operator==(const Ceilings&) const = default;
@@ -148,14 +169,18 @@ struct Ceilings {
     field("group_x", self.group_sides[0]);
     field("group_y", self.group_sides[1]);
     field("group_z", self.group_sides[2]);
+    field("parameter_bytes", self.parameter_bytes);
+    field("constant_buffer_bytes", self.constant_buffer_bytes);
   }
 };
 
-enum class BuildStatus { inconclusive, built, failed };
+// `estimated`: the device is in a paste or a report, and another compiler built the file.
+enum class BuildStatus { inconclusive, built, failed, estimated };
 constexpr auto names_of(BuildStatus /*tag*/) {
-  return std::array{"inconclusive", "built", "failed"};
+  return std::array{"inconclusive", "built", "failed", "estimated"};
 }
 
+// One file on one device.
 struct DeviceKernels {
   std::string id;
   std::string name;
@@ -170,6 +195,9 @@ struct DeviceKernels {
   std::optional<std::uint64_t> small_kernel_group;  // the largest group of a trivial kernel
   Ceilings limits;
   std::vector<KernelUsage> kernels;
+  std::string file;
+  std::string builds_with;  // it failed, and `kernels` are from a build with this -cl-std
+  Usage constant_bytes;     // of the __constant arrays that its kernels use
   UnknownFields unknown;
 
   bool operator==(const DeviceKernels&) const = default;
@@ -187,6 +215,9 @@ struct DeviceKernels {
     field("small_kernel_group", self.small_kernel_group);
     field("limits", self.limits);
     field("kernels", self.kernels);
+    field("file", self.file);
+    field("builds_with", self.builds_with);
+    field("constant_bytes", self.constant_bytes);
   }
 };
 
@@ -198,6 +229,7 @@ struct KernelFinding : Finding {
   std::string cause;    // the id without its prefix
   std::string example;  // lines of source that go with the advice
   std::vector<std::string> devices;
+  std::string file;
 
   bool operator==(const KernelFinding&) const = default;
   static void fields(auto& self, auto& field) {
@@ -206,16 +238,18 @@ struct KernelFinding : Finding {
     field("kernel", self.subject);
     field("example", self.example);
     field("devices", self.devices);
+    field("file", self.file);
   }
 };
 
 struct KernelCheck {
-  std::string file;
+  std::string file;  // the first of `files`
   std::string options;
   bool failed = false;  // some problem is an error
   std::vector<Diagnostic> diagnostics;
   std::vector<DeviceKernels> devices;
   std::vector<KernelFinding> problems;  // worst first
+  std::vector<std::string> files;
   UnknownFields unknown;
 
   bool operator==(const KernelCheck&) const = default;
@@ -226,6 +260,7 @@ struct KernelCheck {
     field("diagnostics", self.diagnostics);
     field("devices", self.devices);
     field("problems", self.problems);
+    field("files", self.files);
   }
 };
 

@@ -21,9 +21,7 @@ struct KernelFacts {
   std::optional<std::uint64_t> local_bytes;  // of a launched kernel, with its arguments set
   std::optional<std::uint64_t> private_bytes;
   std::vector<std::uint64_t> required_group;  // reqd_work_group_size; empty without one
-  // These two only with Trial::describe_kernels, and where the driver tells.
-  std::optional<std::uint64_t> constant_arguments;
-  std::optional<std::uint64_t> local_arguments;
+  // Only with Trial::describe_kernels, and where the driver tells.
   // Each as a declaration without its name: "__constant float*", "__write_only image2d_t".
   std::optional<std::vector<std::string>> arguments;
   std::optional<Failure> failure;                // it could not be created
@@ -36,8 +34,6 @@ struct KernelFacts {
     field("local_bytes", self.local_bytes);
     field("private_bytes", self.private_bytes);
     field("required_group", self.required_group);
-    field("constant_arguments", self.constant_arguments);
-    field("local_arguments", self.local_arguments);
     field("arguments", self.arguments);
     field("failure", self.failure);
   }

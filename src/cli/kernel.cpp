@@ -1,3 +1,6 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <memory>
 
 #include "cli/command.h"
@@ -6,29 +9,65 @@
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "kernel/check.h"
+#include "kernel/lexer.h"
+#include "model/text.h"
 
 namespace clprobe {
 namespace {
 
 struct KernelRequest {
-  std::string file;
-  std::string options;
+  std::vector<std::string> files;
+  BuildOptions options;
   std::string report;
-  RunOptions run;
+  std::string others;
+  KernelJob job;
   Output output;
 };
 
-ExitCode run_kernel(const KernelRequest& request) {
-  require_separate({request.file, request.report}, {request.output.file});
+ExitCode run_kernel(KernelRequest& request) {
+  std::vector<std::string> inputs = request.files;
+  inputs.insert(inputs.end(), {request.report, request.others});
+  require_separate(inputs, {request.output.file});
   request.output.check();
-  const KernelSource source = load_kernel_source(request.file, request.options);
-  std::optional<Report> audit;
-  if (!request.report.empty()) audit = load_report(request.report);
+  KernelJob& job = request.job;
+  if (!job.compiler.empty() && job.targets.empty()) throw UserError("--compiler needs --target");
+  job.options = request.options.text();
+  for (const std::string& file : request.files)
+    job.sources.push_back(load_kernel_source(file, request.options));
+  if (!request.report.empty()) job.audit = load_report(request.report);
+  if (!request.others.empty()) job.others = load_report(request.others);
 
-  const Report report = check_kernels(source, audit, request.run);
+  const Report report = check_kernels(job);
   request.output.write(report, kernel_view);
   const ExitCode code = exit_code_of(report);
   return code == ExitCode::ok && report.kernel->failed ? ExitCode::failed : code;
+}
+
+// Like list_option(), but refuses an empty value, and takes each once.
+Option names_option(std::string names, const std::string& value_name, std::string help,
+                    std::vector<std::string>& target) {
+  return {std::move(names), value_name, std::move(help),
+          [&target, value_name](const std::string& value) {
+            if (value.empty())
+              throw UserError(fmt::format("the {}'s name is empty", lower_case(value_name)));
+            if (value == "-" || std::count(target.begin(), target.end(), value) == 0)
+              target.push_back(value);
+          },
+          true};
+}
+
+Option macro_option(std::vector<std::string>& macros) {
+  return {"-D", "NAME[=VALUE]", "Define a macro",
+          [&macros](const std::string& macro) {
+            const std::string name = macro.substr(0, macro.find_first_of("=("));
+            const std::vector<Token> tokens = tokens_of(name);
+            if (tokens.size() != 1 || !tokens[0].is_word() || macro.ends_with('\\') ||
+                macro.find_first_of("\r\n") != std::string::npos) {
+              throw UserError(fmt::format("'{}' is not NAME or NAME=VALUE on one line", macro));
+            }
+            macros.push_back(macro);
+          },
+          true};
 }
 
 }  // namespace
@@ -36,16 +75,27 @@ ExitCode run_kernel(const KernelRequest& request) {
 Command kernel_command() {
   const auto request = std::make_shared<KernelRequest>();
   std::vector<Option> own{
-      path_option("file", "The OpenCL C source, or - for standard input", request->file),
-      text_option("--options", "TEXT", "Build options, such as \"-DN=4 -Werror\"",
-                  request->options),
-      path_option("--report", "Use the limits that this saved audit found to work",
+      names_option("file", "FILE", "OpenCL C or SPIR-V, each a program; - is standard input",
+                   request->files),
+      names_option("-I", "FOLDER", "Look for headers there", request->options.include_folders),
+      macro_option(request->options.macros),
+      text_option("--options", "TEXT", "Other build options, such as \"-cl-std=CL2.0 -Werror\"",
+                  request->options.others),
+      path_option("--report", "Use the limits and faults that this saved audit found",
                   request->report),
+      path_option("--for", "Judge the devices of this paste or report, by estimates",
+                  request->others),
+      names_option("--target", "GPU", "Build offline for an AMD or Intel GPU: gfx906, kbl, dg2 ...",
+                   request->job.targets),
+      path_option("--compiler", "The clang or ocloc for --target", request->job.compiler),
   };
   own.front().required = true;
   return {"kernel", "Build your own kernels on each device, and see whether they fit",
-          joined({own, device_options(request->run), driver_options(request->run),
-                  request->output.options()}),
+          joined({own,
+                  device_options(request->job.run),
+                  driver_options(request->job.run),
+                  request->output.options(),
+                  {request->output.full_option()}}),
           [request] { return run_kernel(*request); }};
 }
 

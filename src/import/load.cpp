@@ -37,6 +37,8 @@ std::string read_stream(const std::string& path, std::FILE* stream) {
   return bytes;
 }
 
+}  // namespace
+
 std::string read_bytes(const std::string& path) {
   if (path == "-") return read_stream(path, stdin);
   std::error_code has_no_size;
@@ -47,8 +49,6 @@ std::string read_bytes(const std::string& path) {
   if (!file) cannot_read(path, std::generic_category().message(errno));
   return read_stream(path, file.get());
 }
-
-}  // namespace
 
 std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Reading the files that users hand to clprobe. A path of "-" is standard input. Both functions
+// Reading the files that users hand to clprobe. A path of "-" is standard input. The functions
 // throw UserError, naming the file and the cause.
 
 #include <cstddef>
@@ -11,6 +11,8 @@
 namespace clprobe {
 
 inline constexpr std::size_t kMaxInputBytes = std::size_t{64} << 20U;
+
+std::string read_bytes(const std::string& path);
 
 // The file as UTF-8 with no byte order mark and "\n" for every line end.
 std::string read_text(const std::string& path);

@@ -3,82 +3,207 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "drivers/worker.h"
 #include "kernel/calibration.h"
 #include "kernel/diagnostics.h"
+#include "kernel/inquiry.h"
+#include "kernel/language.h"
 #include "kernel/usage.h"
 #include "model/text.h"
+#include "model/units.h"
 
 namespace clprobe {
 namespace {
 
 constexpr const char* kUnoptimised = " -cl-opt-disable";
+constexpr std::size_t kLogBytesKept = 64 * kKiB;
+// Each costs another build of the file.
+constexpr std::size_t kMostFatalKernels = 4;
 
-Outcome describe_program(Lane& lane, Program program, const std::string& label) {
-  if (opencl_version(lane.target().device.properties) >= Version{1, 2})
-    program.options += " -cl-kernel-arg-info";
-  program.options = trim(program.options);
-  return lane.run({.program = std::move(program), .describe_kernels = true}, label,
-                  {.may_be_rejected = true});
+bool names_a_place(const Outcome& outcome, const KernelSource& source) {
+  const std::vector<Diagnostic> said = read_build_log(outcome.build_log, source);
+  return std::any_of(said.begin(), said.end(),
+                     [](const Diagnostic& one) { return one.severity == Severity::error; });
+}
+
+Program without_option(Program program, const std::string& option) {
+  const std::string word = " " + option + " ";
+  program.options =
+      trim(replace_all(replace_all(" " + program.options + " ", word, "  "), word, " "));
+  return program;
+}
+
+// The kernel in whose creation the driver died; empty if it did not.
+std::string fatal_kernel(const Outcome& outcome) {
+  const std::vector<std::string> parts = split(outcome.failure ? outcome.failure->call : "", "()");
+  return parts.size() == 2 && parts[0] == "clCreateKernel" ? parts[1] : "";
+}
+
+// The definition of a kernel, in the branches that count.
+const Definition* definition_of(const Outline& outline, const std::string& name,
+                                const Branches& taken) {
+  const Definition* found = nullptr;
+  for (const Definition& each : outline.definitions) {
+    if (each.kind != Definition::Kind::function || each.name != name || !counts(each.branch, taken))
+      continue;
+    if (found != nullptr) return nullptr;  // which of them is not known
+    found = &each;
+  }
+  return found;
+}
+
+std::vector<std::string> parameter_types(const Definition& function) {
+  std::vector<std::string> types;
+  for (const Parameter& parameter : function.parameters.value_or(std::vector<Parameter>()))
+    types.push_back(parameter.type);
+  return types;
+}
+
+std::vector<std::string> kernels_in(const Outline& outline, const Branches& taken) {
+  std::vector<std::string> names;
+  for (const Definition& each : outline.definitions) {
+    if (each.is_kernel && counts(each.branch, taken) &&
+        std::count(names.begin(), names.end(), each.name) == 0) {
+      names.push_back(each.name);
+    }
+  }
+  return names;
+}
+
+// What only the compiler's front end can tell of these kernels.
+Questions questions_on(const Outline& outline, const std::vector<std::string>& names,
+                       const std::vector<KernelFacts>& kernels) {
+  Questions questions;
+  const std::set<std::size_t> reached = reached_from(outline, names, {});
+  const bool all_found = defines_all(outline, names);
+  for (std::size_t i = 0; i < outline.arrays.size(); ++i) {
+    if (!all_found || reached.contains(outline.arrays[i].owner)) questions.arrays.push_back(i);
+  }
+  std::set<std::string> types;
+  const auto ask_of = [&](const std::vector<std::string>& arguments) {
+    for (std::string& type : count_arguments(arguments, 0).unsized) types.insert(std::move(type));
+  };
+  std::set<std::string> described;
+  for (const KernelFacts& kernel : kernels) {
+    if (!kernel.arguments) continue;
+    ask_of(*kernel.arguments);
+    described.insert(kernel.name);
+  }
+  for (const Definition& each : outline.definitions) {
+    if (each.is_kernel && !described.contains(each.name)) ask_of(parameter_types(each));
+  }
+  questions.types.assign(types.begin(), types.end());
+  return questions;
+}
+
+Usage declared_usage(std::uint64_t bytes) {
+  return bytes == 0 ? Usage() : Usage{bytes, Basis::declared, true};
+}
+
+}  // namespace
+
+// After a build in which the driver died creating a kernel, what the other kernels give.
+Outcome Builder::with_fatal_kernels_skipped(Outcome outcome, const KernelSource& source) const {
+  Program program = source.program;
+  std::vector<KernelFacts> fatal;
+  while (!fatal_kernel(outcome).empty() && fatal.size() < kMostFatalKernels) {
+    const std::string name = fatal_kernel(outcome);
+    fatal.push_back({.name = name, .failure = outcome.failure});
+    fatal.back().failure->call = "clCreateKernel";
+    program.skipped_kernels.push_back(name);
+    outcome = compile_(program, source.name + " without " + name);
+  }
+  outcome.kernels.insert(outcome.kernels.end(), fatal.begin(), fatal.end());
+  return outcome;
 }
 
 // A compiler that names a place in the source has answered. Any other failure counts only if it
 // comes again, and if the device can build something else.
-Outcome build_users_program(Lane& lane, const KernelSource& source) {
-  Outcome first = describe_program(lane, source.program, source.name);
-  const std::vector<Diagnostic> said = read_build_log(first.build_log, source);
-  const bool is_placed = std::any_of(said.begin(), said.end(), [](const Diagnostic& one) {
-    return one.severity == Severity::error;
-  });
-  if (!first.failure || is_placed) return first;
-  Outcome second = describe_program(lane, source.program, source.name + " again");
-  if (second.passed()) {
-    return {.undecided =
-                Undecided{fmt::format("it failed once ({}) and then built", describe(first))}};
-  }
+Outcome Builder::build_users_program(const KernelSource& source) const {
+  Outcome first = compile_(source.program, source.name);
+  if (!first.failure || names_a_place(first, source)) return first;
+  Outcome second = compile_(source.program, source.name + " again");
+  if (second.passed())
+    return Outcome::not_decided(fmt::format("it failed once ({}) and then built", describe(first)));
   if (second.undecided) return second;
-  const Outcome control = describe_program(
-      lane, {"__kernel void control(__global uint *out) { *out = 1; }"}, "a trivial kernel");
-  if (control.passed()) return second;
-  return {.undecided = Undecided{"a trivial kernel does not build either: " + describe(control)}};
+  const Outcome control = compile_({kTrivialKernel}, "a trivial kernel");
+  if (!control.passed())
+    return Outcome::not_decided("a trivial kernel does not build either: " + describe(control));
+  return with_fatal_kernels_skipped(std::move(second), source);
 }
 
-// Empty if the options do not have -Werror.
-std::optional<Program> without_werror(Program program) {
-  const std::string padded = " " + program.options + " ";
-  program.options = replace_all(replace_all(padded, " -Werror ", "  "), " -Werror ", "  ");
-  return program.options == padded ? std::nullopt : std::optional(program);
+// The program with other options, if they make it build. `outcome` is then that build's.
+std::optional<Program> Builder::mended(const KernelSource& source, Outcome& outcome,
+                                       DeviceKernels& device) const {
+  const bool is_placed = names_a_place(outcome, source);
+  const auto builds = [&](const Program& program, const std::string& how) {
+    Outcome retried = compile_(program, source.name + how);
+    if (!retried.passed()) return false;
+    outcome = std::move(retried);
+    return true;
+  };
+  if (outcome.failure->died()) return std::nullopt;
+  const Program lenient = without_option(source.program, "-Werror");
+  if (lenient.options != trim(source.program.options) && builds(lenient, " without -Werror")) {
+    device.builds_without_werror = true;
+    return lenient;
+  }
+  const std::string given = language_of(source.program.options);
+  for (const Version version : {Version{3, 0}, Version{2, 0}}) {
+    if (!is_placed || speaks(device_, version) == false || given.starts_with("CLC") ||
+        given == "CL" + version.text()) {
+      continue;
+    }
+    const std::string option = "-cl-std=CL" + version.text();
+    Program newer = without_option(source.program, "-cl-std=" + given);
+    newer.options += " " + option;
+    if (!builds(newer, " with " + option)) continue;
+    device.builds_with = option;
+    return newer;
+  }
+  return std::nullopt;
 }
 
-// Returns the program's kernels as built without optimisation, where private memory needs that.
-std::vector<KernelFacts> calibrate(Lane& lane, Program program, DeviceKernels& device) {
-  const Outcome known = describe_program(lane, {calibration_source()}, "kernels of known size");
+const DeviceKernels& Builder::calibration() {
+  if (calibration_) return *calibration_;
+  DeviceKernels& found = calibration_.emplace();
+  if (terms_.is_offline) {
+    found.local_query = found.private_query = {Trust::reliable};
+    return found;
+  }
+  const Outcome known = compile_({calibration_source()}, "kernels of known size");
   if (!known.passed()) {
-    device.local_query =
-        device.private_query = {.evidence = "could not be checked, since " + describe(known)};
-    return {};
+    found.local_query =
+        found.private_query = {.evidence = "could not be checked, since " + describe(known)};
+    return found;
   }
-  device.small_kernel_group = small_kernel_group(known.kernels);
-  device.local_query = local_query_trust(known.kernels);
-  device.private_query = private_query_trust(known.kernels);
-  if (device.private_query.trust != Trust::inflated) return {};
-
+  found.small_kernel_group = small_kernel_group(known.kernels);
+  found.local_query = local_query_trust(known.kernels);
+  found.private_query = private_query_trust(known.kernels);
+  if (found.private_query.trust != Trust::inflated) return found;
   const QueryTrust plain = private_query_trust(
-      describe_program(lane, {calibration_source(), kUnoptimised}, "the same, unoptimised")
-          .kernels);
-  if (plain.trust != Trust::reliable) {
-    device.private_query.trust = Trust::useless;
-    return {};
+      compile_({calibration_source(), kUnoptimised}, "the same, unoptimised").kernels);
+  if (plain.trust == Trust::reliable) {
+    found.private_query.overhead = plain.overhead;
+  } else {
+    found.private_query.trust = Trust::useless;
   }
-  device.private_query.overhead = plain.overhead;
-  program.options += kUnoptimised;
-  return describe_program(lane, std::move(program), "the source, unoptimised").kernels;
+  return found;
 }
 
-void measure_kernels(Lane& lane, const Program& program, const std::vector<KernelFacts>& kernels,
-                     DeviceKernels& device) {
+void Builder::measure(Program program, const std::vector<KernelFacts>& kernels,
+                      DeviceKernels& device) {
   if (kernels.empty()) return;
-  const std::vector<KernelFacts> unoptimised = calibrate(lane, program, device);
+  device.small_kernel_group = calibration().small_kernel_group;
+  device.local_query = calibration().local_query;
+  device.private_query = calibration().private_query;
+  std::vector<KernelFacts> unoptimised;
+  if (device.private_query.trust == Trust::inflated) {
+    program.options += kUnoptimised;
+    unoptimised = compile_(program, "the source, unoptimised").kernels;
+  }
   for (const KernelFacts& facts : kernels) {
     const auto twin =
         std::find_if(unoptimised.begin(), unoptimised.end(),
@@ -88,26 +213,84 @@ void measure_kernels(Lane& lane, const Program& program, const std::vector<Kerne
   }
 }
 
-}  // namespace
+void Builder::read_declarations(const KernelSource& source, const Program& program,
+                                const std::vector<KernelFacts>& kernels, Build& build) const {
+  const Outline& outline = source.outline;
+  const auto ask = [&](const Questions& questions) {
+    const Program inquiry{inquiry_source(outline, questions),
+                          without_option(program, "-w").options};
+    return read_answers(compile_(inquiry, "the sizes in " + source.name).build_log, questions);
+  };
+  std::vector<std::string> names = kernel_names({build.device});
+  const bool is_described = !names.empty() && kernels.front().arguments;
+  const Questions questions =
+      questions_on(outline, names.empty() ? kernels_in(outline, {}) : names, kernels);
+  const bool wants_branches = outline.branches.size() > 1 && (terms_.wants_words || !is_described);
+  const bool is_open = wants_branches || !questions.arrays.empty() || !questions.types.empty();
+  const Answers answers = is_open && !outline.text.empty() ? ask(questions) : Answers();
+  if (names.empty()) names = kernels_in(outline, answers.taken);
 
-void build_kernels(Lane& lane, const KernelSource& source, DeviceKernels& device) {
-  const Outcome outcome = build_users_program(lane, source);
-  device.log = outcome.build_log;
-  if (outcome.passed()) {
-    device.build = BuildStatus::built;
-    measure_kernels(lane, source.program, outcome.kernels, device);
-    return;
+  const std::uint64_t pointer_bytes = device_.number("CL_DEVICE_ADDRESS_BITS") == 32U ? 4 : 8;
+  for (std::size_t i = 0; i < kernels.size(); ++i) {
+    if (!kernels[i].arguments) continue;
+    set_arguments(build.device.kernels.at(i),
+                  count_arguments(*kernels[i].arguments, pointer_bytes, answers.types),
+                  Basis::reported);
   }
-  device.reason = describe(outcome);
-  if (outcome.undecided) return;
-  device.build = BuildStatus::failed;
-  device.failure = outcome.failure;
+  for (const std::string& name : names) {
+    KernelUsage& declared = build.declared.emplace_back(KernelUsage{
+        name, declared_usage(declared_bytes(outline, answers, {name}, AddressSpace::local)),
+        declared_usage(declared_bytes(outline, answers, {name}, AddressSpace::private_memory))});
+    const Definition* definition = definition_of(outline, name, answers.taken);
+    if (definition == nullptr || !definition->parameters) continue;
+    set_arguments(declared,
+                  count_arguments(parameter_types(*definition), pointer_bytes, answers.types),
+                  Basis::declared);
+  }
+  if (!defines_all(outline, names)) {
+    for (const Definition& each : outline.definitions) names.push_back(each.name);
+  }
+  if (const auto bytes = declared_bytes(outline, answers, names, AddressSpace::constant))
+    build.device.constant_bytes = {bytes, Basis::declared};
 
-  const std::optional<Program> lenient = without_werror(source.program);
-  if (!lenient || !outcome.build_refused()) return;
-  const Outcome retried = describe_program(lane, *lenient, source.name + " without -Werror");
-  device.builds_without_werror = retried.passed();
-  if (retried.passed()) measure_kernels(lane, *lenient, retried.kernels, device);
+  if (!terms_.wants_words) return;
+  // Without the compiler's word on the branches, only what stands outside them is sure.
+  const auto sure = [](const Branches& taken) { return taken.empty() ? Branches{0} : taken; };
+  build.program = outline_needs(outline, names, sure(answers.taken));
+  std::vector<std::string>& needed = build.program.extensions;
+  if (!terms_.for_others || needed.empty() || outline.branches.size() == 1) return;
+  const std::vector<std::string> without =
+      outline_needs(outline, names, sure(ask({.undefined = macros_of(needed)}).taken)).extensions;
+  std::erase_if(needed, [&](const std::string& extension) {
+    return std::count(without.begin(), without.end(), extension) == 0;
+  });
+}
+
+Build Builder::build(const KernelSource& source) {
+  Build build{{.file = source.name}};
+  DeviceKernels& device = build.device;
+  if (!source.program.spirv.empty() && loads_spirv(device_) == false) {
+    device.build = BuildStatus::failed;
+    device.reason = "the device does not take SPIR-V";
+    return build;
+  }
+  Outcome outcome = build_users_program(source);
+  device.log = outcome.build_log.substr(0, kLogBytesKept);
+  device.failure = outcome.failure;
+  if (!outcome.passed()) device.reason = describe(outcome);
+  if (outcome.undecided) return build;
+  device.build = outcome.passed() ? BuildStatus::built : BuildStatus::failed;
+  const Program program =
+      outcome.passed() ? source.program : mended(source, outcome, device).value_or(source.program);
+  if (!outcome.passed()) {
+    if (names_a_place(outcome, source)) return build;
+    outcome.kernels.clear();
+  }
+  measure(program, outcome.kernels, device);
+  read_declarations(source, program, outcome.kernels, build);
+  build.program.add({Resource::constant_data, device.constant_bytes.value.value_or(0)});
+  build.program.language = language_of(source.program.options);
+  return build;
 }
 
 }  // namespace clprobe

@@ -2,11 +2,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <stdexcept>
 
-#include "catalog/kernel_findings.h"
 #include "kernel/diagnostics.h"
+#include "kernel/language.h"
 #include "kernel/problems.h"
+#include "kernel/resources.h"
+#include "model/text.h"
+#include "model/units.h"
 
 namespace clprobe {
 namespace {
@@ -18,87 +20,172 @@ constexpr const char* kConstantSizeGuard =
     "#define MAX_CONSTANT_SIZE(n)\n"
     "#endif\n";
 
-KernelFinding failed_build(const KernelCheck& check, const DeviceKernels& device) {
-  const auto error = [&](std::string_view cause, std::string message) {
-    return kernel_finding(cause, "", Severity::error, std::move(message), {device.id});
+// The sentence that names it, and what to do.
+struct LikelyCause {
+  std::string sentence;
+  std::string advice;
+};
+
+LikelyCause cause_in(const Needs& needs, const Need& need, const KnownDevice& known) {
+  const ResourceInfo& info = info_of(need.resource);
+  const std::string amount = quantity(need.amount, info.unit);
+  const std::string advice = kernel_finding(info.cause, "", Severity::note, "").advice;
+  if (need.resource == Resource::constant_data) {
+    const auto reported = known.device->properties.number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE");
+    return {fmt::format(" The likely cause is its __constant table data, {} in all.", amount) +
+                (reported >= need.amount
+                     ? fmt::format(" The device reports a constant buffer of {}, but that is for "
+                                   "arguments, and promises nothing for a table in the source.",
+                                   scaled_bytes(*reported))
+                     : ""),
+            advice};
+  }
+  if (need.resource == Resource::private_memory) {
+    return {fmt::format(" The likely cause is the private array data of {}, {} for each work-item.",
+                        needs.subject, amount),
+            advice};
+  }
+  return {
+      fmt::format(" The likely cause is that {} needs {} {}.", needs.subject, amount, info.what),
+      advice};
+}
+
+// What is over the device's limit comes before what is merely large. `kernel` is empty for any.
+LikelyCause likely_cause(const std::vector<Needs>& all, const std::string& kernel,
+                         const KnownDevice& known) {
+  LikelyCause found;
+  std::uint64_t largest = 0;
+  for (const Needs& needs : all) {
+    if (!kernel.empty() && needs.subject != kernel) continue;
+    for (const Need& need : needs.amounts) {
+      if (need.amount > ceiling_of(need.resource, known).safe.value_or(need.amount))
+        return cause_in(needs, need, known);
+      const bool is_large =
+          (need.resource == Resource::private_memory && need.amount > kLargePrivateBytes) ||
+          (need.resource == Resource::constant_data &&
+           need.amount > info_of(need.resource).minimum);
+      if (!is_large || need.amount <= largest) continue;
+      largest = need.amount;
+      found = cause_in(needs, need, known);
+    }
+  }
+  return found;
+}
+
+KernelFinding failed_build(const DeviceKernels& device, const std::vector<Diagnostic>& errors,
+                           const std::vector<Needs>& needs, const KnownDevice& known) {
+  const auto error = [&](std::string_view cause, std::string message, const std::string& advice) {
+    KernelFinding finding =
+        kernel_finding(cause, "", Severity::error, std::move(message), {device.id});
+    if (!advice.empty()) finding.advice = advice;
+    return finding;
   };
+  if (!device.failure) return error("spir-v", "The device does not take SPIR-V.", "");
   if (device.builds_without_werror) {
-    return error("werror",
-                 "The file builds without -Werror, which turns its warnings into errors.");
+    return error("werror", "The file builds without -Werror, which turns its warnings into errors.",
+                 "");
   }
-  if (has_placed_error(check, device)) return error("build", "The file does not build.");
-  if (device.failure->died()) {
+  if (!device.builds_with.empty()) {
+    return error("build", fmt::format("The file builds only with {}.", device.builds_with),
+                 "Add that to the build options. Without a -cl-std, drivers compile OpenCL C 1.x.");
+  }
+  if (const std::string missing = missing_extension(errors, known.device->properties);
+      !missing.empty()) {
     return error(
-        "compiler-crash",
-        fmt::format("On this file {}, twice, though it builds a trivial kernel.", device.reason));
+        "build",
+        fmt::format("The file does not build. It needs {}, which the device lacks.", missing),
+        kernel_finding("extension", "", Severity::note, "").advice);
   }
-  if (device.failure->code == CL_INVALID_BUILD_OPTIONS) {
-    return error("options", "The driver refuses the build options.");
+  if (!errors.empty()) return error("build", "The file does not build.", "");
+  if (device.failure->code == CL_INVALID_BUILD_OPTIONS)
+    return error("options", "The driver refuses the build options.", "");
+  const LikelyCause cause = likely_cause(needs, "", known);
+  if (device.failure->died()) {
+    return error("compiler-crash",
+                 fmt::format("On this file {}, twice, though it builds a trivial kernel.{}",
+                             device.reason, cause.sentence),
+                 cause.advice);
   }
-  KernelFinding finding =
-      error("build", fmt::format("The file does not build: {}.", device.reason));
-  finding.advice = "See the driver's own words above, if it gave any.";
+  return error(
+      "build", fmt::format("The file does not build: {}.{}", device.reason, cause.sentence),
+      cause.advice.empty() ? "See the compiler's own words above, if it gave any." : cause.advice);
+}
+
+KernelFinding failed_creation(const KernelUsage& kernel, const std::vector<Needs>& needs,
+                              const KnownDevice& known) {
+  const LikelyCause cause = likely_cause(needs, kernel.name, known);
+  const bool may_be_the_host = kernel.failure->code == CL_OUT_OF_HOST_MEMORY;
+  KernelFinding finding = kernel_finding(
+      "create", kernel.name,
+      may_be_the_host && cause.sentence.empty() ? Severity::warning : Severity::error,
+      fmt::format("The file builds, but this kernel cannot be created: {}.{}",
+                  describe(*kernel.failure), cause.sentence),
+      {known.device->id});
+  if (!cause.advice.empty()) finding.advice = cause.advice;
   return finding;
 }
 
-// The devices whose compilers complain of max_constant_size, rather than quote a line that has it.
-std::vector<std::string> strangers_to_constant_size(const KernelCheck& check) {
-  std::vector<std::string> ids;
-  for (const Diagnostic& one : check.diagnostics) {
-    if (one.message.find("attribute") != std::string::npos &&
-        one.message.find("max_constant_size") != std::string::npos) {
-      ids.insert(ids.end(), one.devices.begin(), one.devices.end());
-    }
-  }
-  return ids;
+// Whether its compiler complains of max_constant_size, rather than quotes a line that has it.
+bool is_stranger_to_constant_size(const DeviceKernels& device,
+                                  const std::vector<Diagnostic>& diagnostics) {
+  return std::any_of(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& one) {
+    return one.message.find("attribute") != std::string::npos &&
+           one.message.find("max_constant_size") != std::string::npos &&
+           std::count(one.devices.begin(), one.devices.end(), device.id) > 0;
+  });
+}
+
+KernelFinding unknown_constant_size(const std::string& device) {
+  KernelFinding finding =
+      kernel_finding("max-constant-size", "", Severity::warning,
+                     "Only AMD's compiler before ROCm knew the attribute max_constant_size. "
+                     "Others ignore it with a warning, which -Werror makes an error.",
+                     {device});
+  finding.advice =
+      "It was only a hint, and is safe to drop. To keep it for that compiler, pass -DLEGACY_AMD "
+      "there alone, and write MAX_CONSTANT_SIZE(65536) in its place after this guard, which "
+      "builds everywhere:";
+  finding.example = kConstantSizeGuard;
+  return finding;
 }
 
 }  // namespace
 
-KernelFinding kernel_finding(std::string_view cause, std::string_view kernel, Severity severity,
-                             std::string message, std::vector<std::string> devices) {
-  const std::string id = std::string(KernelFinding::kPrefix).append(cause);
-  const auto infos = kernel_finding_infos();
-  const auto info = std::find_if(infos.begin(), infos.end(),
-                                 [&](const FindingInfo& each) { return each.id == id; });
-  if (info == infos.end()) throw std::logic_error(id + " is not in the catalogue");
-  KernelFinding finding;
-  finding.id = id;
-  finding.subject = kernel;
-  finding.severity = severity;
-  finding.message = std::move(message);
-  finding.advice = info->advice;
-  finding.cause = cause;
-  finding.devices = std::move(devices);
-  return finding;
+std::string missing_extension(const std::vector<Diagnostic>& errors, const Properties& device) {
+  for (const Diagnostic& error : errors) {
+    for (const std::string& word : split(error.message, " ',;()")) {
+      const bool is_named = word.starts_with("cl_") || word.starts_with("__opencl_c_");
+      const bool is_quoted = error.message.find("'" + word + "'") != std::string::npos;
+      const bool speaks_of_support = error.message.find("support") != std::string::npos ||
+                                     error.message.find("extension") != std::string::npos;
+      if (is_named && speaks_of_support && offers(device, word) != true) return word;
+      std::string behind = is_quoted ? extension_behind(word == "half" ? "half2" : word) : "";
+      if (!behind.empty() && offers(device, behind) == false) return behind;
+    }
+  }
+  return "";
 }
 
-std::vector<KernelFinding> build_problems(const KernelCheck& check) {
+std::vector<KernelFinding> build_problems(const DeviceKernels& device,
+                                          const std::vector<Diagnostic>& diagnostics,
+                                          const std::vector<Needs>& needs,
+                                          const KnownDevice& known) {
   std::vector<KernelFinding> problems;
-  const std::vector<std::string> strangers = strangers_to_constant_size(check);
-  for (const DeviceKernels& device : check.devices) {
-    if (device.build == BuildStatus::failed) {
-      problems.push_back(failed_build(check, device));
-    } else if (device.build == BuildStatus::inconclusive) {
-      problems.push_back(kernel_finding("inconclusive", "", Severity::warning,
-                                        fmt::format("The file was not checked: {}.", device.reason),
-                                        {device.id}));
-    } else if (device.kernels.empty()) {
-      problems.push_back(kernel_finding("no-kernel", "", Severity::warning,
-                                        "The file builds, but defines no kernel.", {device.id}));
-    }
-    if (std::count(strangers.begin(), strangers.end(), device.id) == 0) continue;
-    problems.push_back(
-        kernel_finding("max-constant-size", "", Severity::warning,
-                       "Only AMD's compiler before ROCm knew the attribute max_constant_size. "
-                       "Others ignore it with a warning, which -Werror makes an error.",
-                       {device.id}));
-    problems.back().advice =
-        "It was only a hint, and is safe to drop. To keep it for that compiler, pass -DLEGACY_AMD "
-        "there alone, and write MAX_CONSTANT_SIZE(65536) in its place after this guard, which "
-        "builds everywhere:";
-    problems.back().example = kConstantSizeGuard;
+  if (device.build == BuildStatus::failed) {
+    problems.push_back(failed_build(device, placed_errors(diagnostics, device), needs, known));
+  } else if (device.build == BuildStatus::inconclusive) {
+    problems.push_back(kernel_finding("inconclusive", "", Severity::warning,
+                                      fmt::format("The file was not checked: {}.", device.reason),
+                                      {device.id}));
+  } else if (device.kernels.empty()) {
+    problems.push_back(kernel_finding("no-kernel", "", Severity::warning,
+                                      "The file builds, but defines no kernel.", {device.id}));
   }
+  for (const KernelUsage& kernel : device.kernels) {
+    if (kernel.failure) problems.push_back(failed_creation(kernel, needs, known));
+  }
+  if (is_stranger_to_constant_size(device, diagnostics))
+    problems.push_back(unknown_constant_size(device.id));
   return problems;
 }
 

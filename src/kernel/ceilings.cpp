@@ -1,15 +1,39 @@
 #include "kernel/ceilings.h"
 
+#include <algorithm>
+
+#include "clprobe/probe.h"
 #include "compare/match.h"
+#include "kernel/resources.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {
 
-Ceiling ceiling_from(std::optional<std::uint64_t> reported, const LimitResult* probed) {
-  Ceiling ceiling;
-  if (reported) ceiling = {reported, *reported == kNoLimit ? kNoLimit : *reported + 1};
+Ceiling reported_ceiling(const ResourceInfo& info, const Device& device) {
+  const Properties& properties = device.properties;
+  const std::string name = "CL_DEVICE_" + std::string(info.property);
+  std::optional<std::uint64_t> figure = properties.number(name);
+  if (const auto list = properties.numbers(name); list && info.element < list->size())
+    figure = (*list)[info.element];
+  const auto version = opencl_version(properties);
+  if ((info.needs_images() && properties.flag("CL_DEVICE_IMAGE_SUPPORT") == false) ||
+      (info.resource == Resource::read_write_images && version && *version < Version{2, 0})) {
+    figure = 0;
+  }
+  if (!figure) return {};
+  const auto rounded = device.rounded.find(name);
+  const std::uint64_t step = rounded == device.rounded.end() ? 1 : rounded->second;
+  return {figure, *figure + std::min(step, kNoLimit - *figure)};
+}
+
+Ceiling corrected(Ceiling ceiling, std::string_view probes, const Device* audit) {
+  const LimitResult* probed = nullptr;
+  for (const std::string& probe : split(probes)) {
+    if (probed == nullptr && audit != nullptr) probed = audit->limit(probe);
+  }
+  if (probed != nullptr && probed->verdict == Verdict::broken && probed->failure)
+    return {0, ceiling.fails_from, true, describe(*probed->failure)};
   if (probed == nullptr || !probed->works) return ceiling;
   switch (probed->verdict) {
     case Verdict::verified:
@@ -41,8 +65,9 @@ std::map<std::string, const Device*> audited_twins(const Report& live, const Rep
   const Roster now(live);
   std::map<std::string, const Device*> twins;
   for (const auto& [before, after] : match_devices(then, now)) {
-    if (before == nullptr || after == nullptr || before->device->limits.empty()) continue;
+    if (before == nullptr || after == nullptr) continue;
     const Device& audited = *before->device;
+    if (audited.limits.empty() && audited.features.empty()) continue;
     const Device& device = *after->device;
     if (split(audited.name) == split(device.name) &&
         audited.properties.text("CL_DRIVER_VERSION") ==
@@ -53,21 +78,26 @@ std::map<std::string, const Device*> audited_twins(const Report& live, const Rep
   return twins;
 }
 
-Ceilings ceilings_of(const Device& device, const Device* audited) {
-  const auto of_probe = [&](std::string_view id) {
-    std::optional<std::uint64_t> reported;
-    for (const LimitProbe& probe : limit_probes()) {
-      if (probe.info.id == id) reported = reported_figure(probe.info, device.properties);
-    }
-    return ceiling_from(reported, audited != nullptr ? audited->limit(id) : nullptr);
-  };
-  return {
-      .local_bytes = of_probe("local-static"),
-      .private_bytes = of_probe("private-memory"),
-      .private_bytes_in_group = of_probe("private-memory-group"),
-      .constant_arguments = of_probe("constant-args"),
-      .group = of_probe("work-group"),
-      .group_sides = {of_probe("work-item-x"), of_probe("work-item-y"), of_probe("work-item-z")}};
+Ceiling ceiling_of(Resource resource, const KnownDevice& known) {
+  const ResourceInfo& info = info_of(resource);
+  return corrected(reported_ceiling(info, *known.device), info.probes, known.audit);
+}
+
+Ceiling private_ceiling_in_group(const KnownDevice& known) {
+  return corrected({}, "private-memory-group", known.audit);
+}
+
+Ceilings ceilings_of(const KnownDevice& known) {
+  const auto of = [&](Resource resource) { return ceiling_of(resource, known); };
+  return {.local_bytes = of(Resource::local_memory),
+          .private_bytes = of(Resource::private_memory),
+          .private_bytes_in_group = private_ceiling_in_group(known),
+          .constant_arguments = of(Resource::constant_args),
+          .group = of(Resource::work_group),
+          .group_sides = {of(Resource::work_item_x), of(Resource::work_item_y),
+                          of(Resource::work_item_z)},
+          .parameter_bytes = of(Resource::parameter_size),
+          .constant_buffer_bytes = of(Resource::constant_buffer)};
 }
 
 }  // namespace clprobe

@@ -5,14 +5,17 @@
 
 #include "clprobe/kernel.h"
 #include "clprobe/report.h"
+#include "kernel/fit.h"
 
 namespace clprobe {
 
 // For each live device, by id, its entry in the saved report. Limits belong to one driver on one
-// device, so an entry counts only with the same name and driver version, and with probed limits.
+// device, so an entry counts only with the same name and driver version, and if it was probed.
 std::map<std::string, const Device*> audited_twins(const Report& live, const Report& saved);
 
-// What the device reports, corrected by what an audit of it found. `audited` may be null.
-Ceilings ceilings_of(const Device& device, const Device* audited);
+// Of each work-item of a small kernel's largest group. Only an audit gives it.
+Ceiling private_ceiling_in_group(const KnownDevice& known);
+
+Ceilings ceilings_of(const KnownDevice& known);
 
 }  // namespace clprobe

@@ -3,16 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
-#include <tuple>
 
 #include "audit/audit.h"
+#include "audit/lane.h"
+#include "clprobe/errors.h"
 #include "drivers/inventory.h"
 #include "kernel/build.h"
 #include "kernel/ceilings.h"
-#include "kernel/diagnostics.h"
-#include "kernel/problems.h"
-#include "kernel/usage.h"
+#include "kernel/judge.h"
+#include "kernel/offline.h"
+#include "model/selection.h"
+#include "model/text.h"
 #include "system/parallel.h"
 #include "system/progress.h"
 #include "system/resources.h"
@@ -23,84 +26,149 @@ namespace {
 // Each compiler may take a gigabyte of the host's memory.
 constexpr std::size_t kCompilersAtOnce = 4;
 
-std::vector<DeviceKernels> build_everywhere(const Inventory& inventory, const KernelSource& source,
-                                            const RunOptions& options) {
-  std::vector<DeviceKernels> built;
-  for (const Platform& platform : inventory.report.platforms) {
-    for (const Device& device : platform.devices)
-      built.push_back({device.id, device.name, platform.name});
+// The devices that can build: those of this machine, or one for each target.
+struct Compilers {
+  Inventory inventory;
+  std::map<std::string, OfflineCompiler> offline;  // by id
+};
+
+Compilers find_compilers(const KernelJob& job) {
+  RunOptions options = job.run;
+  if (job.others) options.devices.clear();
+  if (job.targets.empty()) return {list_devices(options)};
+  Compilers found;
+  Report& report = found.inventory.report;
+  for (const std::string& target : job.targets) {
+    const OfflineCompiler compiler(target, job.compiler, Seconds(kSlowFactor * options.timeout));
+    for (const KernelSource& source : job.sources) {
+      if (source.program.spirv.empty() || compiler.takes_spirv()) continue;
+      throw UserError(fmt::format("{} is SPIR-V, and the compiler for {} takes only OpenCL C",
+                                  source.name, target));
+    }
+    const std::string id = fmt::format("{}:0", report.platforms.size());
+    report.platforms.emplace_back(compiler.platform()).devices.front().id = id;
+    found.offline.emplace(id, compiler);
   }
-  const std::vector<const Device*> devices = inventory.report.devices();
-  ProgressLine progress(devices.size());
+  report.options = options;
+  select_devices(report, options.devices);
+  return found;
+}
+
+// A build of each source.
+std::vector<Build> build_on(const Device& device, const Compilers& compilers, const KernelJob& job,
+                            ProgressLine& progress) {
+  const auto build_all = [&](Compile compile, bool is_offline) {
+    Builder builder(device.properties, std::move(compile),
+                    {is_offline, job.audit || job.others, job.others.has_value()});
+    std::vector<Build> builds;
+    for (const KernelSource& source : job.sources) {
+      progress.show(fmt::format("building {} on {} {}", source.name, device.id, device.name));
+      builds.push_back(builder.build(source));
+      progress.count_one();
+    }
+    return builds;
+  };
+  if (const auto offline = compilers.offline.find(device.id); offline != compilers.offline.end())
+    return build_all(std::bind_front(&OfflineCompiler::compile, &offline->second), true);
+  Card card;  // nothing is launched, so there are no turns to share
+  const Target target =
+      make_target(device, compilers.inventory.locations.at(device.id), card, job.run);
+  Lane lane(target);
+  const auto compile = [&](Program program, const std::string& label) {
+    if (opencl_version(device.properties) >= Version{1, 2})
+      program.options += " -cl-kernel-arg-info";
+    program.options = trim(program.options);
+    return lane.run({.program = std::move(program), .describe_kernels = true}, label,
+                    {.may_be_rejected = true});
+  };
+  return build_all(compile, false);
+}
+
+// For each source, a build on each device.
+std::vector<std::vector<Build>> build_everywhere(const Compilers& compilers, const KernelJob& job) {
+  const std::vector<const Device*> devices = compilers.inventory.report.devices();
+  std::vector<std::vector<Build>> builds(job.sources.size(), std::vector<Build>(devices.size()));
+  ProgressLine progress(devices.size() * job.sources.size());
   in_parallel(devices.size(), std::min<std::size_t>(kCompilersAtOnce, usable_cores()),
               [&](std::size_t index) {
-                const Device& device = *devices[index];
-                progress.show(fmt::format("building on {} {}", device.id, device.name));
-                Card card;  // nothing is launched, so there are no turns to share
-                const Target target =
-                    make_target(device, inventory.locations.at(device.id), card, options);
-                Lane lane(target);
-                build_kernels(lane, source, built[index]);
-                progress.count_one();
+                std::vector<Build> own = build_on(*devices[index], compilers, job, progress);
+                for (std::size_t i = 0; i < own.size(); ++i) {
+                  builds[i][index] = std::move(own[i]);
+                  builds[i][index].device.id = devices[index]->id;
+                }
               });
-  return built;
+  return builds;
 }
 
-// Returns a problem for each device that the audit does not cover.
-std::vector<KernelFinding> set_limits(const Report& live, const std::optional<Report>& audit,
-                                      std::vector<DeviceKernels>& built) {
-  const auto twins = audit ? audited_twins(live, *audit) : std::map<std::string, const Device*>();
-  const std::vector<const Device*> devices = live.devices();
-  std::vector<KernelFinding> problems;
-  for (std::size_t i = 0; i < built.size(); ++i) {
-    const auto twin = twins.find(built[i].id);
-    built[i].limits = ceilings_of(*devices[i], twin == twins.end() ? nullptr : twin->second);
-    if (!audit || twin != twins.end()) continue;
-    problems.push_back(kernel_finding("not-audited", "", Severity::note,
-                                      "The report has no probed limits for a device of this name "
-                                      "and driver version, so the reported ones stand.",
-                                      {built[i].id}));
-  }
-  return problems;
-}
-
-// The same problem on several devices is told once.
-std::vector<KernelFinding> merged_problems(const std::vector<std::vector<KernelFinding>>& lists) {
-  std::map<std::tuple<std::string, Severity, std::string, std::string>, std::size_t> index_of;
-  std::vector<KernelFinding> merged;
-  for (const std::vector<KernelFinding>& list : lists) {
-    for (const KernelFinding& problem : list) {
-      const auto [entry, is_new] = index_of.try_emplace(
-          {problem.cause, problem.severity, problem.subject, problem.message}, merged.size());
-      if (is_new) {
-        merged.push_back(problem);
-      } else {
-        std::vector<std::string>& ids = merged[entry->second].devices;
-        ids.insert(ids.end(), problem.devices.begin(), problem.devices.end());
-      }
+void name_device(DeviceKernels& named, const Report& report) {
+  for (const Platform& platform : report.platforms) {
+    for (const Device& device : platform.devices) {
+      if (device.id != named.id) continue;
+      named.name = device.name;
+      named.platform = platform.name;
     }
   }
-  std::stable_sort(
-      merged.begin(), merged.end(),
-      [](const KernelFinding& a, const KernelFinding& b) { return a.severity > b.severity; });
-  return merged;
+}
+
+// A device that the audit does not cover is its own, which tells something if it is from a report.
+std::vector<KnownDevice> known_devices(const Report& report, const std::optional<Report>& audit) {
+  const auto twins = audit ? audited_twins(report, *audit) : std::map<std::string, const Device*>();
+  std::vector<KnownDevice> known;
+  for (const Device* device : report.devices())
+    known.push_back({device, twins.contains(device->id) ? twins.at(device->id) : device});
+  return known;
+}
+
+std::string where_figures_are_from(const Report& local) {
+  std::vector<std::string> names;
+  for (const Platform& platform : local.platforms) {
+    if (!platform.devices.empty()) names.push_back(platform.name);
+  }
+  return fmt::format("Nothing was built on these devices. The figures are estimates from here: {}.",
+                     join(names, "; "));
 }
 
 }  // namespace
 
-Report check_kernels(const KernelSource& source, const std::optional<Report>& audit,
-                     const RunOptions& options) {
-  Inventory inventory = list_devices(options);
-  KernelCheck check{.file = source.name,
-                    .options = source.options,
-                    .devices = build_everywhere(inventory, source, options)};
-  share_usage(check.devices);
-  check.diagnostics = shared_diagnostics(check.devices, source);
-  const std::vector<KernelFinding> uncovered = set_limits(inventory.report, audit, check.devices);
-  check.problems = merged_problems(
-      {build_problems(check), fit_problems(check), minimum_problems(check), uncovered});
+Report check_kernels(const KernelJob& job) {
+  const Compilers compilers = find_compilers(job);
+  const Report& local = compilers.inventory.report;
+  const bool is_for_others = job.others && !local.devices().empty();
+  Report report = is_for_others ? *job.others : local;
+  if (is_for_others) {
+    select_devices(report, job.run.devices);
+    report.gate.reset();
+    report.remarks.push_back(where_figures_are_from(local));
+  } else if (job.others) {
+    report.remarks.emplace_back(
+        "--for needs a compiler on this machine: any OpenCL driver, such as PoCL, or --target.");
+  }
+  const std::vector<KnownDevice> judged = known_devices(report, job.audit);
+  KernelCheck check{.file = job.sources.front().name, .options = job.options};
+  for (const KernelSource& source : job.sources) check.files.push_back(source.name);
+
+  std::vector<std::vector<Build>> builds;
+  if (!judged.empty()) builds = build_everywhere(compilers, job);
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    for (Build& build : builds[i]) name_device(build.device, local);
+    if (is_for_others) {
+      judge_for_others(job.sources[i], builds[i], known_devices(local, {}), judged, check);
+    } else {
+      judge_builds(job.sources[i], builds[i], judged, check);
+    }
+  }
+  for (DeviceKernels& device : check.devices) name_device(device, report);
+  for (const KnownDevice& known : judged) {
+    if (!job.audit || known.audit != known.device) continue;
+    check.problems.push_back(kernel_finding(
+        "not-audited", "", Severity::note,
+        "The report has no audit of a device of this name and driver version, so the reported "
+        "limits stand.",
+        {known.device->id}));
+  }
+  check.problems = merged_problems(check.problems);
   check.failed = !check.problems.empty() && check.problems.front().severity == Severity::error;
-  Report report = finish_report(std::move(inventory.report));
+  report = finish_report(std::move(report));
   report.kernel = std::move(check);
   return report;
 }

@@ -48,6 +48,7 @@ std::optional<Diagnostic> read_diagnostic(std::string_view line) {
   for (std::size_t end = line.find(": "); end != std::string_view::npos;
        end = line.find(": ", end + 1)) {
     if (!read_place(line.substr(0, end), diagnostic)) continue;
+    if (diagnostic.line == 0) return std::nullopt;  // "<unknown>:0:0"
     std::string_view message = line.substr(end + 2);
     if (!labelled && !take_label(message, diagnostic)) return std::nullopt;
     if (message.ends_with(']')) message = message.substr(0, message.rfind(" [-W"));
@@ -73,12 +74,12 @@ void place_in_source(Diagnostic& diagnostic, const KernelSource& source) {
       diagnostic.file.replace(0, source.folder.size(), source.folder_as_named);
       return;
     }
-    if (diagnostic.line <= kLinesBeforeSource ||
+    if (diagnostic.line <= source.lines_before ||
         !is_drivers_name_for_source(diagnostic.file, source)) {
       return;
     }
     diagnostic.file = source.name;
-    diagnostic.line -= kLinesBeforeSource;
+    diagnostic.line -= source.lines_before;
   }
   if (diagnostic.line >= 1 && diagnostic.line <= source.lines.size())
     diagnostic.text = source.lines[diagnostic.line - 1];
@@ -91,6 +92,7 @@ std::vector<Diagnostic> read_build_log(const std::string& log, const KernelSourc
   for (const std::string& line : split(log, "\r\n")) {
     if (std::optional<Diagnostic> diagnostic = read_diagnostic(line)) {
       place_in_source(*diagnostic, source);
+      diagnostic->source = source.name;
       diagnostics.push_back(std::move(*diagnostic));
     }
   }
@@ -118,12 +120,16 @@ std::vector<Diagnostic> shared_diagnostics(const std::vector<DeviceKernels>& dev
   return shared;
 }
 
-bool has_placed_error(const KernelCheck& check, const DeviceKernels& device) {
-  return std::any_of(check.diagnostics.begin(), check.diagnostics.end(),
-                     [&](const Diagnostic& one) {
-                       return one.severity == Severity::error &&
-                              std::count(one.devices.begin(), one.devices.end(), device.id) > 0;
-                     });
+std::vector<Diagnostic> placed_errors(const std::vector<Diagnostic>& diagnostics,
+                                      const DeviceKernels& device) {
+  std::vector<Diagnostic> errors;
+  for (const Diagnostic& one : diagnostics) {
+    if (one.severity == Severity::error && one.source == device.file &&
+        std::count(one.devices.begin(), one.devices.end(), device.id) > 0) {
+      errors.push_back(one);
+    }
+  }
+  return errors;
 }
 
 }  // namespace clprobe

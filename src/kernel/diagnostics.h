@@ -15,7 +15,8 @@ std::vector<Diagnostic> read_build_log(const std::string& log, const KernelSourc
 std::vector<Diagnostic> shared_diagnostics(const std::vector<DeviceKernels>& devices,
                                            const KernelSource& source);
 
-// Whether the device gave an error that names a place.
-bool has_placed_error(const KernelCheck& check, const DeviceKernels& device);
+// The errors that name a place, of the device's build of its file.
+std::vector<Diagnostic> placed_errors(const std::vector<Diagnostic>& diagnostics,
+                                      const DeviceKernels& device);
 
 }  // namespace clprobe

@@ -1,23 +1,22 @@
 #pragma once
 
-// Why a file does not build, and why a kernel does not fit.
+// Why a file does not build, or a kernel cannot be created.
 
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "clprobe/kernel.h"
+#include "clprobe/needs.h"
+#include "kernel/fit.h"
 
 namespace clprobe {
 
-// With the catalogue's advice for the id that `cause` stands for.
-KernelFinding kernel_finding(std::string_view cause, std::string_view kernel, Severity severity,
-                             std::string message, std::vector<std::string> devices = {});
+// `needs` has those of the file and of each kernel, among which a cause is looked for.
+std::vector<KernelFinding> build_problems(const DeviceKernels& device,
+                                          const std::vector<Diagnostic>& diagnostics,
+                                          const std::vector<Needs>& needs,
+                                          const KnownDevice& known);
 
-// Each problem names one device, or none.
-std::vector<KernelFinding> build_problems(const KernelCheck& check);
-std::vector<KernelFinding> fit_problems(const KernelCheck& check);
-// What fits a device here, but not the least that the specification allows a device.
-std::vector<KernelFinding> minimum_problems(const KernelCheck& check);
+// The extension that the device lacks and that one of its errors is about; empty for none.
+std::string missing_extension(const std::vector<Diagnostic>& errors, const Properties& device);
 
 }  // namespace clprobe

@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
+#include <cstring>
 #include <filesystem>
 
 #include "clprobe/errors.h"
+#include "import/encoding.h"
 #include "import/load.h"
+#include "kernel/includes.h"
 #include "model/text.h"
 #include "system/path.h"
 
@@ -23,25 +27,44 @@ std::vector<std::string> source_lines(std::string_view text) {
   return lines;
 }
 
-// Gives an #include of a file in `folder` its full path. A compiler that is handed text looks in
-// the working directory first, and no quoting gets a folder with a space through every driver's -I.
-std::string with_full_include(const std::string& line, const std::filesystem::path& folder) {
-  std::string_view rest = trim(line);
-  for (const std::string_view word : {"#", "include"}) {
-    if (!rest.starts_with(word)) return line;
-    rest = trim(rest.substr(word.size()));
+// The values of an option such as -I, whether joined to it or not.
+std::vector<std::string> values_of(std::string_view option, const std::string& options) {
+  const std::vector<std::string> words = option_words(options);
+  std::vector<std::string> values;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (words[i] == option && i + 1 < words.size()) {
+      values.push_back(words[++i]);
+    } else if (words[i].starts_with(option)) {
+      values.push_back(words[i].substr(option.size()));
+    }
   }
-  if (!rest.starts_with('"') && !rest.starts_with('<')) return line;
-  const std::size_t end = rest.find(rest.front() == '"' ? '"' : '>', 1);
-  if (end == std::string_view::npos) return line;
-  const std::filesystem::path header = folder / path_of(rest.substr(1, end - 1));
-  const std::string full = header.generic_string();
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(header, absent) ||
-      full.find_first_of("\"\n") != std::string::npos) {
-    return line;
+  return values;
+}
+
+// As #define lines, since no quoting gets every value through every driver's -D.
+std::string definitions_of(const std::vector<std::string>& macros) {
+  std::string lines;
+  for (const std::string& macro : macros) {
+    const std::size_t equals = macro.find('=');
+    lines += fmt::format("#define {} {}\n", macro.substr(0, equals),
+                         equals == std::string::npos ? "1" : macro.substr(equals + 1));
   }
-  return fmt::format("#include \"{}\"{}", full, rest.substr(end + 1));
+  return lines.empty() ? "" : "#line 1 \"<command line>\"\n" + lines;
+}
+
+// Empty if the bytes are not meant as SPIR-V.
+std::vector<std::uint32_t> spirv_words(const std::string& bytes, const std::string& path) {
+  constexpr std::size_t kHeaderBytes = 5 * kWordBytes;
+  if (!bytes.starts_with("\x03\x02\x23\x07")) return {};
+  if (bytes.size() <= kHeaderBytes || bytes.size() % kWordBytes != 0)
+    throw UserError(input_name(path) + " is not text, and not a whole SPIR-V module");
+  std::vector<std::uint32_t> words(bytes.size() / kWordBytes);
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  return words;
+}
+
+bool passes_every_driver(const std::string& folder) {
+  return folder.find_first_of(" \t\n\"'\\") == std::string::npos;
 }
 
 // Some drivers cache a build by the text that they were given, and would overlook a changed header.
@@ -56,30 +79,69 @@ std::string line_name(const std::string& name) {
   return replace_all(replace_all(name, "\\", "/"), "\"", "'");
 }
 
-KernelSource load_kernel_source(const std::string& path, const std::string& options) {
-  const std::string text = read_text(path);
-  if (trim(text).empty()) throw UserError(input_name(path) + " is empty");
-  if (text.find('\0') != std::string::npos) {
-    throw UserError(input_name(path) +
-                    " is not text; give OpenCL C source, not a binary or SPIR-V");
+std::vector<std::string> option_words(const std::string& options) {
+  std::vector<std::string> words(1);
+  bool in_quotes = false;
+  for (const char letter : options) {
+    if (letter == '"') {
+      in_quotes = !in_quotes;
+    } else if (in_quotes || (letter != ' ' && letter != '\t' && letter != '\n')) {
+      words.back() += letter;
+    } else {
+      words.emplace_back();
+    }
   }
+  std::erase(words, "");
+  return words;
+}
+
+std::string BuildOptions::text() const {
+  std::string all;
+  for (const std::string& folder : include_folders) all += "-I " + folder + " ";
+  for (const std::string& macro : macros) all += "-D " + macro + " ";
+  return others.empty() ? std::string(trim(all)) : all + others;
+}
+
+KernelSource load_kernel_source(const std::string& path, const BuildOptions& options) {
+  const std::string bytes = read_bytes(path);
+  KernelSource source{.name = path == "-" ? "<stdin>" : printable(path),
+                      .program = {.options = options.others, .spirv = spirv_words(bytes, path)}};
+  if (!source.program.spirv.empty()) return source;
+  const std::string text = decode_text(bytes);
+  if (trim(text).empty()) throw UserError(input_name(path) + " is empty");
+  if (text.find('\0') != std::string::npos)
+    throw UserError(input_name(path) + " is not text; give OpenCL C source or SPIR-V");
+
   std::error_code no_directory;
   const std::filesystem::path folder =
       std::filesystem::absolute(path_of(path), no_directory).parent_path();
-
-  KernelSource source{path == "-" ? "<stdin>" : printable(path), source_lines(text), options};
+  source.lines = source_lines(text);
   source.folder = (folder / "").generic_string();
   source.folder_as_named = (path_of(path).parent_path() / "").generic_string();
-  const bool has_includes = text.find("include") != std::string::npos;
-  source.program.source = first_line(source.name, has_includes);
-  for (const std::string& line : source.lines)
-    source.program.source += with_full_include(line, folder) + "\n";
 
-  // For an #include that a macro names, or that a header in another folder makes.
-  const std::string search = folder.generic_string();
-  if (has_includes && !search.empty() && search.find_first_of(" \t\n\"'\\") == std::string::npos)
-    source.program.options = "-I " + search + " ";
-  source.program.options += options;
+  // The file's own folder is for an #include that a macro names, or that a header elsewhere makes.
+  const bool has_includes = text.find("include") != std::string::npos;
+  std::vector<std::filesystem::path> search;
+  if (has_includes && !folder.empty()) search.push_back(folder);
+  for (const std::string& other : options.include_folders) search.push_back(path_of(other));
+  std::string search_options;
+  bool drivers_can_search = true;
+  for (const std::filesystem::path& each : search) {
+    const bool passes = passes_every_driver(each.generic_string());
+    if (passes) search_options += "-I " + each.generic_string() + " ";
+    drivers_can_search = drivers_can_search && passes;
+  }
+  for (const std::string& other : values_of("-I", options.others)) search.push_back(path_of(other));
+
+  const std::string head = definitions_of(options.macros) + first_line(source.name, has_includes);
+  source.lines_before = std::count(head.begin(), head.end(), '\n');
+  source.outline =
+      outline_of(head + with_headers_in_place(text, source.name, folder, search) + "\n");
+  source.program.source =
+      drivers_can_search ? head + with_full_includes(text, folder) + "\n" : source.outline.text;
+  source.program.options = search_options + options.others;
+  for (Definition& macro : outline_of(definitions_of(values_of("-D", options.others))).definitions)
+    source.outline.definitions.push_back(std::move(macro));
   return source;
 }
 

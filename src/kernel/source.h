@@ -5,25 +5,36 @@
 #include <vector>
 
 #include "clprobe/trial.h"
+#include "kernel/outline.h"
 
 namespace clprobe {
+
+// As the user gave them.
+struct BuildOptions {
+  std::vector<std::string> include_folders;
+  std::vector<std::string> macros;  // NAME or NAME=VALUE
+  std::string others;
+
+  std::string text() const;
+};
 
 struct KernelSource {
   std::string name;                // as messages call it
   std::vector<std::string> lines;  // as the user wrote them
-  std::string options;             // as the user gave them
-  Program program;                 // what drivers are given
+  Program program;                 // what compilers are given
   std::string folder;              // its full path, as drivers get it, ending in a slash
   std::string folder_as_named;     // the same in the user's words; empty for the working directory
+  std::uint64_t lines_before = 1;  // that the program has before the user's first
+  Outline outline;                 // of the text with its headers in place; empty for SPIR-V
 };
-
-// The program has this many lines before the user's first.
-inline constexpr std::uint64_t kLinesBeforeSource = 1;
 
 // The name as the program's #line has it: not every compiler takes escapes there.
 std::string line_name(const std::string& name);
 
-// Reads the file, or standard input for "-". Throws UserError if it cannot be OpenCL C.
-KernelSource load_kernel_source(const std::string& path, const std::string& options);
+// Build options, split at the spaces outside quotation marks, and without those marks.
+std::vector<std::string> option_words(const std::string& options);
+
+// Reads the file, or standard input for "-". Throws UserError if it is not OpenCL C or SPIR-V.
+KernelSource load_kernel_source(const std::string& path, const BuildOptions& options);
 
 }  // namespace clprobe

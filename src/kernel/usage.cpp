@@ -1,22 +1,15 @@
 #include "kernel/usage.h"
 
 #include <algorithm>
-#include <array>
 #include <set>
+#include <utility>
 
 namespace clprobe {
 namespace {
 
-constexpr std::array kUsages{&KernelUsage::local_bytes, &KernelUsage::private_bytes,
-                             &KernelUsage::constant_arguments, &KernelUsage::local_arguments};
-
 Usage usage_of(std::optional<std::uint64_t> reported, std::uint64_t value, Basis basis) {
   return {
       .value = value, .basis = basis, .estimate = basis != Basis::reported, .reported = reported};
-}
-
-Usage counted_usage(std::optional<std::uint64_t> count) {
-  return count ? usage_of(count, *count, Basis::reported) : Usage{};
 }
 
 Usage memory_usage(const QueryTrust& query, std::optional<std::uint64_t> reported,
@@ -33,28 +26,6 @@ Usage memory_usage(const QueryTrust& query, std::optional<std::uint64_t> reporte
                                    : usage_of(reported, net(*unoptimised), Basis::unoptimised);
 }
 
-// A driver's own word comes before an estimate. Of equals the smallest is taken, since it holds
-// least of what one compiler alone adds.
-Usage borrowed_usage(const std::vector<DeviceKernels>& devices, std::string_view kernel,
-                     Usage KernelUsage::*which) {
-  Usage best;
-  for (const DeviceKernels& device : devices) {
-    const KernelUsage* found = find_kernel(device, kernel);
-    if (found == nullptr) continue;
-    const Usage& usage = found->*which;
-    if (!usage.value || usage.basis == Basis::borrowed) continue;
-    if (!best.value ||
-        std::pair(usage.estimate, *usage.value) < std::pair(best.estimate, *best.value)) {
-      best = {.value = usage.value, .estimate = usage.estimate, .from = device.id};
-    }
-  }
-  if (best.value) {
-    best.basis = Basis::borrowed;
-    best.estimate = true;
-  }
-  return best;
-}
-
 }  // namespace
 
 KernelUsage own_usage(const DeviceKernels& device, const KernelFacts& facts,
@@ -63,29 +34,73 @@ KernelUsage own_usage(const DeviceKernels& device, const KernelFacts& facts,
           .local_bytes = memory_usage(device.local_query, facts.local_bytes, std::nullopt),
           .private_bytes =
               memory_usage(device.private_query, facts.private_bytes, unoptimised_private_bytes),
-          .constant_arguments = counted_usage(facts.constant_arguments),
-          .local_arguments = counted_usage(facts.local_arguments),
           .largest_group = facts.work_group_size == 0U ? std::nullopt : facts.work_group_size,
-          .required_group = facts.required_group};
+          .required_group = facts.required_group,
+          .failure = facts.failure,
+          .figures = facts.figures};
 }
 
-KernelUsage borrowed_kernel(const std::vector<DeviceKernels>& devices, const std::string& name) {
-  KernelUsage kernel{name};
-  for (const auto which : kUsages) kernel.*which = borrowed_usage(devices, name, which);
-  return kernel;
+void set_arguments(KernelUsage& kernel, const ArgumentCounts& counts, Basis basis) {
+  const auto exact = [&](std::uint64_t count) {
+    return Usage{.value = count,
+                 .basis = basis,
+                 .reported = basis == Basis::reported ? std::optional(count) : std::nullopt};
+  };
+  kernel.constant_arguments = exact(counts.constant);
+  kernel.local_arguments = exact(counts.local);
+  kernel.read_images = exact(counts.read_images);
+  kernel.write_images = exact(counts.write_images);
+  kernel.read_write_images = exact(counts.read_write_images);
+  kernel.samplers = exact(counts.samplers);
+  if (counts.unsized.empty()) kernel.parameter_bytes = {counts.bytes, Basis::declared};
 }
 
-void share_usage(std::vector<DeviceKernels>& devices) {
-  for (DeviceKernels& device : devices) {
-    for (KernelUsage& kernel : device.kernels) {
-      for (const auto which : kUsages) {
-        if ((kernel.*which).value) continue;
-        Usage borrowed = borrowed_usage(devices, kernel.name, which);
-        borrowed.reported = (kernel.*which).reported;
-        kernel.*which = borrowed;
-      }
+// A driver's own word comes before an estimate. Of equals the smallest is taken, since it holds
+// least of what one compiler alone adds.
+Usage borrowed_usage(const std::vector<DeviceKernels>& devices, std::string_view kernel,
+                     Usage KernelUsage::*which) {
+  Usage best;
+  for (const DeviceKernels& device : devices) {
+    const KernelUsage* found = find_kernel(device.kernels, kernel);
+    if (found == nullptr) continue;
+    const Usage& usage = found->*which;
+    if (usage.value && (!best.value || std::pair(usage.estimate, *usage.value) <
+                                           std::pair(!best.certain, *best.value))) {
+      best = {usage.value, Basis::borrowed, true, device.id, std::nullopt, !usage.estimate};
     }
   }
+  return best;
+}
+
+void fill_gaps(KernelUsage& kernel, const std::vector<DeviceKernels>& devices,
+               const KernelUsage* declared) {
+  for (const auto which : kUsages) {
+    if ((kernel.*which).value) continue;
+    const Usage own = declared != nullptr ? declared->*which : Usage();
+    Usage found = borrowed_usage(devices, kernel.name, which);
+    found.certain = false;  // this device's compiler may have taken another #if
+    if (own.value && (!own.estimate || !found.value)) found = own;
+    found.reported = (kernel.*which).reported;
+    kernel.*which = found;
+  }
+}
+
+Needs needs_of(const KernelUsage& kernel) {
+  Needs needs{.subject = kernel.name, .largest_group = kernel.largest_group};
+  const auto add = [&](Resource resource, const Usage& usage) {
+    needs.add({resource, usage.value.value_or(0), usage.estimate && !usage.certain,
+               usage.basis == Basis::declared ? "its arrays" : usage.from.value_or("")});
+  };
+  add(Resource::local_memory, kernel.local_bytes);
+  add(Resource::constant_args, kernel.constant_arguments);
+  add(Resource::parameter_size, kernel.parameter_bytes);
+  add(Resource::read_images, kernel.read_images);
+  add(Resource::write_images, kernel.write_images);
+  add(Resource::read_write_images, kernel.read_write_images);
+  add(Resource::samplers, kernel.samplers);
+  add(Resource::private_memory, kernel.private_bytes);
+  needs.add_group(kernel.required_group, true);
+  return needs;
 }
 
 std::vector<std::string> kernel_names(const std::vector<DeviceKernels>& devices) {
@@ -99,18 +114,10 @@ std::vector<std::string> kernel_names(const std::vector<DeviceKernels>& devices)
   return names;
 }
 
-std::uint64_t required_items(const KernelUsage& kernel) {
-  // Each side is cut down, so that the product cannot wrap round.
-  constexpr std::uint64_t kLongestSide = std::uint64_t{1} << 21U;
-  std::uint64_t items = kernel.required_group.empty() ? 0 : 1;
-  for (const std::uint64_t side : kernel.required_group) items *= std::min(side, kLongestSide);
-  return items;
-}
-
-const KernelUsage* find_kernel(const DeviceKernels& device, std::string_view name) {
-  const auto found = std::find_if(device.kernels.begin(), device.kernels.end(),
+const KernelUsage* find_kernel(const std::vector<KernelUsage>& kernels, std::string_view name) {
+  const auto found = std::find_if(kernels.begin(), kernels.end(),
                                   [&](const KernelUsage& kernel) { return kernel.name == name; });
-  return found == device.kernels.end() ? nullptr : &*found;
+  return found == kernels.end() ? nullptr : &*found;
 }
 
 }  // namespace clprobe

@@ -1,6 +1,6 @@
 #pragma once
 
-// Starting and watching a worker process, and the worker's own end of the link.
+// Starting and watching a worker process, and the worker's own end of the link. Running a tool.
 
 #include <chrono>
 #include <cstddef>
@@ -11,6 +11,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clprobe {
 
@@ -27,6 +28,9 @@ using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
 struct ProcessEnd {
   std::string how;            // "SIGSEGV", "exit status 16"
   bool from_outside = false;  // killed by a user, the out-of-memory killer or a resource limit
+
+  bool exited() const { return how.starts_with("exit status"); }
+  bool succeeded() const { return how == "exit status 0"; }
 };
 
 struct ProcessUsage {
@@ -66,6 +70,17 @@ class ChildProcess {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+struct ToolRun {
+  std::optional<ProcessEnd> end;  // empty if it was killed at its deadline, or after Ctrl-C
+  std::string output;             // the start of its standard output and error
+};
+
+inline constexpr std::size_t kToolOutputKept = std::size_t{16} << 20U;
+
+// Runs the program at the path `command[0]`, without a shell, and ends whatever it has started.
+// Throws std::system_error if the system will not start it.
+ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout);
 
 // In the child: takes up the link, arranges to die when the parent goes, and volunteers for the
 // out-of-memory killer. Returns false if this process was not started by a ChildProcess.

@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "model/text.h"
+#include "system/console.h"
 #include "system/process.h"
 
 namespace clprobe {
@@ -110,14 +111,14 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings) {
 }
 
 // The child leads its own process group: Ctrl-C does not reach it, and one kill ends its helpers.
-pid_t spawn_self(std::string_view argument, const EnvironmentChanges& changes, int link,
-                 int output) {
+pid_t spawn(const std::string& path, std::vector<std::string> arguments,
+            const EnvironmentChanges& changes, std::optional<int> link, int output) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, link, kLinkDescriptor);
+  if (link) posix_spawn_file_actions_adddup2(&actions, *link, kLinkDescriptor);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
@@ -126,11 +127,9 @@ pid_t spawn_self(std::string_view argument, const EnvironmentChanges& changes, i
   for (const int signal : {SIGPIPE, SIGXFSZ, SIGHUP}) sigaddset(&defaults, signal);
   posix_spawnattr_setsigdefault(&attributes, &defaults);
 
-  std::vector<std::string> arguments{program_invocation_name, std::string(argument)};
   std::vector<std::string> environment = changed_environment(changes);
   pid_t pid = 0;
-  // This path stays the running executable even if its file is replaced meanwhile.
-  errno = posix_spawn(&pid, "/proc/self/exe", &actions, &attributes, pointers_to(arguments).data(),
+  errno = posix_spawn(&pid, path.c_str(), &actions, &attributes, pointers_to(arguments).data(),
                       pointers_to(environment).data());
   const int error = errno;
   posix_spawn_file_actions_destroy(&actions);
@@ -160,6 +159,15 @@ std::optional<ProcessEnd> peek_end(pid_t pid) {
   return end_of(info);
 }
 
+void kill_group(pid_t pid) {
+  kill(-pid, SIGKILL);
+  kill(pid, SIGKILL);
+  const auto start = Clock::now();
+  while (waitpid(pid, nullptr, WNOHANG) == 0 && Clock::now() - start < kTimeToDie) {
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
+}
+
 }  // namespace
 
 struct ChildProcess::State {
@@ -175,19 +183,14 @@ ChildProcess::ChildProcess(std::string_view argument, const EnvironmentChanges& 
     : state_(std::make_unique<State>()) {
   auto link = make_link();
   auto output = make_pipe();
-  state_->pid = spawn_self(argument, environment, link.second.get(), output.second.get());
+  // This path stays the running executable even if its file is replaced meanwhile.
+  state_->pid = spawn("/proc/self/exe", {program_invocation_name, std::string(argument)},
+                      environment, link.second.get(), output.second.get());
   state_->link = std::move(link.first);
   state_->output_pipe = std::move(output.first);
 }
 
-ChildProcess::~ChildProcess() {
-  kill(-state_->pid, SIGKILL);
-  kill(state_->pid, SIGKILL);
-  const auto start = Clock::now();
-  while (waitpid(state_->pid, nullptr, WNOHANG) == 0 && Clock::now() - start < kTimeToDie) {
-    std::this_thread::sleep_for(std::chrono::microseconds(500));
-  }
-}
+ChildProcess::~ChildProcess() { kill_group(state_->pid); }
 
 void ChildProcess::send(std::string_view bytes) { state_->unsent += bytes; }
 
@@ -230,6 +233,22 @@ ProcessUsage ChildProcess::usage() const {
   return {static_cast<double>(ticks) / static_cast<double>(sysconf(_SC_CLK_TCK)),
           parse_number(fields[21]).value_or(0) * sysconf(_SC_PAGESIZE), fields[0] == "R",
           fields[0] == "T" || fields[0] == "t"};
+}
+
+ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout) {
+  auto pipe = make_pipe();
+  const pid_t pid = spawn(command.front(), command, {}, std::nullopt, pipe.second.get());
+  pipe.second = Descriptor();
+  ToolRun run;
+  for (const auto start = Clock::now();
+       !run.end && Clock::now() - start < timeout && !interrupted();) {
+    pollfd watched{pipe.first.get(), POLLIN, 0};
+    poll(&watched, 1, watched.fd < 0 ? 1 : 20);
+    run.end = peek_end(pid);
+    run.output.append(read_available(pipe.first), 0, kToolOutputKept - run.output.size());
+  }
+  kill_group(pid);
+  return run;
 }
 
 bool attach_to_parent() {

@@ -10,6 +10,7 @@
 #include <array>
 #include <span>
 
+#include "system/console.h"
 #include "system/process.h"
 #include "system/worker_link.h"
 
@@ -76,15 +77,16 @@ class StartAttributes {
 };
 
 // The child is born in its job, and inherits only its own handles: other threads start workers too.
-Handle spawn_self(std::string_view argument, EnvironmentChanges changes, HANDLE job,
-                  const win32::WorkerHandles& own, HANDLE output, HANDLE errors) {
+Handle spawn(const std::wstring& program, const std::wstring& arguments,
+             const EnvironmentChanges& changes, HANDLE job, std::vector<HANDLE> inherited,
+             HANDLE output, HANDLE errors) {
   SECURITY_ATTRIBUTES inheritable{sizeof inheritable, nullptr, TRUE};
   const Handle input =
       win32::required(CreateFileW(L"NUL", GENERIC_READ, FILE_SHARE_READ | FILE_SHARE_WRITE,
                                   &inheritable, OPEN_EXISTING, 0, nullptr),
                       "CreateFile");
-  std::array inherited{
-      own.link, own.stdout_reader, own.stdout_mutex, own.notes, input.get(), output, errors};
+  inherited.insert(inherited.end(), {input.get(), output});
+  if (errors != output) inherited.push_back(errors);
   StartAttributes attributes(2);
   attributes.set(PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited);
   attributes.set(PROC_THREAD_ATTRIBUTE_JOB_LIST, {&job, 1});
@@ -95,12 +97,8 @@ Handle spawn_self(std::string_view argument, EnvironmentChanges changes, HANDLE 
                           .hStdError = errors},
                          attributes.get()};
 
-  changes[win32::kHandlesVariable] =
-      fmt::format("{} {} {} {}", own.link, own.stdout_reader, own.stdout_mutex, own.notes);
   std::wstring environment = environment_block(changes);
-  const std::wstring program = win32::text_from(
-      [](wchar_t* buffer, DWORD room) { return GetModuleFileNameW(nullptr, buffer, room); });
-  std::wstring command = L'"' + program + L"\" " + win32::wide(argument);
+  std::wstring command = L'"' + program + L"\" " + arguments;
   // Ctrl-C does not reach a new group. Where we have no console, the child must not open one.
   const DWORD flags = EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT |
                       CREATE_NEW_PROCESS_GROUP | (GetConsoleCP() == 0 ? DETACHED_PROCESS : 0);
@@ -110,6 +108,28 @@ Handle spawn_self(std::string_view argument, EnvironmentChanges changes, HANDLE 
                  "CreateProcess");
   CloseHandle(started.hThread);
   return Handle(started.hProcess);
+}
+
+Handle spawn_self(std::string_view argument, EnvironmentChanges changes, HANDLE job,
+                  const win32::WorkerHandles& own, HANDLE output, HANDLE errors) {
+  changes[win32::kHandlesVariable] =
+      fmt::format("{} {} {} {}", own.link, own.stdout_reader, own.stdout_mutex, own.notes);
+  const std::wstring program = win32::text_from(
+      [](wchar_t* buffer, DWORD room) { return GetModuleFileNameW(nullptr, buffer, room); });
+  return spawn(program, win32::wide(argument), changes, job,
+               {own.link, own.stdout_reader, own.stdout_mutex, own.notes}, output, errors);
+}
+
+// As the C runtime reads it back: backslashes count double before a quotation mark.
+std::string quoted_argument(const std::string& argument) {
+  std::string text = "\"";
+  std::size_t backslashes = 0;
+  for (const char letter : argument) {
+    if (letter == '"') text.append(backslashes + 1, '\\');
+    backslashes = letter == '\\' ? backslashes + 1 : 0;
+    text += letter;
+  }
+  return text.append(backslashes, '\\') + '"';
 }
 
 ProcessEnd end_of(DWORD code, bool by_own_hand) {
@@ -225,6 +245,31 @@ const std::optional<ProcessEnd>& ChildProcess::end() const { return state_->end;
 const std::string& ChildProcess::output() const { return state_->output; }
 
 void ChildProcess::clear_output() { state_->output.clear(); }
+
+ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout) {
+  std::string arguments;
+  for (const std::string& word : std::span(command).subspan(1))
+    arguments += quoted_argument(word) + ' ';
+  const Handle job = make_job();
+  const win32::Pipe pipe = win32::make_pipe();
+  const Handle process = spawn(win32::wide(command.front()), win32::wide(arguments), {}, job.get(),
+                               {}, pipe.writer.get(), pipe.writer.get());
+  ToolRun run;
+  for (const auto start = Clock::now();
+       !run.end && Clock::now() - start < timeout && !interrupted();) {
+    DWORD code = 0;
+    if (WaitForSingleObject(process.get(), 5) == WAIT_OBJECT_0 &&
+        GetExitCodeProcess(process.get(), &code) != 0) {
+      run.end = end_of(code, true);
+    }
+    run.output.append(win32::read_available(pipe.reader.get()), 0,
+                      kToolOutputKept - run.output.size());
+  }
+  TerminateJobObject(job.get(), 1);
+  WaitForSingleObject(process.get(), kMillisecondsToDie);
+  std::erase(run.output, '\r');
+  return run;
+}
 
 ProcessUsage ChildProcess::usage() const {
   JOBOBJECT_BASIC_ACCOUNTING_INFORMATION job{};

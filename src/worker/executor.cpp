@@ -170,7 +170,7 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
   const BuiltProgram built =
       trial.program.empty() ? BuiltProgram() : programs.build(open, trial.program);
   outcome.build_log = built.log;
-  if (trial.describe_kernels) outcome.kernels = describe_kernels(open, built.handle);
+  if (trial.describe_kernels) outcome.kernels = describe_kernels(open, built);
 
   const TrialMemory memory(open, trial.memory);
   StepRunner runner(open, built.handle, trial, memory, outcome);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "model/text.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -11,7 +12,7 @@ namespace {
 constexpr std::size_t kLongestBuildLog = 64 * kKiB;
 
 // Its start, where the first error is.
-std::string build_log(const OpenDevice& open, cl_program program) {
+std::string build_log(const OpenDevice& open, cl_program program, std::size_t longest) {
   const auto ask = CLPROBE_CALL(clGetProgramBuildInfo);
   std::size_t size = 0;
   ask.attempt(program, open.device, CL_PROGRAM_BUILD_LOG, 0U, nullptr, &size);
@@ -19,7 +20,7 @@ std::string build_log(const OpenDevice& open, cl_program program) {
   if (!log.empty()) {
     ask.attempt(program, open.device, CL_PROGRAM_BUILD_LOG, log.size(), log.data(), nullptr);
   }
-  return log.substr(0, std::min(log.find('\0'), kLongestBuildLog));
+  return log.substr(0, std::min(log.find('\0'), longest));
 }
 
 template <class T>
@@ -30,19 +31,91 @@ std::optional<T> group_info(const OpenDevice& open, cl_kernel kernel, cl_uint co
   return status == CL_SUCCESS ? std::optional(value) : std::nullopt;
 }
 
-void count_arguments(cl_kernel kernel, KernelFacts& facts) {
+std::optional<std::string> argument_declaration(cl_kernel kernel, cl_uint index) {
+  cl_kernel_arg_address_qualifier space = 0;
+  cl_kernel_arg_access_qualifier access = 0;
+  cl_kernel_arg_type_qualifier qualifiers = 0;
+  std::array<char, 1024> name{};
+  const auto ask = [&](cl_uint code, std::size_t size, void* value) {
+    return CLPROBE_CALL(clGetKernelArgInfo).attempt(kernel, index, code, size, value, nullptr) ==
+           CL_SUCCESS;
+  };
+  if (!ask(CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space)) return std::nullopt;
+  ask(CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access);
+  ask(CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers);
+  ask(CL_KERNEL_ARG_TYPE_NAME, name.size() - 1, name.data());
+  const std::string type = name.data();
+  if ((qualifiers & CL_KERNEL_ARG_TYPE_PIPE) != 0) return "pipe " + type;
+  if (type == "sampler_t") return type;
+  if (type.find('*') == std::string::npos) {
+    if (access == CL_KERNEL_ARG_ACCESS_READ_ONLY) return "__read_only " + type;
+    if (access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY) return "__write_only " + type;
+    if (access == CL_KERNEL_ARG_ACCESS_READ_WRITE) return "__read_write " + type;
+  }
+  const std::string pointer = type.ends_with('*') ? type : type + "*";
+  if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT) return "__constant " + pointer;
+  if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) return "__local " + pointer;
+  return space == CL_KERNEL_ARG_ADDRESS_GLOBAL ? "__global " + pointer : type;
+}
+
+std::optional<std::vector<std::string>> argument_declarations(cl_kernel kernel) {
   cl_uint count = 0;
   CLPROBE_CALL(clGetKernelInfo)(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr);
-  std::vector<cl_kernel_arg_address_qualifier> spaces(std::min(count, 65536U));
-  for (cl_uint i = 0; i < spaces.size(); ++i) {
-    const cl_int status = CLPROBE_CALL(clGetKernelArgInfo)
-                              .attempt(kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof spaces[i],
-                                       &spaces[i], nullptr);
-    if (status != CL_SUCCESS) return;
+  std::vector<std::string> declarations;
+  for (cl_uint i = 0; i < std::min(count, 65536U); ++i) {
+    const std::optional<std::string> declaration = argument_declaration(kernel, i);
+    if (!declaration) return std::nullopt;
+    declarations.push_back(*declaration);
   }
-  facts.constant_arguments =
-      std::count(spaces.begin(), spaces.end(), CL_KERNEL_ARG_ADDRESS_CONSTANT);
-  facts.local_arguments = std::count(spaces.begin(), spaces.end(), CL_KERNEL_ARG_ADDRESS_LOCAL);
+  return declarations;
+}
+
+// Before OpenCL 1.2, only creating them all tells.
+std::vector<std::string> names_by_creating(cl_program program) {
+  cl_uint count = 0;
+  CLPROBE_CALL(clCreateKernelsInProgram)(program, 0U, nullptr, &count);
+  std::vector<cl_kernel> kernels(std::min(count, 65536U));
+  if (kernels.empty()) return {};
+  CLPROBE_CALL(clCreateKernelsInProgram)
+  (program, static_cast<cl_uint>(kernels.size()), kernels.data(), nullptr);
+  std::vector<std::string> names;
+  for (cl_kernel handle : kernels) {
+    const Owned kernel(handle);
+    std::array<char, 4096> name{};
+    CLPROBE_CALL(clGetKernelInfo)
+    (handle, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
+    names.emplace_back(name.data());
+  }
+  return names;
+}
+
+std::vector<std::string> names_of_kernels(cl_program program) {
+  const auto ask = CLPROBE_CALL(clGetProgramInfo);
+  std::size_t size = 0;
+  if (ask.attempt(program, CL_PROGRAM_KERNEL_NAMES, 0U, nullptr, &size) != CL_SUCCESS)
+    return names_by_creating(program);
+  std::string names(std::min<std::size_t>(size, 16 * kMiB) + 1, '\0');
+  ask(program, CL_PROGRAM_KERNEL_NAMES, names.size() - 1, names.data(), nullptr);
+  return split(names.substr(0, names.find('\0')), "; ");
+}
+
+cl_program create_program(const OpenDevice& open, const Program& program) {
+  if (program.spirv.empty()) {
+    const char* source = program.source.c_str();
+    return CLPROBE_CALL(clCreateProgramWithSource).create(open.context, 1U, &source, nullptr);
+  }
+  const std::size_t bytes = program.spirv.size() * kWordBytes;
+  if (open.version >= Version{2, 1})
+    return CLPROBE_CALL(clCreateProgramWithIL).create(open.context, program.spirv.data(), bytes);
+  const char* name = "clCreateProgramWithILKHR";
+  const auto create = reinterpret_cast<clCreateProgramWithILKHR_fn>(
+      CLPROBE_CALL(clGetExtensionFunctionAddressForPlatform).attempt(open.platform, name));
+  if (create == nullptr) throw CallFailed{{.call = name, .detail = "the driver lacks it"}};
+  tell_supervisor(Calling{name});
+  cl_int status = CL_SUCCESS;
+  cl_program handle = create(open.context, program.spirv.data(), bytes, &status);
+  check_status(name, status);
+  return handle;
 }
 
 }  // namespace
@@ -51,13 +124,12 @@ BuiltProgram Programs::build(const OpenDevice& open, const Program& program) {
   for (const BuiltProgram& built : built_) {
     if (built.program == program) return built;
   }
-  const char* source = program.source.c_str();
-  cl_program handle =
-      CLPROBE_CALL(clCreateProgramWithSource).create(open.context, 1U, &source, nullptr);
+  cl_program handle = create_program(open, program);
   const auto compile = CLPROBE_CALL(clBuildProgram);
   const cl_int status =
       compile.attempt(handle, 1U, &open.device, program.options.c_str(), nullptr, nullptr);
-  std::string log = build_log(open, handle);
+  // src/kernel/inquiry.h gets its answers through the log, a few lines for each question.
+  std::string log = build_log(open, handle, kLongestBuildLog + 4 * program.source.size());
   if (status != CL_SUCCESS) throw CallFailed{{.call = compile.name, .code = status, .log = log}};
   return built_.emplace_back(BuiltProgram{program, handle, std::move(log)});
 }
@@ -76,22 +148,22 @@ KernelFacts kernel_facts(const OpenDevice& open, cl_kernel kernel, const std::st
   return facts;
 }
 
-std::vector<KernelFacts> describe_kernels(const OpenDevice& open, cl_program program) {
-  cl_uint count = 0;
-  CLPROBE_CALL(clCreateKernelsInProgram)(program, 0U, nullptr, &count);
-  std::vector<cl_kernel> kernels(std::min(count, 65536U));
-  if (kernels.empty()) return {};
-  CLPROBE_CALL(clCreateKernelsInProgram)
-  (program, static_cast<cl_uint>(kernels.size()), kernels.data(), nullptr);
-
+std::vector<KernelFacts> describe_kernels(const OpenDevice& open, const BuiltProgram& built) {
+  const std::vector<std::string>& skipped = built.program.skipped_kernels;
   std::vector<KernelFacts> described;
-  for (cl_kernel handle : kernels) {
-    const Owned kernel(handle);
-    std::array<char, 4096> name{};
-    CLPROBE_CALL(clGetKernelInfo)
-    (handle, CL_KERNEL_FUNCTION_NAME, name.size() - 1, name.data(), nullptr);
-    described.push_back(kernel_facts(open, handle, name.data()));
-    if (open.version >= Version{1, 2}) count_arguments(handle, described.back());
+  for (const std::string& name : names_of_kernels(built.handle)) {
+    if (std::count(skipped.begin(), skipped.end(), name) > 0) continue;
+    const auto create = CLPROBE_CALL(clCreateKernel);
+    tell_supervisor(Calling{"clCreateKernel(" + name + ")"});
+    cl_int status = CL_SUCCESS;
+    const Owned kernel(create.pointer()(built.handle, name.c_str(), &status));
+    if (kernel.get() == nullptr) {
+      described.push_back({.name = name, .failure = Failure{.call = create.name, .code = status}});
+      continue;
+    }
+    described.push_back(kernel_facts(open, kernel.get(), name));
+    if (open.version >= Version{1, 2})
+      described.back().arguments = argument_declarations(kernel.get());
   }
   return described;
 }

@@ -27,7 +27,8 @@ class Programs {
 
 KernelFacts kernel_facts(const OpenDevice& open, cl_kernel kernel, const std::string& name);
 
-// The facts of every kernel in the program, with its arguments counted by address space.
-std::vector<KernelFacts> describe_kernels(const OpenDevice& open, cl_program program);
+// The facts of every kernel in the program, with its arguments. They are created one at a time, and
+// each is announced as "clCreateKernel(NAME)", so that one kernel's failure is laid at its door.
+std::vector<KernelFacts> describe_kernels(const OpenDevice& open, const BuiltProgram& built);
 
 }  // namespace clprobe

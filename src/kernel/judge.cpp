@@ -1,0 +1,243 @@
+#include "kernel/judge.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "kernel/ceilings.h"
+#include "kernel/diagnostics.h"
+#include "kernel/language.h"
+#include "kernel/problems.h"
+#include "kernel/resources.h"
+#include "kernel/usage.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+// The most that a compiler adds to a kernel's __local arrays to align them.
+constexpr std::uint64_t kMostPadding = 512;
+
+template <class T>
+void move_onto(std::vector<T>& list, std::vector<T> more) {
+  list.insert(list.end(), std::make_move_iterator(more.begin()),
+              std::make_move_iterator(more.end()));
+}
+
+std::vector<DeviceKernels> devices_of(const std::vector<Build>& builds) {
+  std::vector<DeviceKernels> devices;
+  devices.reserve(builds.size());
+  for (const Build& build : builds) devices.push_back(build.device);
+  return devices;
+}
+
+// What one file needs on each device, and what is wrong with that.
+class FileJudge {
+ public:
+  FileJudge(const KernelSource& source, KernelCheck& check) : source_(source), check_(check) {}
+
+  void add(std::vector<KernelFinding> problems) {
+    for (KernelFinding& problem : problems) problem.file = source_.name;
+    move_onto(check_.problems, std::move(problems));
+  }
+
+  void hold(DeviceKernels device, const std::vector<Needs>& all, const KnownDevice& known) {
+    for (const Needs& needs : all) {
+      std::vector<KernelFinding> problems = hold_against(needs, known);
+      // The device's own compiler has had its say on the language.
+      std::erase_if(problems, [&](const KernelFinding& problem) {
+        return (problem.cause == "extension" && device.build != BuildStatus::estimated) ||
+               (problem.cause == "language" && device.build == BuildStatus::built);
+      });
+      add(std::move(problems));
+      note_least(needs);
+    }
+    device.limits = ceilings_of(known);
+    check_.devices.push_back(std::move(device));
+  }
+
+  void hold_to_minimums(const std::vector<KnownDevice>& devices) {
+    for (const Needs& needs : least_) add(hold_against_minimums(needs, devices));
+  }
+
+ private:
+  // A source may adapt to each device, so the smallest need counts. An estimate comes second.
+  void note_least(const Needs& needs) {
+    const auto [entry, is_new] = places_.try_emplace(needs.subject, least_.size());
+    if (is_new) least_.push_back({needs.subject});
+    std::vector<Need>& amounts = least_[entry->second].amounts;
+    for (const Need& need : needs.amounts) {
+      const auto known = std::find_if(amounts.begin(), amounts.end(), [&](const Need& each) {
+        return each.resource == need.resource;
+      });
+      if (known == amounts.end()) {
+        amounts.push_back(need);
+      } else if (std::pair(need.estimate, need.amount) <
+                 std::pair(known->estimate, known->amount)) {
+        *known = need;
+      }
+    }
+  }
+
+  const KernelSource& source_;
+  KernelCheck& check_;
+  std::map<std::string, std::size_t> places_;
+  std::vector<Needs> least_;
+};
+
+std::vector<Needs> needs_on(const Needs& program, const std::vector<KernelUsage>& kernels) {
+  std::vector<Needs> all{program};
+  for (const KernelUsage& kernel : kernels) all.push_back(needs_of(kernel));
+  return all;
+}
+
+// The kernels that some build has, or failing that, declares.
+std::vector<std::string> names_in(const std::vector<Build>& builds) {
+  std::vector<DeviceKernels> lists = devices_of(builds);
+  for (const Build& build : builds) lists.push_back({.kernels = build.declared});
+  return kernel_names(lists);
+}
+
+// An array that is declared and kept takes its size on any device.
+Usage local_bytes_elsewhere(Usage measured, const Usage& declared) {
+  if (!declared.value || (measured.certain && *measured.value > *declared.value + kMostPadding))
+    return measured;
+  if (!measured.value || *measured.value >= *declared.value) measured = declared;
+  measured.certain = true;
+  return measured;
+}
+
+KernelUsage kernel_elsewhere(const std::string& name, const std::vector<Build>& builds,
+                             const std::vector<DeviceKernels>& lenders) {
+  KernelUsage kernel{name};
+  KernelUsage declared;
+  for (const Build& build : builds) {
+    if (const KernelUsage* found = find_kernel(build.declared, name)) declared = *found;
+    const KernelUsage* built = find_kernel(build.device.kernels, name);
+    if (built != nullptr && !built->required_group.empty())
+      kernel.required_group = built->required_group;
+  }
+  for (const auto which : kUsages) {
+    Usage& usage = kernel.*which = borrowed_usage(lenders, name, which);
+    if (which == &KernelUsage::local_bytes) {
+      usage = local_bytes_elsewhere(usage, declared.local_bytes);
+    } else if (!usage.value && (declared.*which).value) {
+      usage = declared.*which;
+      usage.certain = !std::exchange(usage.estimate, true);
+    }
+  }
+  kernel.private_bytes.certain = false;  // each compiler keeps other things there
+  return kernel;
+}
+
+// What a listing leaves out cannot be checked, and that must not pass for a fit.
+std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const KnownDevice& known) {
+  std::set<std::string> queries;
+  for (const Needs& needs : all) {
+    for (const Need& need : needs.amounts) {
+      const ResourceInfo& info = info_of(need.resource);
+      if (!info.property.empty() && need.amount > info.minimum &&
+          !ceiling_of(need.resource, known).safe) {
+        queries.insert("CL_DEVICE_" + std::string(info.property));
+      }
+    }
+    for (const std::string& extension : needs.extensions) {
+      if (!offers(known.device->properties, extension))
+        queries.insert("whether it has " + extension);
+    }
+  }
+  if (queries.empty()) return {};
+  return {kernel_finding("unknown-limit", "", Severity::warning,
+                         fmt::format("The listing does not give {}, which the kernels depend on.",
+                                     join({queries.begin(), queries.end()}, " or ")),
+                         {known.device->id})};
+}
+
+// Whether the file would fail on another device too, as far as this build can tell.
+bool is_the_sources_fault(const DeviceKernels& device, const std::vector<Diagnostic>& diagnostics,
+                          const KnownDevice& known) {
+  const std::vector<Diagnostic> errors = placed_errors(diagnostics, device);
+  return !errors.empty() && missing_extension(errors, known.device->properties).empty();
+}
+
+}  // namespace
+
+void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
+                  const std::vector<KnownDevice>& builders, KernelCheck& check) {
+  const std::vector<DeviceKernels> lenders = devices_of(builds);
+  const std::vector<Diagnostic> diagnostics = shared_diagnostics(lenders, source);
+  FileJudge judge(source, check);
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    DeviceKernels device = builds[i].device;
+    // Some compilers refuse what does not fit, and the figures of other builds may show why.
+    const bool is_unexplained = device.build == BuildStatus::failed && device.kernels.empty();
+    std::vector<KernelUsage> unbuilt;
+    if (is_unexplained) {
+      for (const std::string& name : names_in(builds)) unbuilt.push_back({name});
+    }
+    std::vector<KernelUsage>& kernels = is_unexplained ? unbuilt : device.kernels;
+    for (KernelUsage& kernel : kernels)
+      fill_gaps(kernel, lenders, find_kernel(builds[i].declared, kernel.name));
+    const std::vector<Needs> needs = needs_on(builds[i].program, kernels);
+    const KnownDevice known{builders[i].device, builders[i].audit, device.small_kernel_group};
+    judge.add(build_problems(device, diagnostics, needs, known));
+    judge.hold(std::move(device), needs, known);
+  }
+  judge.hold_to_minimums(builders);
+  move_onto(check.diagnostics, diagnostics);
+}
+
+void judge_for_others(const KernelSource& source, std::vector<Build> builds,
+                      const std::vector<KnownDevice>& builders,
+                      const std::vector<KnownDevice>& others, KernelCheck& check) {
+  // The ids are those of the other devices from here on, so a build goes by its platform's name.
+  for (Build& build : builds) build.device.id = build.device.platform;
+  const bool any_built = std::any_of(builds.begin(), builds.end(), [](const Build& build) {
+    return build.device.build == BuildStatus::built;
+  });
+  const std::vector<Diagnostic> said = shared_diagnostics(devices_of(builds), source);
+  FileJudge judge(source, check);
+  std::vector<DeviceKernels> heard;
+  for (std::size_t i = 0; i < builds.size(); ++i) {
+    DeviceKernels device = builds[i].device;
+    if (any_built && device.build != BuildStatus::built) continue;
+    heard.push_back(device);
+    for (KernelUsage& kernel : device.kernels) kernel.failure.reset();
+    if (any_built || is_the_sources_fault(device, said, builders[i]))
+      judge.add(build_problems(device, said, {}, builders[i]));
+  }
+  move_onto(check.diagnostics, shared_diagnostics(heard, source));
+
+  const auto best =
+      std::max_element(builds.begin(), builds.end(), [](const Build& a, const Build& b) {
+        return std::pair(a.device.build == BuildStatus::built, a.declared.size()) <
+               std::pair(b.device.build == BuildStatus::built, b.declared.size());
+      });
+  DeviceKernels estimated{.build = BuildStatus::estimated,
+                          .file = source.name,
+                          .constant_bytes = best->device.constant_bytes};
+  const std::vector<DeviceKernels> lenders = devices_of(builds);
+  for (const std::string& name : names_in(builds))
+    estimated.kernels.push_back(kernel_elsewhere(name, builds, lenders));
+  if (!any_built && estimated.kernels.empty()) {
+    estimated.build = BuildStatus::inconclusive;
+    estimated.reason = "no compiler here builds it, since " + best->device.reason;
+  }
+  const std::vector<Needs> needs = needs_on(best->program, estimated.kernels);
+  for (const KnownDevice& known : others) {
+    DeviceKernels device = estimated;
+    device.id = known.device->id;
+    if (!source.program.spirv.empty() && loads_spirv(known.device->properties) == false)
+      device = {.id = device.id, .build = BuildStatus::failed, .file = source.name};
+    if (device.build != BuildStatus::estimated) judge.add(build_problems(device, {}, {}, known));
+    judge.add(unknown_limits(needs, known));
+    judge.hold(std::move(device), needs, known);
+  }
+  judge.hold_to_minimums(others);
+}
+
+}  // namespace clprobe

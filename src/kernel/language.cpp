@@ -1,0 +1,195 @@
+#include "kernel/language.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "kernel/fit.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+struct OptionalPart {
+  std::string_view extension;
+  std::string_view words;   // one that ends in '*' is a prefix; any may have a vector's width
+  std::string_view others;  // the extensions and features that give the same
+  // Words that need it only where a #pragma enables it, since they have a use without.
+  std::string_view if_enabled;
+};
+
+constexpr OptionalPart kOptionalParts[] = {
+    {"cl_khr_fp64", "double convert_double* as_double*", "cl_amd_fp64 __opencl_c_fp64"},
+    {"cl_khr_fp16", "half2 half3 half4 half8 half16 convert_half* read_imageh write_imageh", "",
+     "half"},
+    {"cl_khr_int64_base_atomics", "", "", "atom_add atom_sub atom_inc atom_xchg atom_cmpxchg"},
+    {"cl_khr_int64_extended_atomics", "", "", "atom_min atom_max atom_and atom_or atom_xor"},
+    {"cl_khr_subgroup_shuffle", "sub_group_shuffle sub_group_shuffle_xor"},
+    {"cl_khr_subgroup_shuffle_relative", "sub_group_shuffle_up sub_group_shuffle_down"},
+    {"cl_khr_subgroup_ballot", "sub_group_ballot* sub_group_broadcast_first"},
+    {"cl_khr_subgroups",
+     "sub_group_reduce_* sub_group_scan_* sub_group_broadcast sub_group_barrier sub_group_all "
+     "sub_group_any get_sub_group_* get_num_sub_groups",
+     "cl_intel_subgroups __opencl_c_subgroups"},
+    {"cl_khr_integer_dot_product", "dot_acc_sat* dot_4x8packed_*"},
+    {"cl_khr_extended_bit_ops", "bitfield_insert bitfield_extract_* bit_reverse"},
+    {"cl_intel_subgroups", "intel_sub_group_shuffle* intel_sub_group_block_*"},
+    {"cl_amd_media_ops", "amd_bitalign amd_bytealign amd_pack amd_unpack* amd_sad* amd_lerp"},
+    {"cl_amd_media_ops2", "amd_bfe amd_bfm amd_max3 amd_min3 amd_median3"},
+    {"__opencl_c_work_group_collective_functions",
+     "work_group_reduce_* work_group_scan_* work_group_broadcast work_group_all work_group_any"},
+    {"__opencl_c_generic_address_space", "to_global to_local to_private"},
+    {"__opencl_c_device_enqueue", "enqueue_kernel get_default_queue"},
+    {"__opencl_c_pipes", "read_pipe write_pipe"},
+};
+
+bool is_listed(std::string_view word, std::string_view list) {
+  const std::string_view scalar = word.substr(0, word.find_last_not_of("123468") + 1);
+  for (std::size_t end = 0; !list.empty(); list.remove_prefix(std::min(end + 1, list.size()))) {
+    end = std::min(list.find(' '), list.size());
+    const std::string_view entry = list.substr(0, end);
+    if (entry.ends_with('*') ? word.starts_with(entry.substr(0, end - 1))
+                             : word == entry || scalar == entry) {
+      return true;
+    }
+  }
+  return false;
+}
+
+// The words of those definitions, less what the source defines itself.
+std::set<std::string> foreign_words(const Outline& outline, const std::vector<std::string>& roots,
+                                    const Branches& taken, bool only_calls) {
+  std::set<std::string> words;
+  for (const std::size_t i : reached_from(outline, roots, taken)) {
+    for (const Mention& mention : outline.definitions[i].mentions) {
+      if (counts(mention.branch, taken) && (mention.is_call || !only_calls))
+        words.insert(mention.word);
+    }
+  }
+  for (const Definition& definition : outline.definitions) {
+    if (counts(definition.branch, taken)) words.erase(definition.name);
+  }
+  return words;
+}
+
+}  // namespace
+
+std::optional<bool> speaks(const Properties& device, Version language) {
+  if (const auto listed = device.versions("CL_DEVICE_OPENCL_C_ALL_VERSIONS");
+      listed && !listed->empty()) {
+    return std::any_of(listed->begin(), listed->end(), [&](const NamedVersion& entry) {
+      return Version{entry.version >> 22U, entry.version >> 12U & 0x3ffU} == language;
+    });
+  }
+  const auto version = opencl_version(device);
+  const auto stated = parse_version(device.text("CL_DEVICE_OPENCL_C_VERSION").value_or(""));
+  if (stated >= language) return true;
+  if (version >= Version{3, 0} || (!stated && (!version || version >= language)))
+    return std::nullopt;
+  return false;
+}
+
+std::optional<bool> loads_spirv(const Properties& device) {
+  for (const char* name : {"CL_DEVICE_IL_VERSION", "CL_DEVICE_IL_VERSION_KHR"}) {
+    if (const auto versions = device.text(name))
+      return versions->find("SPIR-V") != std::string::npos;
+  }
+  const auto version = opencl_version(device);
+  return version && *version < Version{2, 1} ? offers(device, "cl_khr_il_program") : std::nullopt;
+}
+
+std::string language_of(std::string_view options) {
+  std::string language;
+  for (const std::string& word : split(options)) {
+    if (word.starts_with("-cl-std=")) language = word.substr(word.find('=') + 1);
+  }
+  return language;
+}
+
+std::string extension_behind(std::string_view word) {
+  for (const OptionalPart& part : kOptionalParts) {
+    if (is_listed(word, part.words)) return std::string(part.extension);
+  }
+  return "";
+}
+
+std::vector<std::string> macros_of(const std::vector<std::string>& extensions) {
+  std::vector<std::string> macros = extensions;
+  for (const OptionalPart& part : kOptionalParts) {
+    if (std::count(extensions.begin(), extensions.end(), part.extension) == 0) continue;
+    for (std::string& other : split(part.others)) macros.push_back(std::move(other));
+  }
+  return macros;
+}
+
+std::optional<bool> offers(const Properties& device, std::string_view extension) {
+  const auto version = opencl_version(device);
+  if (extension.starts_with("__opencl_c_")) {
+    if (device.versions("CL_DEVICE_OPENCL_C_FEATURES")) return has_c_feature(device, extension);
+    return !version || *version >= Version{3, 0} ? std::nullopt : speaks(device, {2, 0});
+  }
+  if (extensions(device).empty()) return std::nullopt;
+  for (const OptionalPart& part : kOptionalParts) {
+    if (part.extension != extension) continue;
+    for (const std::string& other : split(part.others)) {
+      if (has_extension(device, other) || has_c_feature(device, other)) return true;
+    }
+  }
+  return has_extension(device, extension);
+}
+
+Needs outline_needs(const Outline& outline, const std::vector<std::string>& kernels,
+                    const Branches& taken) {
+  std::vector<std::string> code;  // a compiler reads it all, whether a kernel calls it or not
+  for (const Definition& definition : outline.definitions) {
+    if (definition.kind != Definition::Kind::macro) code.push_back(definition.name);
+  }
+  Needs needs;
+  const std::set<std::string> words = foreign_words(outline, code, taken, false);
+  const std::set<std::string> calls = foreign_words(outline, code, taken, true);
+  for (const OptionalPart& part : kOptionalParts) {
+    const bool is_enabled = words.contains(std::string(part.extension));
+    const auto needs_it = [&](const std::string& word) {
+      const bool may_be_variable = word.find('_') != std::string::npos && !calls.contains(word);
+      return !may_be_variable &&
+             (is_listed(word, part.words) || (is_enabled && is_listed(word, part.if_enabled)));
+    };
+    if (std::any_of(words.begin(), words.end(), needs_it))
+      needs.extensions.emplace_back(part.extension);
+  }
+  const std::set<std::string> uses = !kernels.empty() && defines_all(outline, kernels)
+                                         ? foreign_words(outline, kernels, taken, true)
+                                         : calls;
+  needs.uses.assign(uses.begin(), uses.end());
+  return needs;
+}
+
+Needs source_needs(const std::string& text, std::string_view options) {
+  Needs needs = outline_needs(outline_of(text), {}, {0});
+  needs.language = language_of(options);
+  return needs;
+}
+
+std::vector<KernelFinding> language_problems(const Needs& needs, const Device& device) {
+  std::vector<KernelFinding> problems;
+  const auto language =
+      needs.language.size() == 5 ? parse_version(needs.language.substr(2)) : std::nullopt;
+  if (language && speaks(device.properties, *language) == false) {
+    // Many drivers of a later version take an OpenCL C that they do not list.
+    const bool certain = opencl_version(device.properties) < language;
+    problems.push_back(kernel_finding(
+        "language", needs.subject, certain ? Severity::error : Severity::warning,
+        fmt::format("It is built with -cl-std={}, which the device does not list.", needs.language),
+        {device.id}));
+  }
+  for (const std::string& extension : needs.extensions) {
+    if (offers(device.properties, extension) != false) continue;
+    problems.push_back(kernel_finding(
+        "extension", needs.subject, Severity::error,
+        fmt::format("It needs {}, which the device does not have.", extension), {device.id}));
+  }
+  return problems;
+}
+
+}  // namespace clprobe

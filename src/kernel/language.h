@@ -1,0 +1,41 @@
+#pragma once
+
+// Which OpenCL C and which extensions a source needs, and whether a device has them.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clprobe/kernel.h"
+#include "clprobe/needs.h"
+#include "clprobe/report.h"
+#include "kernel/outline.h"
+
+namespace clprobe {
+
+// The value of the last -cl-std; empty without one.
+std::string language_of(std::string_view options);
+
+// The extension or the feature that a type or a built-in belongs to; empty for none.
+std::string extension_behind(std::string_view word);
+
+// The macros by which a source can test for these extensions.
+std::vector<std::string> macros_of(const std::vector<std::string>& extensions);
+
+// These three are empty if the device's description does not tell.
+std::optional<bool> speaks(const Properties& device, Version language);
+std::optional<bool> loads_spirv(const Properties& device);
+std::optional<bool> offers(const Properties& device, std::string_view extension);
+
+// The `extensions` of the code in those branches, and the `uses` of these kernels.
+Needs outline_needs(const Outline& outline, const std::vector<std::string>& kernels,
+                    const Branches& taken);
+
+// The same and `language`, without a compiler's help. What stands under an #if is left out.
+Needs source_needs(const std::string& text, std::string_view options);
+
+// What the device lacks of `language` and `extensions`.
+std::vector<KernelFinding> language_problems(const Needs& needs, const Device& device);
+
+}  // namespace clprobe

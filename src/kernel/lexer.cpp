@@ -1,0 +1,73 @@
+#include "kernel/lexer.h"
+
+#include <algorithm>
+
+namespace clprobe {
+namespace {
+
+bool is_decimal(char letter) { return letter >= '0' && letter <= '9'; }
+
+bool is_in_word(char letter) {
+  return is_decimal(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
+         (letter >= 'A' && letter <= 'Z');
+}
+
+// The length of the comment or the blank at the start of `text`; 0 for a line end or a token.
+std::size_t blank_length(std::string_view text) {
+  if (text[0] == ' ' || text[0] == '\t' || text[0] == '\r' || text[0] == '\f') return 1;
+  if (text[0] == '\\') return text.starts_with("\\\n") ? 2 : 0;
+  if (text[0] != '/') return 0;
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  if (!text.starts_with("//")) return 0;
+  std::size_t end = text.find('\n');
+  while (end != std::string_view::npos && text[end - 1] == '\\') end = text.find('\n', end + 1);
+  return std::min(end, text.size());
+}
+
+std::size_t token_length(std::string_view text) {
+  std::size_t length = 1;
+  if (is_in_word(text[0])) {
+    while (length < text.size() && is_in_word(text[length])) ++length;
+  } else if (text[0] == '"' || text[0] == '\'') {
+    while (length < text.size() && text[length] != text[0] && text[length] != '\n')
+      length += text[length] == '\\' ? 2 : 1;
+    if (length < text.size() && text[length] == text[0]) ++length;
+  }
+  return std::min(length, text.size());
+}
+
+std::vector<Token> read_tokens(std::string_view text, bool at_line_start) {
+  std::vector<Token> tokens;
+  bool in_directive = false;
+  while (!text.empty()) {
+    std::size_t length = blank_length(text);
+    if (length == 0 && text[0] == '\n') {
+      length = 1;
+      at_line_start = true;
+      in_directive = false;
+    } else if (length == 0) {
+      length = token_length(text);
+      if (in_directive) {
+        tokens.back().text = {tokens.back().text.data(), text.data() + length};
+      } else {
+        tokens.push_back({text.substr(0, length)});
+        in_directive = at_line_start && text[0] == '#';
+      }
+      at_line_start = false;
+    }
+    text.remove_prefix(length);
+  }
+  return tokens;
+}
+
+}  // namespace
+
+bool Token::is_word() const { return is_in_word(text.front()) && !is_decimal(text.front()); }
+
+std::vector<Token> tokens_of(std::string_view text) { return read_tokens(text, true); }
+
+std::vector<Token> parts_of(const Token& directive) {
+  return read_tokens(directive.text.substr(1), false);
+}
+
+}  // namespace clprobe

@@ -1,0 +1,208 @@
+#include "kernel/offline.h"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <optional>
+#include <random>
+#include <system_error>
+
+#include "clprobe/errors.h"
+#include "drivers/worker.h"
+#include "import/load.h"
+#include "kernel/build.h"
+#include "kernel/offline_figures.h"
+#include "kernel/source.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "system/console.h"
+#include "system/files.h"
+#include "system/path.h"
+#include "system/progress.h"
+
+namespace clprobe {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kAmdPackages =
+    "clang and ROCm's device libraries (on Debian 12, the packages clang-15 and rocm-device-libs)";
+constexpr const char* kIntelPackages =
+    "ocloc (on Debian 12, in the package intel-opencl-icd; elsewhere often intel-ocloc)";
+constexpr int kNewestClang = 30;
+constexpr int kOldestClang = 13;
+#ifdef _WIN32
+constexpr const char* kPathSeparator = ";";
+constexpr const char* kExecutableSuffix = ".exe";
+#else
+constexpr const char* kPathSeparator = ":";
+constexpr const char* kExecutableSuffix = "";
+#endif
+
+// Empty if there is none.
+std::string first_on_path(const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    for (const std::string& folder :
+         split(environment_variable("PATH").value_or(""), kPathSeparator)) {
+      const fs::path path = path_of(folder) / path_of(name + kExecutableSuffix);
+      std::error_code absent;
+      if (fs::is_regular_file(path, absent)) return path.string();
+    }
+  }
+  return "";
+}
+
+// The newest first, since a clang cannot read the device libraries of a later one.
+std::vector<std::string> names_of_clang() {
+  std::vector<std::string> names{"amdclang"};
+  for (int version = kNewestClang; version >= kOldestClang; --version)
+    names.push_back(fmt::format("clang-{}", version));
+  names.emplace_back("clang");
+  return names;
+}
+
+// Debian 12 keeps them where clang does not look. Empty if they are not there, or the user chose.
+std::string debian_device_libraries() {
+  if (environment_variable("ROCM_PATH") || environment_variable("HIP_DEVICE_LIB_PATH")) return "";
+  for (const char* system : {"x86_64", "aarch64", "powerpc64le"}) {
+    std::string folder = fmt::format("/usr/lib/{}-linux-gnu/amdgcn/bitcode", system);
+    std::error_code absent;
+    if (fs::is_directory(path_of(folder), absent)) return folder;
+  }
+  return "";
+}
+
+class ScratchFolder {
+ public:
+  ScratchFolder() {
+    std::random_device random;
+    do {
+      path_ = fs::temp_directory_path() / fmt::format("clprobe-{:08x}{:08x}", random(), random());
+    } while (!fs::create_directory(path_));
+    fs::permissions(path_, fs::perms::owner_all);
+  }
+  ~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+std::string bytes_of(const Program& program) {
+  if (program.spirv.empty()) return program.source;
+  return {reinterpret_cast<const char*>(program.spirv.data()), program.spirv.size() * kWordBytes};
+}
+
+}  // namespace
+
+OfflineCompiler::OfflineCompiler(const std::string& target, const std::string& path,
+                                 Seconds timeout)
+    : target_(lower_case(target)), timeout_(timeout) {
+  if (target_.empty() || target_.starts_with('-') ||
+      target_.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._:+-") != std::string::npos) {
+    throw UserError(
+        fmt::format("--target: '{}' is not a GPU's name, such as gfx906 or dg2", target));
+  }
+  const char* packages = is_amd() ? kAmdPackages : kIntelPackages;
+  if (!path.empty()) {
+    path_ = path_of(path).has_parent_path() ? path : first_on_path({path});
+    if (path_.empty()) throw UserError(fmt::format("--compiler: {} is not on the PATH", path));
+  } else {
+    path_ = first_on_path(is_amd() ? names_of_clang() : std::vector<std::string>{"ocloc"});
+    if (path_.empty())
+      throw UserError(
+          fmt::format("--target {} needs {}, not found on the PATH", target_, packages));
+  }
+  const Outcome control = compile({kTrivialKernel}, "a trivial kernel");
+  if (interrupted() || (control.passed() && !control.kernels.empty())) return;
+  const std::vector<std::string> said = split(control.build_log, "\n");
+  throw UserError(
+      fmt::format("{} builds no kernel for {}: {}. That needs {}, of a version that knows the GPU",
+                  path_, target_, said.empty() ? describe(control) : said.front(), packages));
+}
+
+Platform OfflineCompiler::platform() const {
+  Device device{.name = target_};
+  Properties& limits = device.properties;
+  if (is_amd()) {  // clang itself refuses what is over the GPU's other limits
+    limits.set("CL_DEVICE_MAX_WORK_GROUP_SIZE", std::uint64_t{1024});
+  } else if (target_ == "kbl" || target_ == "tgllp" || target_ == "dg2") {
+    // ocloc takes more than these, which are what Intel's driver reports for those GPUs.
+    limits.set("CL_DEVICE_LOCAL_MEM_SIZE", 64 * kKiB);
+    limits.set("CL_DEVICE_MAX_PARAMETER_SIZE", 2 * kKiB);
+    limits.set("CL_DEVICE_MAX_WORK_GROUP_SIZE", std::uint64_t{target_ == "kbl"     ? 256U
+                                                              : target_ == "tgllp" ? 512U
+                                                                                   : 1024U});
+  }
+  return {.name = path_of(path_).filename().string() + ", offline", .devices = {device}};
+}
+
+std::vector<std::string> OfflineCompiler::command(const Program& program, const std::string& input,
+                                                  const std::string& folder) const {
+  if (!is_amd()) {
+    std::vector<std::string> words{path_,      "compile", "-file",    input,  "-device", target_,
+                                   "--format", "zebin",   "-out_dir", folder, "-options"};
+    words.emplace_back(trim(program.options + " -cl-kernel-arg-info"));
+    if (!program.spirv.empty()) words.emplace_back("-spirv_input");
+    return words;
+  }
+  std::vector<std::string> words{path_, "-x", "cl", "-O3", "-target", "amdgcn-amd-amdhsa",
+                                 "-mcpu=" + target_, "-S", "-fno-color-diagnostics",
+                                 "-cl-kernel-arg-info",
+                                 // A driver defines these, and clang does not.
+                                 "-D__OPENCL_VERSION__=200", "-D__IMAGE_SUPPORT__=1"};
+  if (const std::string libraries = debian_device_libraries();
+      !libraries.empty() && program.options.find("--rocm-") == std::string::npos) {
+    words.push_back("--rocm-device-lib-path=" + libraries);
+  }
+  for (std::string& word : option_words(program.options)) words.push_back(std::move(word));
+  words.insert(words.end(), {input, "-o", folder + "/kernels.s"});
+  return words;
+}
+
+Outcome OfflineCompiler::compile(const Program& program, const std::string& label) const {
+  log_step(fmt::format("{} {}: building", target_, label));
+  const std::string tool = path_of(path_).filename().string();
+  try {
+    const ScratchFolder scratch;
+    const fs::path output = scratch.path() / "out";
+    const std::string input =
+        (scratch.path() / (program.spirv.empty() ? "in.cl" : "in.spv")).string();
+    fs::create_directory(output);
+    write_file(input, bytes_of(program));
+    const ToolRun run = run_tool(command(program, input, output.string()), timeout_);
+    if (interrupted()) return Outcome::not_decided("the run was interrupted", Stop::interrupt);
+    if (!run.end) {
+      return Outcome::not_decided(
+          fmt::format("{} took over {:.3g} s; --timeout gives it longer", tool, timeout_.count()));
+    }
+    if (run.end->from_outside)
+      return Outcome::not_decided(
+          fmt::format("{} was killed from outside ({})", tool, run.end->how));
+    // ocloc repeats its command line, with our scratch files in it.
+    Outcome outcome{.build_log = run.output.substr(0, run.output.rfind("Command was: "))};
+    if (!run.end->succeeded()) {
+      outcome.failure = {.kind = run.end->exited() ? FailureKind::error : FailureKind::crash,
+                         .call = tool,
+                         .detail = run.end->how};
+      return outcome;
+    }
+    for (const fs::directory_entry& file : fs::directory_iterator(output)) {
+      if (!outcome.kernels.empty()) break;
+      std::string made = read_bytes(file.path().string());
+      std::erase(made, '\r');
+      outcome.kernels = is_amd() ? amd_kernels(made) : intel_kernels(made, run.output);
+    }
+    return outcome;
+  } catch (const std::runtime_error& error) {
+    return Outcome::not_decided(fmt::format("{} could not be run: {}", tool, error.what()));
+  }
+}
+
+}  // namespace clprobe

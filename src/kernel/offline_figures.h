@@ -1,0 +1,19 @@
+#pragma once
+
+// What the vendors' offline compilers say of each kernel. Both put a list in YAML into their
+// output.
+
+#include <string>
+#include <vector>
+
+#include "clprobe/outcome.h"
+
+namespace clprobe {
+
+// From clang's assembly for an AMD GPU.
+std::vector<KernelFacts> amd_kernels(const std::string& assembly);
+
+// From the .ze_info of ocloc's binary, and from its log, which alone tells of spills.
+std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log);
+
+}  // namespace clprobe

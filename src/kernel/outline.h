@@ -1,0 +1,68 @@
+#pragma once
+
+// The functions, macros and arrays of a source, found without preprocessing it. Which #if branches
+// count and how large the arrays are is left to a compiler: see inquiry.h.
+
+#include <compare>
+#include <cstddef>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace clprobe {
+
+struct Mention {
+  std::string word;
+  bool is_call = false;    // in a macro, any word may be one
+  std::size_t branch = 0;  // an index into Outline::branches
+
+  auto operator<=>(const Mention&) const = default;
+};
+
+struct Parameter {
+  std::string type;  // "__constant float *"
+  std::string name;
+};
+
+struct Definition {
+  enum class Kind { function, macro, table, other };
+
+  Kind kind = Kind::other;
+  std::string name;
+  std::size_t branch = 0;
+  bool is_kernel = false;
+  std::optional<std::vector<Parameter>> parameters;  // empty where a macro or an #if hides them
+  std::set<Mention> mentions;
+};
+
+struct Array {
+  std::string name;
+  std::size_t owner = 0;  // an index into Outline::definitions: its function, or itself as a table
+  std::size_t end = 0;    // of its declaration, in the text
+};
+
+struct Outline {
+  std::string text;
+  std::vector<Definition> definitions;  // the first stands for all else at file scope
+  std::vector<Array> arrays;            // but for small private ones
+  std::vector<std::size_t> branches;    // where each starts in the text; the first is the whole
+};
+
+Outline outline_of(std::string text);
+
+// The branches that a compiler took; empty if that is not known, and then all count.
+using Branches = std::set<std::size_t>;
+
+inline bool counts(std::size_t branch, const Branches& taken) {
+  return taken.empty() || taken.contains(branch);
+}
+
+// If not, a macro makes one of these functions, and that may use anything.
+bool defines_all(const Outline& outline, const std::vector<std::string>& functions);
+
+// The definitions with these names and all that they use, as indices.
+std::set<std::size_t> reached_from(const Outline& outline, const std::vector<std::string>& names,
+                                   const Branches& taken);
+
+}  // namespace clprobe
