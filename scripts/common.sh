@@ -42,6 +42,41 @@ install_build_packages() {
   install_missing "${packages[@]}" "$@"
 }
 
+# The Debian mirror that this machine's apt takes its own release from.
+debian_mirror() {
+  local format="\$(REPO_URI)" filter=('Label: Debian' 'Identifier: Packages')
+  [[ -n $(apt-get indextargets "${filter[@]}") ]] || apt-get update -qq >&2 </dev/null || true
+  apt-get indextargets --format "$format" "${filter[@]}" | grep -m 1 . ||
+    { echo "apt knows of no Debian mirror. As root: apt-get update" >&2 && return 2; }
+}
+
+# unpack_debian FOLDER SUITE ARCHITECTURE download|install PACKAGE...
+# Unpacks packages into FOLDER, unless it is there, and leaves the system and its apt alone.
+# `download` takes only those named, and `install` all that they need too.
+unpack_debian() (
+  local folder state mirror package
+  folder=$(realpath -m "$1")
+  [[ ! -d $folder ]] || return 0
+  echo "Unpacking from Debian $2: ${*:5}" >&2
+  mirror=$(debian_mirror)
+  state=$folder.part
+  rm -rf "$state"
+  mkdir -p "$state"/{lists/partial,archives/partial,root/usr/{bin,lib}}
+  cd "$state/archives"
+  touch ../status
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" >../sources.list
+  local apt=(apt-get -qq -y -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1
+    -o "APT::Architecture=$3" -o "APT::Architectures::=$3" -o APT::Install-Recommends=0
+    -o "Dir::Cache=$state" -o "Dir::State::Lists=$state/lists" -o "Dir::State::status=$state/status"
+    -o "Dir::Etc::SourceList=$state/sources.list" -o Dir::Etc::SourceParts=- -o Acquire::Languages=none)
+  "${apt[@]}" update >&2
+  "${apt[@]}" -o APT::Get::Download-Only=1 "${@:4}" >&2
+  ln -s usr/bin usr/lib ../root
+  for package in *.deb; do dpkg-deb --fsys-tarfile "$package" | tar -x --keep-directory-symlink -C ../root; done
+  mv ../root "$folder"
+  rm -rf "$state"
+)
+
 # A compiler takes up to 1.5 GiB here.
 build_jobs() {
   awk -v cores="$(nproc)" '/^MemAvailable:/ {
