@@ -107,17 +107,18 @@ __kernel void caller(__global uint *in, __global uint *out) {
 // clause: OpenCL C, Specifying Attribute for Unrolling Loops
 // impact: edge
 // optional: yes
-__kernel void unrolled(__constant uint *in, uint rounds, __global uint *out) {
+// The count is fixed: an optimiser that leaves a loop of unknown length alone warns of that, which
+// says nothing against the attribute.
+__kernel void unrolled(__constant uint *in, __global uint *out) {
   uint sum = 0;
   __attribute__((opencl_unroll_hint(2)))
-  for (uint i = 0; i < rounds; i++) sum = sum * 31 + in[get_global_id(0) + i];
+  for (uint i = 0; i < 6; i++) sum = sum * 31 + in[get_global_id(0) + i];
   out[get_global_id(0)] = sum;
 }
 // case: plain
 // options: {latest_c}
-// in: uint 1 2 3 4 5 6
-// value: uint 5
-// out: uint 986115 1940420
+// in: uint 1 2 3 4 5 6 7
+// out: uint 30569571 60153027
 // case: werror
 // options: {latest_c} -Werror
 // global: none

@@ -1,6 +1,9 @@
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "limits/limits.h"
+#include "model/text.h"
 
 namespace clprobe {
 namespace {
@@ -32,6 +35,24 @@ std::optional<GroupShape> shape_of(std::uint64_t items, const GroupShape& sizes)
     }
   }
   return std::nullopt;
+}
+
+std::uint64_t largest_group(const Properties& device) {
+  return device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE").value_or(1);
+}
+
+// AMD's driver reports a second, larger limit, for a kernel that declares the size of its group.
+std::uint64_t largest_declared_group(const Properties& device) {
+  return std::max(largest_group(device),
+                  device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD").value_or(0));
+}
+
+void declare_group(Program& program, GroupShape shape) {
+  shape.resize(3, 1);
+  program.source =
+      replace_all(program.source, "__kernel",
+                  fmt::format("__kernel __attribute__((reqd_work_group_size({}, {}, {})))",
+                              shape[0], shape[1], shape[2]));
 }
 
 LimitPlan group_plan(std::uint64_t other_limit) {
@@ -81,19 +102,27 @@ LimitProbe work_item_probe(std::string_view id, std::size_t axis) {
           {.id = id,
            .about =
                "Launches one work-group that extends along this dimension alone, as far "
-               "as the device's work-group limit allows. The promise is the kernel's own limit.",
+               "as the device's work-group limit allows. Where AMD's driver reports a larger limit "
+               "for the hardware, the kernel reaches it with reqd_work_group_size. The promise is "
+               "the kernel's own limit.",
            .query = "CL_DEVICE_MAX_WORK_ITEM_SIZES",
            .element = axis,
            .unit = "work-items"},
       .plan =
           [](const Properties& device, std::uint64_t /*reported*/) {
-            return group_plan(device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE").value_or(1));
+            LimitPlan plan = group_plan(largest_declared_group(device));
+            plan.promised = largest_group(device);
+            return plan;
           },
       .trial =
           [axis](const TrialParameters& parameters) {
             GroupShape shape(axis + 1, 1);
             shape[axis] = parameters.size;
-            return group_trial(parameters, shape);
+            Trial trial = group_trial(parameters, shape);
+            if (parameters.size > largest_group(parameters.device) &&
+                parameters.size <= largest_declared_group(parameters.device))
+              declare_group(trial.program, shape);
+            return trial;
           }};
 }
 

@@ -52,6 +52,14 @@ std::string clue_text(const Properties& properties, std::string_view name) {
   return value == nullptr ? "" : property_text(name, *value);
 }
 
+// An update may bring the standard query beside AMD's own, and the two read alike.
+std::string address_clue(const Properties& properties) {
+  std::string clue = clue_text(properties, "CL_DEVICE_PCI_BUS_INFO_KHR");
+  if (!clue.empty()) return clue;
+  for (const std::string_view name : kAddressProperties) clue += clue_text(properties, name);
+  return clue;
+}
+
 // Platforms do get renamed. One whose name the other report lacks goes by its vendor.
 std::string family_of(const Platform& platform, const std::set<std::string>& other_names) {
   const std::string name(trim(platform.name));
@@ -76,9 +84,7 @@ std::vector<Clues> clues_of(const Roster& roster, const Roster& other) {
                 .vendor_id = clue_text(properties, "CL_DEVICE_VENDOR_ID"),
                 .compute_units = clue_text(properties, "CL_DEVICE_MAX_COMPUTE_UNITS"),
                 .is_cpu = type == DeviceType::cpu ? "yes" : ""};
-    for (const std::string_view name : kAddressProperties) {
-      clues.address += clue_text(properties, name);
-    }
+    clues.address = address_clue(properties);
     all.push_back(std::move(clues));
   }
   return all;

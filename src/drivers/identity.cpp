@@ -21,7 +21,28 @@ bool same_answer(const Question& question, const std::vector<std::uint8_t>& a,
   return decode_answer(info, a).value == decode_answer(info, b).value;
 }
 
+constexpr std::string_view kStandardAddress = "CL_DEVICE_PCI_BUS_INFO_KHR";
+
+// The bus, device and function; empty if no query tells them.
+std::vector<std::uint64_t> address_in_domain(const Properties& device) {
+  for (const std::string_view query : {kStandardAddress, {"CL_DEVICE_TOPOLOGY_AMD"}}) {
+    const auto address = device.numbers(query);
+    if (address && address->size() == 4) return {address->begin() + 1, address->end()};
+  }
+  return {};
+}
+
 }  // namespace
+
+std::optional<bool> share_pci_address(const Properties& a, const Properties& b) {
+  const Value* standard_a = a.find(kStandardAddress);
+  const Value* standard_b = b.find(kStandardAddress);
+  if (standard_a != nullptr && standard_b != nullptr) return *standard_a == *standard_b;
+  const std::vector<std::uint64_t> first = address_in_domain(a);
+  const std::vector<std::uint64_t> second = address_in_domain(b);
+  if (first.empty() || second.empty()) return std::nullopt;
+  return first == second;
+}
 
 void DeviceIdentity::note(const Question& question, const std::vector<std::uint8_t>& answer) {
   if (std::count(kIdentifyingQueries.begin(), kIdentifyingQueries.end(), question.name) > 0)

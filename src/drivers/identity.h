@@ -5,11 +5,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "clprobe/properties.h"
 #include "drivers/worker.h"
 
 namespace clprobe {
@@ -29,5 +31,9 @@ struct DeviceIdentity {
 // The device's position in this worker's listing. The loss is undecided if it is not there.
 std::variant<Address, Loss> find_device(const DeviceIdentity& identity, Worker& worker,
                                         const Listing& listing, const Timeouts& timeouts);
+
+// Whether two devices, perhaps of different drivers, sit at one PCI address; empty unless both
+// tell. AMD's own query has no domain, so that is compared only where both have one.
+std::optional<bool> share_pci_address(const Properties& a, const Properties& b);
 
 }  // namespace clprobe

@@ -1,5 +1,6 @@
 #include "drivers/shortage.h"
 
+#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -103,6 +104,15 @@ std::optional<std::string> shortage_behind(const Failure& failure) {
       return fmt::format("the disk that holds {} is full, and {}", folder, describe(failure));
   }
   return std::nullopt;
+}
+
+bool is_memory_refusal(const Failure& failure, std::uint64_t bytes) {
+  constexpr std::uint64_t kMuchOfADevice = 16 * kMiB;
+  if (failure.kind != FailureKind::error) return false;
+  const bool says_resources =
+      failure.code == CL_OUT_OF_RESOURCES || failure.code == CL_OUT_OF_HOST_MEMORY;
+  return failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE ||
+         (says_resources && bytes > kMuchOfADevice);
 }
 
 bool host_is_short() { return !process_caps().empty() || available_host_memory() < kGiB; }
