@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-
-#include "model/text.h"
+#include <mutex>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace clprobe {
 namespace {
@@ -17,17 +19,34 @@ int depth_change(const std::string& token) {
   return token == ")" || token == "]" || token == "}" ? -1 : 0;
 }
 
-// What a definition declares: each outermost word that a "(", "[" or "=" follows.
-std::vector<std::string> declared_names(std::string_view definition) {
-  const std::vector<std::string> tokens = c_tokens(definition);
+// What a definition declares: a macro's name, or each outermost word that one of "([=,;" follows.
+std::vector<std::string> declared_names(const std::vector<std::string>& tokens) {
+  if (tokens.front() == "#") return {tokens.at(2)};
   std::vector<std::string> names;
   int depth = 0;
   for (std::size_t i = 0; i + 1 < tokens.size(); depth += depth_change(tokens[i++])) {
-    const std::string& next = tokens[i + 1];
-    if (depth == 0 && is_word_letter(tokens[i][0]) && (next == "(" || next == "[" || next == "="))
+    if (depth == 0 && is_word_letter(tokens[i][0]) && tokens[i + 1].find_first_of("([=,;") == 0)
       names.push_back(tokens[i]);
   }
   return names;
+}
+
+struct Definition {
+  std::vector<std::string> names;
+  std::set<std::string> words;
+};
+
+// Every case asks for the same helpers, and every command reads every case.
+const Definition& parsed_definition(std::string_view text) {
+  static std::unordered_map<std::string, Definition> known;
+  static std::mutex lock;
+  const std::scoped_lock held(lock);
+  const auto [entry, is_new] = known.try_emplace(std::string(text));
+  if (is_new) {
+    const std::vector<std::string> tokens = c_tokens(text);
+    entry->second = {declared_names(tokens), {tokens.begin(), tokens.end()}};
+  }
+  return entry->second;
 }
 
 }  // namespace
@@ -86,16 +105,24 @@ std::optional<Signature> last_function(std::string_view code, std::string_view k
 
 std::string definitions_for(std::string_view code, std::string_view library) {
   std::vector<std::string> definitions;
-  for (const std::string& line : split(library, "\n")) {
-    if (line.starts_with("static")) definitions.emplace_back();
-    if (!definitions.empty() && !line.starts_with("//")) definitions.back() += line + "\n";
+  while (!library.empty()) {
+    const std::string_view line =
+        library.substr(0, std::min(library.find('\n'), library.size() - 1) + 1);
+    library.remove_prefix(line.size());
+    if (line.starts_with("static") || line.starts_with("typedef") || line.starts_with("#define"))
+      definitions.emplace_back();
+    if (!definitions.empty() && line != "\n" && !line.starts_with("//")) definitions.back() += line;
   }
+  const std::vector<std::string> tokens = c_tokens(code);
+  std::unordered_set<std::string_view> used(tokens.begin(), tokens.end());
   std::string needed;
   for (; !definitions.empty(); definitions.pop_back()) {
-    const std::vector<std::string> used = c_tokens(needed + std::string(code));
-    const std::vector<std::string> names = declared_names(definitions.back());
-    if (std::find_first_of(used.begin(), used.end(), names.begin(), names.end()) != used.end())
-      needed.insert(0, definitions.back());
+    const Definition& each = parsed_definition(definitions.back());
+    if (std::ranges::none_of(each.names,
+                             [&](const std::string& name) { return used.contains(name); }))
+      continue;
+    used.insert(each.words.begin(), each.words.end());
+    needed.insert(0, definitions.back());
   }
   return needed;
 }

@@ -22,7 +22,7 @@ struct Signature {
 std::optional<Signature> last_function(std::string_view code, std::string_view keyword);
 
 // Those of `library`'s definitions that `code` needs, in their order. Each starts at a line that
-// starts with "static", and uses only earlier ones.
+// starts with "static", "typedef" or "#define", and uses only earlier ones.
 std::string definitions_for(std::string_view code, std::string_view library);
 
 }  // namespace clprobe

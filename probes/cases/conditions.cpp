@@ -56,6 +56,16 @@ std::uint64_t local_words(const Properties& device) {
   return (std::clamp(bytes, 2 * kLeftToDriver, kSmallBufferBytes) - kLeftToDriver) / kWordBytes;
 }
 
+// Of the largest square RGBA8 image whose side is a power of two up to 8192. It takes at most a
+// quarter of the largest allocation, which leaves room for any padding.
+std::uint64_t square_image_bytes(const Properties& device) {
+  std::uint64_t side = std::bit_floor(
+      std::min({std::uint64_t{8192}, device.number("CL_DEVICE_IMAGE2D_MAX_WIDTH").value_or(0),
+                device.number("CL_DEVICE_IMAGE2D_MAX_HEIGHT").value_or(0)}));
+  while (16 * side * side > device.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE").value_or(0)) side /= 2;
+  return 4 * side * side;
+}
+
 bool takes_spirv(const Properties& device) {
   return device.text("CL_DEVICE_IL_VERSION")
              .value_or(device.text("CL_DEVICE_IL_VERSION_KHR").value_or(""))
@@ -96,10 +106,13 @@ constexpr Fact kFacts[] = {
     {"wide_sub_group", [](const Properties& d) { return sub_group_size(d, 1); }},
     {"largest_group", largest_row},
     {"exchange_group", exchange_group},
+    {"square_image_bytes", square_image_bytes},
     {"largest_group_2", [](const Properties& d) { return std::bit_floor(largest_row(d)); }},
     {"local_words", local_words},
     {"busy_groups",
-     [](const Properties& d) { return 4 * std::clamp<Number>(d.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1), 2, 128); }},
+     [](const Properties& d) {
+       return 4 * std::clamp<Number>(d.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1), 2, 128);
+     }},
     {"latest_c_version",
      [](const Properties& d) -> Number {
        const std::string option = modern_c_option(d);

@@ -94,3 +94,42 @@ static void fill_buffer(void) {
   CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL));
   expect_changed(pixel.word, 0);
 }
+
+// case: map-buffer
+// title: clEnqueueMapImage on a buffer image
+// clause: API, Mapping Image Objects
+// impact: edge
+// needs: opencl_version >= 1.2
+static void map_buffer(void) {
+  cl_mem image = image_over(buffer_from(seed));
+  cl_uint *mapped = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_READ, at, part, &(size_t){0}, NULL, 0, NULL, NULL, &error);
+  CHECK(error), expect_bytes((cl_uchar *)(words + 16), (cl_uchar *)mapped, 64);
+  CHECK(clEnqueueUnmapMemObject(queue, image, mapped, 0, NULL, NULL)), CHECK(clFinish(queue));
+}
+
+// probe: image-area
+// about: Has a kernel read the corners of an image of up to 8192 by 8192 pixels.
+
+// case: corners
+// title: an image that is large in both dimensions
+// clause: API, Querying Devices: CL_DEVICE_IMAGE2D_MAX_WIDTH and CL_DEVICE_IMAGE2D_MAX_HEIGHT
+// after: images/copy-2d
+// needs: CL_DEVICE_IMAGE_SUPPORT and square_image_bytes >= 16
+// memory: {square_image_bytes}
+// source: __kernel void corners(__read_only image2d_t image, int last, __global uint *out) {
+// source:   const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+// source:   int i = get_global_id(0);
+// source:   out[i] = as_uint(convert_uchar4(read_imageui(image, nearest, (int2)(i % 2, i / 2) * last)));
+// source: }
+static void corners(void) {
+  size_t side = 2;
+  while (4 * side * side < memory_bytes) side *= 2;
+  cl_mem out = buffer_from(0), image = clCreateImage2D(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, side, side, 0, NULL, &error);
+  for (cl_uint i = (CHECK(error), 0); i < 4; i++)
+    CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, (size_t[]){i % 2 * (side - 1), i / 2 * (side - 1), 0}, (size_t[]){1, 1, 1}, 0, 0, &(cl_uint){seed + i}, 0, NULL, NULL));
+  CHECK(clSetKernelArg(kernel, 0, sizeof image, &image)), CHECK(clSetKernelArg(kernel, 1, 4, &(cl_int){side - 1}));
+  CHECK(clSetKernelArg(kernel, 2, sizeof out, &out)), launch(4);
+  CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, 16, words, 0, NULL, NULL)), CHECK(clReleaseMemObject(image));
+  for (cl_uint i = 0; i < 4; i++)
+    if (words[i] != seed + i) FAIL("corner %u of %u by %u: expected %#x, got %#x\n", i, (cl_uint)side, (cl_uint)side, seed + i, words[i]);
+}

@@ -9,8 +9,6 @@
 // needs: CL_DEVICE_QUEUE_PROPERTIES & CL_QUEUE_PROFILING_ENABLE
 // source: __kernel void idle(uint unused) {}
 
-static double now(void) { struct timeval t; return gettimeofday(&t, NULL), t.tv_sec * 1e3 + t.tv_usec / 1e3; }
-
 // The pause is long against the timer's resolution, which can be as coarse as the system's tick.
 // case: interval
 // title: the time between two kernels

@@ -19,6 +19,7 @@
 #include "repro/fault.h"
 #include "repro/query_code.h"
 #include "repro/trial_code.h"
+#include "worker/dispatch.h"
 
 namespace clprobe {
 namespace {
@@ -27,7 +28,7 @@ struct Subject {
   std::string title;  // never text from the report
   ReproCode code;
   Failure failure;
-  std::optional<std::uint32_t> seed;  // of a host case
+  std::optional<HostCall> host;
 };
 
 const LimitProbe* find_limit_probe(std::string_view id) {
@@ -65,14 +66,14 @@ Subject case_subject(const Device& device, const FeatureResult& feature, const C
         "this clprobe has no case '{}'. If it is your own, give its file again with --probe-file",
         result.id));
   }
-  const Trial trial = case_trial(*each, device.properties, feature.seed);
+  const Trial trial = case_trial(*each, device.properties, feature.seed, result.failure->element);
   const CaseInfo& info = each->info;
   Subject subject{fmt::format("clprobe's {}{}.{}", info.id,
                               info.id.ends_with("/" + info.title) ? "" : ": " + info.title,
                               info.clause.empty() ? "" : " See " + info.clause + "."),
                   trial_code(trial, device.properties, *result.failure), *result.failure};
   subject.code.definitions += each->host_code;
-  if (!each->function.empty()) subject.seed = std::get<HostCall>(trial.steps.front()).seed;
+  if (!each->function.empty()) subject.host = std::get<HostCall>(trial.steps.front());
   return subject;
 }
 
@@ -153,6 +154,15 @@ DeviceChoice device_choice(const Report& report, const Platform& platform, const
   return choice;
 }
 
+// Whether a header for OpenCL 1.2 lacks this call or constant.
+bool is_after_1_2(const std::string& word) {
+  static const std::set<std::string> constants{"CL_MEM_KERNEL_READ_AND_WRITE",
+                                               "CL_PROFILING_COMMAND_COMPLETE"};
+  return constants.contains(word) ||
+         (word.starts_with("cl") &&
+          dispatch_slot(word) >= dispatch_slot("clCreateCommandQueueWithProperties"));
+}
+
 // A line of the frame that ends in "//@ WORD..." stays only if one of those words is in `words`.
 std::string frame_for(const std::set<std::string>& words,
                       const std::map<std::string, std::string>& parts) {
@@ -190,7 +200,7 @@ std::string reproducer(const Report& report, const Fault& fault) {
   const DeviceChoice choice = device_choice(report, *fault.platform, *fault.device);
   const std::vector<std::string> tokens = c_tokens(subject.code.definitions + subject.code.calls);
   std::set<std::string> words(tokens.begin(), tokens.end());
-  const bool after_1_2 = words.contains("clSVMAlloc") || words.contains("clCreateProgramWithIL");
+  const bool after_1_2 = std::ranges::any_of(words, is_after_1_2);
   if (after_1_2) words.insert("after_1_2");
   if (!choice.other_twin.empty()) words.insert("twin");
   // Windows has no fork, so there a crash or a hang is the program's own.
@@ -199,9 +209,12 @@ std::string reproducer(const Report& report, const Fault& fault) {
   std::string globals;
   if (words.contains("context") || words.contains("queue"))
     globals += " static cl_context context; static cl_command_queue queue;";
-  if (subject.seed && words.contains("kernel")) globals += " static cl_kernel kernel;";
-  if (subject.seed && words.contains("seed"))
-    globals += fmt::format("\nstatic const cl_uint seed = {:#x};", *subject.seed);
+  if (subject.host && words.contains("kernel")) globals += " static cl_kernel kernel;";
+  if (words.contains("WRONG")) globals += " static int any_wrong;";
+  if (subject.host && words.contains("seed"))
+    globals += fmt::format("\nstatic const cl_uint seed = {:#x};", subject.host->seed);
+  if (subject.host && words.contains("memory_bytes"))
+    globals += fmt::format(" static const cl_ulong memory_bytes = {};", subject.host->bytes);
   // As long as a build may take, and for a sweep of every word as long as a whole probe.
   const double seconds = std::max(report.options.timeout * kSlowFactor,
                                   report.options.thorough ? report.options.probe_time : 0);
@@ -210,7 +223,9 @@ std::string reproducer(const Report& report, const Fault& fault) {
   return frame_for(
       words,
       {{"TITLE", title},
-       {"VERSION", after_1_2 ? "210" : "120"},
+       {"VERSION", after_1_2 ? "300" : "120"},
+       {"SKIPPED", words.contains("SKIP") ? ", 77: not advertised" : ""},
+       {"IF_WRONG", words.contains("WRONG") ? "any_wrong ? FAIL(\"failed\\n\") : (void)" : ""},
        {"GLOBALS", globals},
        {"PASSED", words.contains("died") ? "42" : "0"},
        {"DEFINITIONS", subject.code.definitions},

@@ -27,6 +27,7 @@ struct HostState {
   cl_kernel kernel;
   cl_uint seed;
   cl_int error;
+  cl_ulong memory_bytes;  // from its header
 };
 extern struct HostState clprobe_state;
 
@@ -35,6 +36,14 @@ void* clprobe_announce(const char* call);
 // These two end the case as failed: the first if `status`, of the last call, is an error.
 void clprobe_check(cl_int status);
 void clprobe_fail(const char* format, ...);
+// Records a failure and goes on. The text starts with its subject and a colon, unless one is named.
+void clprobe_wrong(const char* format, ...);
+// Names the subject of what follows, such as an image format.
+void clprobe_trying(const char* format, ...);
+// Ends the case as unsupported, for this reason.
+void clprobe_skip(const char* format, ...);
+// The path of an empty folder, whose name ends in `name`. It lasts as long as the case.
+const char* clprobe_new_folder(const char* name);
 // What `work` writes to standard output.
 const char* clprobe_output_of(void (*work)(void));
 

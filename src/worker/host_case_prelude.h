@@ -10,14 +10,22 @@
 
 #include "worker/host_case.h"
 
+// A macro in a `source:` line goes on in the next, which is a comment too.
+#pragma GCC diagnostic ignored "-Wcomment"
+
 #define device clprobe_state.device
 #define context clprobe_state.context
 #define queue clprobe_state.queue
 #define kernel clprobe_state.kernel
 #define seed clprobe_state.seed
 #define error clprobe_state.error
+#define memory_bytes clprobe_state.memory_bytes
 
 #define ANNOUNCED(call) (__extension__(__typeof__(&(call))) clprobe_announce(#call))
 #define CHECK(status) clprobe_check(status)
 #define FAIL(...) clprobe_fail(__VA_ARGS__)
+#define WRONG(...) clprobe_wrong(__VA_ARGS__)
+#define TRYING(...) clprobe_trying(__VA_ARGS__)
+#define SKIP(...) clprobe_skip(__VA_ARGS__)
+#define new_folder clprobe_new_folder
 #define output_of clprobe_output_of
