@@ -18,23 +18,35 @@ namespace {
 
 using Words = std::set<std::string>;
 
-// The functions that a case calls, less its own. Empty for a case that this release lacks.
+// One name for the variants of a built-in, such as convert_int_sat and convert_int4_sat.
+std::string family_of(std::string name) {
+  for (const char* prefix : {"read_image", "write_image"}) {
+    if (name.starts_with(prefix)) return prefix;
+  }
+  if (name.starts_with("convert_") || name.starts_with("as_") || name.starts_with("vload") ||
+      name.starts_with("vstore")) {
+    std::erase_if(name, [](char letter) { return letter >= '0' && letter <= '9'; });
+  }
+  return name;
+}
+
+// The functions that a case calls. Empty for a case that this release lacks.
 Words calls_of(const std::string& id) {
+  // Nearly every kernel has these, so a case that fails with them says nothing of them.
+  static const Words everywhere{"if", "for", "while", "return", "sizeof", "__attribute__"};
   const Case* found = find_case(id);
   if (found == nullptr) return {};
-  const std::string code =
-      found->expression.empty()
-          ? (found->own_source.empty() ? found->shared_source : found->own_source)
-          : found->expression;
+  std::string code = found->own_source.empty() ? found->shared_source : found->own_source;
+  if (!found->expression.empty()) code = replace_all(found->expression, "#", "");
   const std::vector<Token> tokens = tokens_of(code);
   Words calls;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    if (tokens[i].is_word() && tokens[i + 1].text == "(") calls.emplace(tokens[i].text);
+    const std::string name(tokens[i].text);
+    if (tokens[i].is_word() && tokens[i + 1].text == "(" && !everywhere.contains(name) &&
+        !name.starts_with("get_global_") && !name.starts_with("get_local_")) {
+      calls.insert(family_of(name));
+    }
   }
-  // Nearly every kernel has these, so a case that fails with them says nothing of them.
-  std::erase_if(calls, [](const std::string& name) {
-    return name.starts_with("get_") || name == "if" || name == "for" || name == "while";
-  });
   return calls;
 }
 
@@ -43,10 +55,9 @@ Words subjects_of(const std::string& id, const Words& proven) {
   const std::string probe(probe_of(id));
   if (probe == "long-loop") return {"for", "while"};
   const std::string name = id.substr(std::min(id.size(), probe.size() + 1));
-  const std::string stem = name.substr(0, name.find('-'));
+  const std::string stem = family_of(name.substr(0, name.find('-')));
   Words calls = calls_of(id);
-  const Case* found = find_case(id);
-  if (found == nullptr || calls.contains(stem)) return {stem};
+  if (find_case(id) == nullptr || calls.contains(stem)) return {stem};
   const std::string probe_stem = split(probe, "-").back();  // fp-fma, barrier, printf
   if (calls.contains(probe_stem) || probe == "printf") return {probe_stem};
   std::erase_if(calls, [&](const std::string& call) { return proven.contains(call); });
@@ -71,10 +82,11 @@ std::string use_of(const std::string& id, const Words& proven, const Needs& need
     return "";
   }
   if (extension == "cl_khr_" + std::string(probe_of(id))) return extension;
-  for (const std::string& subject : subjects_of(id, proven)) {
-    if (std::count(needs.uses.begin(), needs.uses.end(), subject) == 0) continue;
-    if (subject == "for" || subject == "while") return "loops";
-    return extension.empty() ? subject : subject + " with " + extension;
+  const Words subjects = subjects_of(id, proven);
+  for (const std::string& word : needs.uses) {
+    if (!subjects.contains(family_of(word))) continue;
+    if (word == "for" || word == "while") return "loops";
+    return extension.empty() ? word : word + " with " + extension;
   }
   return "";
 }
@@ -89,14 +101,17 @@ std::string evidence_of(const CaseResult& result) {
 std::vector<KernelFinding> broken_uses(const Needs& needs, const KnownDevice& known) {
   if (known.audit == nullptr || (needs.uses.empty() && needs.extensions.empty())) return {};
   std::vector<CaseResult> broken;
-  Words proven;
+  std::vector<std::string> working;
   for (const FeatureResult& feature : known.audit->features) {
     for (CaseResult& result : cases_of(feature, known.audit->properties)) {
-      if (result.result == Support::works) proven.merge(calls_of(result.id));
+      if (result.result == Support::works) working.push_back(result.id);
       if (result.result == Support::broken && result.impact != Impact::cosmetic)
         broken.push_back(std::move(result));
     }
   }
+  if (broken.empty()) return {};
+  Words proven;
+  for (const std::string& id : working) proven.merge(calls_of(id));
   std::stable_sort(broken.begin(), broken.end(),
                    [](const CaseResult& a, const CaseResult& b) { return a.impact > b.impact; });
   std::map<std::string, std::vector<const CaseResult*>> by_use;

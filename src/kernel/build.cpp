@@ -247,6 +247,13 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
                   count_arguments(parameter_types(*definition), pointer_bytes, answers.types),
                   Basis::declared);
   }
+  for (auto* list : {&build.device.kernels, &build.declared}) {
+    for (KernelUsage& kernel : *list) {
+      // A compiler may merge those that are alike.
+      if (const std::size_t more = declared_samplers(outline, kernel.name, answers.taken))
+        kernel.samplers = declared_usage(kernel.samplers.value.value_or(0) + more);
+    }
+  }
   if (!defines_all(outline, names)) {
     for (const Definition& each : outline.definitions) names.push_back(each.name);
   }

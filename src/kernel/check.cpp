@@ -26,6 +26,9 @@ namespace {
 // Each compiler may take a gigabyte of the host's memory.
 constexpr std::size_t kCompilersAtOnce = 4;
 
+// A worker keeps its programs, so it is replaced after this many.
+constexpr std::size_t kProgramsInAWorker = 16;
+
 // The devices that can build: those of this machine, or one for each target.
 struct Compilers {
   Inventory inventory;
@@ -74,7 +77,9 @@ std::vector<Build> build_on(const Device& device, const Compilers& compilers, co
   const Target target =
       make_target(device, compilers.inventory.locations.at(device.id), card, job.run);
   Lane lane(target);
+  std::size_t programs = 0;
   const auto compile = [&](Program program, const std::string& label) {
+    if (++programs % kProgramsInAWorker == 0) lane.session().close();
     if (opencl_version(device.properties) >= Version{1, 2})
       program.options += " -cl-kernel-arg-info";
     program.options = trim(program.options);

@@ -88,10 +88,13 @@ class FitJudge {
   Ceiling group_ceiling(const Need& items) const {
     Ceiling ceiling = ceiling_of(items.resource, known_);
     if (items.resource != Resource::required_group || !ceiling.failure.empty()) return ceiling;
-    std::optional<std::uint64_t> wider =
-        known_.device->properties.number("CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD");
+    const Properties& device = known_.device->properties;
+    const std::optional<std::uint64_t> longest = ceiling_of(Resource::work_item_x, known_).safe;
+    std::optional<std::uint64_t> wider = device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE_AMD");
+    // Some listings leave that query out.
+    if (!wider && has_extension(device, "cl_amd_device_attribute_query")) wider = longest;
     if (known_.small_kernel_group && needs_.largest_group > known_.small_kernel_group &&
-        needs_.largest_group <= ceiling_of(Resource::work_item_x, known_).safe) {
+        needs_.largest_group <= longest) {
       wider = needs_.largest_group;
     }
     return wider > ceiling.safe ? Ceiling{wider, *wider + 1} : ceiling;
@@ -181,8 +184,7 @@ std::vector<KernelFinding> hold_against_minimums(const Needs& needs,
     if (need.resource == Resource::private_memory && need.amount > kLargePrivateBytes) {
       problems.push_back(kernel_finding(
           "large-private-memory", needs.subject, Severity::warning,
-          need_text(need) + ". No query gives that limit, and some GPUs refuse 128 KiB. Well "
-                            "before that, a GPU keeps such arrays in slow memory."));
+          need_text(need) + ". A GPU keeps that much in slow memory, and some refuse 128 KiB."));
     }
     const auto fits = [&](const KnownDevice& known) {
       return need.amount <= ceiling_of(need.resource, known).safe.value_or(need.amount);
@@ -194,7 +196,7 @@ std::vector<KernelFinding> hold_against_minimums(const Needs& needs,
     problems.push_back(kernel_finding(
         "minimum-" + std::string(info.cause), needs.subject,
         is_of_group(need.resource) ? Severity::note : Severity::warning,
-        fmt::format("{}. Only {} is portable, since a device need have no more.", need_text(need),
+        fmt::format("{}. Only {} is portable: the specification promises no more.", need_text(need),
                     info.unit == "bytes" ? exact_bytes(info.minimum) : grouped(info.minimum))));
   }
   return problems;

@@ -38,7 +38,9 @@ std::vector<DeviceKernels> devices_of(const std::vector<Build>& builds) {
 // What one file needs on each device, and what is wrong with that.
 class FileJudge {
  public:
-  FileJudge(const KernelSource& source, KernelCheck& check) : source_(source), check_(check) {}
+  // Where the devices build the file themselves, their compilers have the say on its language.
+  FileJudge(const KernelSource& source, bool devices_build, KernelCheck& check)
+      : source_(source), devices_build_(devices_build), check_(check) {}
 
   void add(std::vector<KernelFinding> problems) {
     for (KernelFinding& problem : problems) problem.file = source_.name;
@@ -48,10 +50,10 @@ class FileJudge {
   void hold(DeviceKernels device, const std::vector<Needs>& all, const KnownDevice& known) {
     for (const Needs& needs : all) {
       std::vector<KernelFinding> problems = hold_against(needs, known);
-      // The device's own compiler has had its say on the language.
       std::erase_if(problems, [&](const KernelFinding& problem) {
-        return (problem.cause == "extension" && device.build != BuildStatus::estimated) ||
-               (problem.cause == "language" && device.build == BuildStatus::built);
+        return devices_build_ &&
+               (problem.cause == "extension" ||
+                (problem.cause == "language" && device.build == BuildStatus::built));
       });
       add(std::move(problems));
       note_least(needs);
@@ -84,6 +86,7 @@ class FileJudge {
   }
 
   const KernelSource& source_;
+  bool devices_build_;
   KernelCheck& check_;
   std::map<std::string, std::size_t> places_;
   std::vector<Needs> least_;
@@ -157,20 +160,13 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
                          {known.device->id})};
 }
 
-// Whether the file would fail on another device too, as far as this build can tell.
-bool is_the_sources_fault(const DeviceKernels& device, const std::vector<Diagnostic>& diagnostics,
-                          const KnownDevice& known) {
-  const std::vector<Diagnostic> errors = placed_errors(diagnostics, device);
-  return !errors.empty() && missing_extension(errors, known.device->properties).empty();
-}
-
 }  // namespace
 
 void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
                   const std::vector<KnownDevice>& builders, KernelCheck& check) {
   const std::vector<DeviceKernels> lenders = devices_of(builds);
   const std::vector<Diagnostic> diagnostics = shared_diagnostics(lenders, source);
-  FileJudge judge(source, check);
+  FileJudge judge(source, true, check);
   for (std::size_t i = 0; i < builds.size(); ++i) {
     DeviceKernels device = builds[i].device;
     // Some compilers refuse what does not fit, and the figures of other builds may show why.
@@ -200,15 +196,21 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
     return build.device.build == BuildStatus::built;
   });
   const std::vector<Diagnostic> said = shared_diagnostics(devices_of(builds), source);
-  FileJudge judge(source, check);
+  FileJudge judge(source, false, check);
   std::vector<DeviceKernels> heard;
+  std::string lacking;  // an extension for want of which nothing here builds the file
   for (std::size_t i = 0; i < builds.size(); ++i) {
     DeviceKernels device = builds[i].device;
     if (any_built && device.build != BuildStatus::built) continue;
     heard.push_back(device);
     for (KernelUsage& kernel : device.kernels) kernel.failure.reset();
-    if (any_built || is_the_sources_fault(device, said, builders[i]))
+    const std::vector<Diagnostic> errors = placed_errors(said, device);
+    const std::string missing = missing_extension(errors, builders[i].device->properties);
+    if (!missing.empty()) {
+      lacking = missing;
+    } else if (any_built || !errors.empty()) {  // the other devices would say the same
       judge.add(build_problems(device, said, {}, builders[i]));
+    }
   }
   move_onto(check.diagnostics, shared_diagnostics(heard, source));
 
@@ -225,7 +227,11 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
     estimated.kernels.push_back(kernel_elsewhere(name, builds, lenders));
   if (!any_built && estimated.kernels.empty()) {
     estimated.build = BuildStatus::inconclusive;
-    estimated.reason = "no compiler here builds it, since " + best->device.reason;
+    estimated.reason = "no compiler here builds it";
+    if (!lacking.empty()) {
+      estimated.reason += ", for want of " + lacking;
+      best->program.extensions.push_back(lacking);
+    }
   }
   const std::vector<Needs> needs = needs_on(best->program, estimated.kernels);
   for (const KnownDevice& known : others) {

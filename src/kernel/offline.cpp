@@ -122,9 +122,9 @@ OfflineCompiler::OfflineCompiler(const std::string& target, const std::string& p
   const Outcome control = compile({kTrivialKernel}, "a trivial kernel");
   if (interrupted() || (control.passed() && !control.kernels.empty())) return;
   const std::vector<std::string> said = split(control.build_log, "\n");
-  throw UserError(
-      fmt::format("{} builds no kernel for {}: {}. That needs {}, of a version that knows the GPU",
-                  path_, target_, said.empty() ? describe(control) : said.front(), packages));
+  throw UserError(fmt::format(
+      "--target {} needs {}, of a version that knows that GPU. {} builds nothing for it: {}",
+      target_, packages, path_, said.empty() ? describe(control) : said.front()));
 }
 
 Platform OfflineCompiler::platform() const {
@@ -155,6 +155,8 @@ std::vector<std::string> OfflineCompiler::command(const Program& program, const 
   std::vector<std::string> words{path_, "-x", "cl", "-O3", "-target", "amdgcn-amd-amdhsa",
                                  "-mcpu=" + target_, "-S", "-fno-color-diagnostics",
                                  "-cl-kernel-arg-info",
+                                 // As ROCm does, so that no code is made for what no kernel calls.
+                                 "-mllvm", "-amdgpu-internalize-symbols",
                                  // A driver defines these, and clang does not.
                                  "-D__OPENCL_VERSION__=200", "-D__IMAGE_SUPPORT__=1"};
   if (const std::string libraries = debian_device_libraries();

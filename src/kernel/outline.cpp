@@ -217,6 +217,11 @@ class OutlineReader {
     bool in_initialiser = false;
     for (const std::size_t i : outer) {
       if (is_one_of(all[i], {"=", ","})) in_initialiser = all[i].text == "=";
+      if (all[i].text == "=" && has_one_of(all.first(i), {"sampler_t"})) {
+        owner = outline_.definitions.size();
+        outline_.definitions.push_back(
+            {DefinitionKind::sampler, std::string(all[i - 1].text), at_.branch});
+      }
       if (in_initialiser || i < 2 || all[i].text != "[" || !all[i - 1].is_word()) continue;
       const std::string name(all[i - 1].text);
       if (!in_function) {
@@ -248,6 +253,16 @@ Outline outline_of(std::string text) {
   Outline outline{std::move(text)};
   OutlineReader(outline).read();
   return outline;
+}
+
+std::size_t declared_samplers(const Outline& outline, const std::string& kernel,
+                              const Branches& taken) {
+  std::set<std::string_view> names;
+  for (const std::size_t i : reached_from(outline, {kernel}, taken)) {
+    if (outline.definitions[i].kind == DefinitionKind::sampler)
+      names.insert(outline.definitions[i].name);
+  }
+  return names.size();
 }
 
 bool defines_all(const Outline& outline, const std::vector<std::string>& functions) {

@@ -26,7 +26,7 @@ struct Parameter {
 };
 
 struct Definition {
-  enum class Kind { function, macro, table, other };
+  enum class Kind { function, macro, table, sampler, other };
 
   Kind kind = Kind::other;
   std::string name;
@@ -57,6 +57,10 @@ using Branches = std::set<std::size_t>;
 inline bool counts(std::size_t branch, const Branches& taken) {
   return taken.empty() || taken.contains(branch);
 }
+
+// How many samplers that the source declares the kernel uses.
+std::size_t declared_samplers(const Outline& outline, const std::string& kernel,
+                              const Branches& taken);
 
 // If not, a macro makes one of these functions, and that may use anything.
 bool defines_all(const Outline& outline, const std::vector<std::string>& functions);

@@ -29,7 +29,7 @@ constexpr ResourceInfo kResources[] = {
    "write-images", "MAX_WRITE_IMAGE_ARGS", 8},
   {Resource::read_write_images, "image-args", "images", "to both read and write",
    "", "MAX_READ_WRITE_IMAGE_ARGS"},
-  {Resource::samplers, "samplers", "samplers", "as arguments", "samplers", "MAX_SAMPLERS", 16},
+  {Resource::samplers, "samplers", "samplers", "in one kernel", "samplers", "MAX_SAMPLERS", 16},
   {Resource::work_group, "work-group", "work-items", "in a group",
    "work-group", "MAX_WORK_GROUP_SIZE"},
   {Resource::required_group, "work-group", "work-items", "in a group",

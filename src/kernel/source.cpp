@@ -129,7 +129,7 @@ KernelSource load_kernel_source(const std::string& path, const BuildOptions& opt
   for (const std::filesystem::path& each : search) {
     const bool passes = passes_every_driver(each.generic_string());
     if (passes) search_options += "-I " + each.generic_string() + " ";
-    drivers_can_search = drivers_can_search && passes;
+    drivers_can_search = drivers_can_search && (passes || each == folder);
   }
   for (const std::string& other : values_of("-I", options.others)) search.push_back(path_of(other));
 
@@ -137,6 +137,7 @@ KernelSource load_kernel_source(const std::string& path, const BuildOptions& opt
   source.lines_before = std::count(head.begin(), head.end(), '\n');
   source.outline =
       outline_of(head + with_headers_in_place(text, source.name, folder, search) + "\n");
+  // No quoting gets a folder with a space through every driver's -I.
   source.program.source =
       drivers_can_search ? head + with_full_includes(text, folder) + "\n" : source.outline.text;
   source.program.options = search_options + options.others;

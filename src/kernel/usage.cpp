@@ -89,7 +89,7 @@ Needs needs_of(const KernelUsage& kernel) {
   Needs needs{.subject = kernel.name, .largest_group = kernel.largest_group};
   const auto add = [&](Resource resource, const Usage& usage) {
     needs.add({resource, usage.value.value_or(0), usage.estimate && !usage.certain,
-               usage.basis == Basis::declared ? "its arrays" : usage.from.value_or("")});
+               usage.basis == Basis::declared ? "the source" : usage.from.value_or("")});
   };
   add(Resource::local_memory, kernel.local_bytes);
   add(Resource::constant_args, kernel.constant_arguments);

@@ -95,18 +95,25 @@ doc::Section kernel_section(const std::string& place, const std::vector<KernelOn
         fmt::format("Its {}, sized at launch, must fit in the local memory that is left.",
                     quantity(count, "__local arguments"))});
   }
-  std::vector<std::string> limits;
-  for (const auto& [device, kernel] : rows) {
-    const Ceiling& ceiling = device->limits.constant_buffer_bytes;
-    if (kernel.constant_arguments.value > 0U && ceiling.safe)
-      limits.push_back(fmt::format("{} on {}", scaled_bytes(*ceiling.safe), device->id));
-  }
-  if (!limits.empty()) {
-    section.blocks.emplace_back(doc::Paragraph{
-        fmt::format("A buffer passed as __constant may have {}. Only 64 KiB is portable.",
-                    join(limits, ", "))});
-  }
   return section;
+}
+
+// Only a launch tells how large such a buffer is. Empty if no kernel takes one.
+doc::Blocks constant_buffer_limits(const KernelCheck& check) {
+  std::vector<std::string> limits;
+  for (const DeviceKernels& device : check.devices) {
+    const Ceiling& ceiling = device.limits.constant_buffer_bytes;
+    const auto takes_one = [](const KernelUsage& kernel) {
+      return kernel.constant_arguments.value > 0U;
+    };
+    if (!ceiling.safe || std::none_of(device.kernels.begin(), device.kernels.end(), takes_one))
+      continue;
+    const std::string limit = fmt::format("{} on {}", scaled_bytes(*ceiling.safe), device.id);
+    if (std::count(limits.begin(), limits.end(), limit) == 0) limits.push_back(limit);
+  }
+  if (limits.empty()) return {};
+  return {doc::Paragraph{fmt::format(
+      "A buffer passed as __constant may have {}. Only 64 KiB is portable.", join(limits, ", "))}};
 }
 
 // The most of each resource, and the least of what a kernel is given.
@@ -205,6 +212,7 @@ doc::Blocks kernel_figures(const KernelCheck& check, Detail detail) {
     blocks.emplace_back(figures_section(
         fmt::format("the worst figures of {} kernels{}", names.size(), place), rows));
   }
+  doc::append(blocks, constant_buffer_limits(check));
   blocks.emplace_back(doc::Paragraph{
       "Each figure is use of limit. ~ an estimate, ? unknown, * a limit that the audit saw work." +
           std::string(is_summary ? " --full shows each kernel." : ""),

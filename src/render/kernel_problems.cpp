@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
+#include <tuple>
 
 #include "model/text.h"
 #include "render/findings_view.h"
@@ -10,24 +12,49 @@
 
 namespace clprobe {
 
+namespace {
+
+// The same words about one or more kernels of a file.
+struct SharedProblem {
+  const KernelFinding* first;
+  std::vector<std::string> kernels;
+};
+
+std::vector<SharedProblem> shared_by_kernels(const std::vector<KernelFinding>& problems) {
+  using Key = std::tuple<std::string, std::string, std::string, std::vector<std::string>>;
+  std::map<Key, std::size_t> index_of;
+  std::vector<SharedProblem> shared;
+  for (const KernelFinding& one : problems) {
+    const auto [entry, is_new] =
+        index_of.try_emplace({one.id, one.file, one.message, one.devices}, shared.size());
+    if (is_new) shared.push_back({&one});
+    if (!one.subject.empty()) shared[entry->second].kernels.push_back(one.subject);
+  }
+  return shared;
+}
+
+}  // namespace
+
 doc::Block problems_block(const std::vector<KernelFinding>& problems, Detail detail,
                           bool name_files) {
-  constexpr std::size_t kMostOfAKind = 3;
+  constexpr std::size_t kMostOfAKind = 4;
   if (problems.empty()) return doc::Paragraph{"Problems: none found", doc::Tone::good, true};
   doc::Section section;
   std::vector<Severity> severities;
-  std::map<std::pair<std::string, Severity>, std::size_t> seen;
-  std::map<std::string, std::vector<std::string>> left_out;
-  for (const KernelFinding& problem : problems) {
+  std::map<std::string, std::set<std::string>> shown;
+  std::map<std::string, std::size_t> left_out;
+  for (const auto& [first, kernels] : shared_by_kernels(problems)) {
+    const KernelFinding& problem = *first;
     severities.push_back(problem.severity);
     const std::string file = name_files ? problem.file : "";
-    const std::string place =
-        file + (file.empty() || problem.subject.empty() ? "" : ": ") + problem.subject;
-    const bool repeats = ++seen[{problem.id, problem.severity}] > kMostOfAKind;
-    if (detail == Detail::brief && repeats && !place.empty()) {
-      left_out[problem.id].push_back(place);
+    const std::string place = file + (file.empty() || kernels.empty() ? "" : ": ") +
+                              some_of(kernels, detail == Detail::brief ? 3 : kernels.size());
+    std::set<std::string>& places = shown[problem.id];
+    if (detail == Detail::brief && places.size() == kMostOfAKind && !places.contains(place)) {
+      ++left_out[problem.id];
       continue;
     }
+    places.insert(place);
     doc::Note note{std::string(name_of(problem.severity)), tone_of(problem.severity), problem.id,
                    message_blocks(problem.message, problem.advice, true)};
     if (!place.empty()) note.title += " in " + place;
@@ -35,9 +62,9 @@ doc::Block problems_block(const std::vector<KernelFinding>& problems, Detail det
     note.blocks.emplace_back(doc::Code{problem.example, "c"});
     section.blocks.emplace_back(std::move(note));
   }
-  for (const auto& [id, places] : left_out) {
+  for (const auto& [id, count] : left_out) {
     section.blocks.emplace_back(
-        doc::Paragraph{fmt::format("Also {} in {}; --full shows them.", id, some_of(places, 4))});
+        doc::Paragraph{fmt::format("And {} more of {}; --full shows them.", count, id)});
   }
   section.title = "Problems: " + severity_counts(severities);
   return section;

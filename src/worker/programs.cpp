@@ -94,6 +94,7 @@ std::vector<std::string> names_of_kernels(cl_program program) {
   std::size_t size = 0;
   if (ask.attempt(program, CL_PROGRAM_KERNEL_NAMES, 0U, nullptr, &size) != CL_SUCCESS)
     return names_by_creating(program);
+  if (size <= 1) return {};
   std::string names(std::min<std::size_t>(size, 16 * kMiB) + 1, '\0');
   ask(program, CL_PROGRAM_KERNEL_NAMES, names.size() - 1, names.data(), nullptr);
   return split(names.substr(0, names.find('\0')), "; ");

@@ -64,7 +64,7 @@ def test_max_constant_size_under_werror_is_explained_and_the_guard_builds(machin
     machine.add("pocl", "rusticl")
     table = machine.run("kernel", write(machine, OLD_AMD), "--options", "-Werror", status=1).stdout
     assert table.count("unknown attribute 'max_constant_size'") == 1
-    assert "k.cl:2:60 on 0:0, 1:0" in table
+    assert "on 0:0, 1:0:\n  k.cl:2:60: error: unknown" in table
     assert "builds without -Werror" in table and "safe to drop" in table
     assert max(map(len, table.splitlines())) <= 100
 
@@ -85,11 +85,15 @@ def test_a_private_array_that_would_crash_pocl_is_explained_by_a_borrowed_estima
     assert "crashed" in problem["message"] and "or fewer" in problem["advice"]
 
 
-def test_with_nobody_to_lend_a_wrong_figure_stays_unknown(machine):
+def test_with_nobody_to_lend_the_declared_array_stands_in_for_a_wrong_figure(machine):
     machine.add_liar(device(kernel_info={"CL_KERNEL_PRIVATE_MEM_SIZE": 4 * KIB}))
-    table = machine.run("kernel", write(machine, ARRAY), *array_of("private", 16 * KIB)).stdout
+    arguments = "kernel", write(machine, ARRAY), *array_of("private", 16 * KIB)
+    table = machine.run(*arguments).stdout
+    assert "~16 KiB" in table and "CL_KERNEL_PRIVATE_MEM_SIZE" not in table
+
+    limit = {"probe": "private-memory", "verdict": "measured", "works": 8 * KIB}
+    table = machine.run(*arguments, *audit_with(machine, limit)).stdout
     assert "CL_KERNEL_PRIVATE_MEM_SIZE gives 4 KiB for an array of 2 KiB" in table
-    assert "no device here can lend a figure" in " ".join(table.split())
     assert machine.launches() == []
 
 
@@ -281,6 +285,11 @@ def test_no_device(machine):
         (" \n", [], "is empty"),
         (b"\x03\x02\x23\x07\0\0\1\0", [], "is not text"),
         (PLAIN, ["--report", "absent.json"], "absent.json"),
+        (PLAIN, ["--for", "absent.txt"], "absent.txt"),
+        (PLAIN, ["absent.cl"], "absent.cl"),
+        (PLAIN, ["-D", "=1"], "NAME=VALUE"),
+        (PLAIN, ["--target", "gfx906 -o x"], "not a GPU's name"),
+        (PLAIN, ["--compiler", "clang"], "needs --target"),
         (PLAIN, ["--report", "k.cl"], "k.cl"),
         (PLAIN, ["-o", "k.cl"], "k.cl"),
     ],
