@@ -176,7 +176,8 @@ hsa_status_t hsa_amd_agent_memory_pool_get_info(hsa_agent_t agent, hsa_amd_memor
 
 hsa_status_t hsa_amd_memory_pool_allocate(hsa_amd_memory_pool_t, size_t size, uint32_t,
                                           void** ptr) {
-  return posix_memalign(ptr, 4096, size) ? HSA_STATUS_ERROR_OUT_OF_RESOURCES : HSA_STATUS_SUCCESS;
+  *ptr = aligned_alloc(4096, (size + 4095) / 4096 * 4096);  // the driver maps whole pages anew
+  return *ptr ? HSA_STATUS_SUCCESS : HSA_STATUS_ERROR_OUT_OF_RESOURCES;
 }
 
 hsa_status_t hsa_amd_memory_pool_free(void* ptr) {

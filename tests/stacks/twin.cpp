@@ -200,11 +200,19 @@ cl_context create_context(const cl_context_properties* properties, cl_uint count
   return repeat(context, twin->clCreateContext, nullptr, 1, devices, nullptr, nullptr, status);
 }
 
+// PoCL has OpenCL C 2.0 only as the optional features of 3.0.
+std::string twins_options(const char* options) {
+  std::string text = options ? options : "";
+  if (const std::size_t at = text.find("CL2.0"); at != std::string::npos) text[at + 2] = '3';
+  return text;
+}
+
 // Only the driver calls back.
 void add_builds() {
   layer.clBuildProgram = [](auto program, auto count, auto devices, auto options, auto... notify) {
     return repeat(driver->clBuildProgram(program, count, devices, options, notify...),
-                  twin->clBuildProgram, program, count, devices, options, nullptr, nullptr);
+                  twin->clBuildProgram, program, count, devices, twins_options(options).c_str(),
+                  nullptr, nullptr);
   };
   // The driver's binary means nothing to the twin, which gets the source last seen.
   static std::string source;
