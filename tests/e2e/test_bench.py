@@ -6,7 +6,8 @@ import re
 import pytest
 from machine import BUILD, GPU, MIB, Machine, by_probe, device, devices_of, fault
 
-QUICK = ("--sample-time", "0", "--memory-budget", "3MiB")
+# No deadline may drop an experiment, however long this machine takes to compile it.
+QUICK = ("--sample-time", "0", "--memory-budget", "3MiB", "--timeout", "1000")
 
 CONCLUSIONS = {
     "memory-spaces": [
@@ -31,6 +32,10 @@ def bench(machine, probe, *more):
     return benchmark, only
 
 
+def clock_that_works(owner):
+    return "device" if by_probe(owner["features"])["profiling-timer"]["result"] == "works" else "host"
+
+
 @pytest.fixture(scope="module")
 def benched(tmp_path_factory):
     """One whole run, through a driver that tells no lies but keeps a journal."""
@@ -49,7 +54,7 @@ def test_a_whole_run_is_measured_saved_and_shown(benched):
         value, samples = measurement["value"], measurement["samples"]
         assert min(samples) <= value["low"] <= value["median"] <= value["high"] <= max(samples)
         assert measurement["comparison"] is None or measurement["comparison"]["control"]["median"] > 0
-    assert {benchmark["clock"] for benchmark in only["benchmarks"]} == {"device"}
+    assert {benchmark["clock"] for benchmark in only["benchmarks"]} == {clock_that_works(only)}
     assert max(each["measures"].get("total-memory", 0) for each in machine.launches()) <= 3 * MIB
 
     assert max(map(len, table.splitlines())) <= 100
@@ -90,6 +95,14 @@ def test_text_and_numbers_from_a_file_stay_harmless(benched):
             assert not re.search(r"(?<!\\)<img", shown)
 
 
+def test_a_slow_device_gets_shorter_curves_and_every_conclusion(machine):
+    """Its timer fails, so the host's clock sees each launch take as long as a loaded machine would."""
+    machine.add_liar(device(faults=[fault("slow", matching="chase_", milliseconds=25)], timer_divisor=1000))
+    benchmark, _ = bench(machine, "memory-spaces")
+    assert len({each["size"] for each in benchmark["experiments"][0]["measurements"]}) == 1
+    assert [each["id"] for each in benchmark["conclusions"]] == CONCLUSIONS["memory-spaces"]
+
+
 @pytest.mark.parametrize("action", ["skip", "wrong-data"])
 @pytest.mark.parametrize("probe", TIMED)
 def test_kernels_that_do_not_do_their_work_give_no_conclusion(machine, probe, action):
@@ -121,8 +134,7 @@ def test_a_crash_on_a_gpu_ends_its_trials(machine):
 
 def test_rusticl_is_timed_by_a_clock_that_works(machine):
     benchmark, only = bench(machine.add("rusticl"), "function-calls")
-    works = by_probe(only["features"])["profiling-timer"]["result"] == "works"
-    assert benchmark["clock"] == ("device" if works else "host")
+    assert benchmark["clock"] == clock_that_works(only)
     assert len(benchmark["conclusions"]) == 4
 
 
