@@ -64,3 +64,8 @@ if(CLPROBE_SANITIZE)
     $<${is_ours}:-fsanitize=${CLPROBE_SANITIZE}> -fno-sanitize-recover=all -fno-omit-frame-pointer)
   target_link_options(clprobe_settings INTERFACE $<${is_ours}:-fsanitize=${CLPROBE_SANITIZE}>)
 endif()
+
+if(CLPROBE_SANITIZE MATCHES fuzzer)
+  # Tracing every comparison makes the fuzzers several times slower, and their seeds hold the labels.
+  target_compile_options(clprobe_settings INTERFACE $<${is_ours}:-fno-sanitize-coverage=trace-cmp>)
+endif()

@@ -1,14 +1,15 @@
-# scripts/fuzz builds these, with the flags that instrument the rest of the code too.
-option(CLPROBE_FUZZ "Build the libFuzzer targets; needs Clang" OFF)
-if(NOT CLPROBE_FUZZ)
+# Each *_fuzzer.cpp is one. scripts/fuzz builds them with the preset that instruments the rest of
+# the code too.
+if(NOT CLPROBE_SANITIZE MATCHES fuzzer)
   return()
 endif()
-if(NOT CMAKE_CXX_COMPILER_ID MATCHES Clang)
-  message(FATAL_ERROR "CLPROBE_FUZZ needs Clang")
-endif()
 
-foreach(fuzzer import_fuzzer message_fuzzer)
-  add_executable(${fuzzer} ${fuzzer}.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *_fuzzer.cpp)
+add_custom_target(fuzzers)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM fuzzer)
+  add_executable(${fuzzer} ${source})
   target_link_libraries(${fuzzer} PRIVATE clprobe_core)
   target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+  add_dependencies(fuzzers ${fuzzer})
 endforeach()
