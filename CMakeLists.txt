@@ -4,7 +4,7 @@ project(clprobe VERSION 0.1.0 LANGUAGES CXX
 
 option(CLPROBE_TESTS "Build the tests" OFF)
 option(CLPROBE_WERROR "Treat warnings as errors" OFF)
-option(CLPROBE_UNITY "Compile each folder as one unit: faster, unless two of its files share a name" OFF)
+option(CLPROBE_UNITY "Compile each folder as one unit, which halves a whole build" ON)
 set(CLPROBE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 set(CLPROBE_HEADERS "" CACHE PATH "For a cross build: one folder with every library's headers")
 
@@ -15,8 +15,6 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-# clprobe waits for drivers, not for its own code: higher levels only lengthen the first build.
-string(REPLACE "-O3" "-O1" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 include(cmake/Dependencies.cmake)
 include(cmake/Folders.cmake)

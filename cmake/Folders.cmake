@@ -1,5 +1,5 @@
-# A new source file needs no build change: each folder is globbed. Files are compiled one by one,
-# over a precompiled header of what most of them include, or with CLPROBE_UNITY a folder at a time.
+# A new source file needs no build change: each folder is globbed. A folder is compiled as one unit,
+# or without CLPROBE_UNITY file by file, over a precompiled header of what most files include.
 
 # Sets `out` to the sources under `folder`, less those for another operating system.
 function(clprobe_sources out folder)

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What scripts/run, scripts/test and .ci/run share. All of it reports on stderr, so that standard
+# What the scripts share. All of it reports on stderr, so that standard
 # output is clprobe's alone.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -42,11 +42,19 @@ install_build_packages() {
   install_missing "${packages[@]}" "$@"
 }
 
+# shellcheck disable=SC2034
+lint_packages=(git clang-format clang-tidy shellcheck mypy libdrm-dev)
+
+install_test_packages() {
+  install_build_packages libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist \
+    python3-jsonschema clinfo ocl-icd-opencl-dev pocl-opencl-icd mesa-opencl-icd oclgrind "$@"
+}
+
 # The Debian mirror that this machine's apt takes its own release from.
 debian_mirror() {
   local format="\$(REPO_URI)" filter=('Label: Debian' 'Identifier: Packages')
   [[ -n $(apt-get indextargets "${filter[@]}") ]] || apt-get update -qq >&2 </dev/null || true
-  apt-get indextargets --format "$format" "${filter[@]}" | grep -m 1 . ||
+  apt-get indextargets --format "$format" "${filter[@]}" | sed -n 1p | grep . ||
     { echo "apt knows of no Debian mirror. As root: apt-get update" >&2 && return 2; }
 }
 
@@ -96,20 +104,20 @@ configure_and_build() {
   cmake --build "$root/build" --target "$1" --parallel "$(build_jobs)"
 }
 
-# build TARGET [CMAKE OPTION...]. The log is shown only if the build fails. Nothing keeps two files
-# from sharing a name, so a unity build that fails becomes an ordinary one.
+# build TARGET [CMAKE OPTION...]. The log is shown only if the build fails.
 build() {
   local log=$root/build/build.log
   mkdir -p "$root/build"
   [[ -x $root/build/clprobe ]] || echo "Building clprobe; the first time takes a few minutes." >&2
-  if ! {
-    configure_and_build "$@" || {
-      grep -q '^CLPROBE_UNITY:BOOL=ON' "$root/build/CMakeCache.txt" &&
-        configure_and_build "$1" -DCLPROBE_UNITY=OFF
-    }
-  } >"$log" 2>&1 </dev/null; then
+  if ! configure_and_build "$@" >"$log" 2>&1 </dev/null; then
     tail -n 80 "$log" >&2
     echo "The build failed; its log is $log" >&2
     exit 70
   fi
+}
+
+# link_headers FOLDER: the libraries' headers for a cross build, set apart from those of our libc.
+link_headers() {
+  mkdir -p "$1"
+  ln -sf /usr/include/{CL,CLI,fmt,nlohmann,spdlog,toml++,utf8,utf8.h,utf8proc.h} "$1"
 }
