@@ -27,6 +27,7 @@ foreach(folder model catalog system worker drivers audit rules import compare ga
   clprobe_folder(src/${folder})
 endforeach()
 include(cmake/Probes.cmake)
+include(cmake/Watch.cmake)
 
 clprobe_sources(cli_sources src/cli)
 add_executable(clprobe ${cli_sources})

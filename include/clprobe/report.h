@@ -21,6 +21,7 @@
 #include "clprobe/properties.h"
 #include "clprobe/record.h"
 #include "clprobe/results.h"
+#include "clprobe/watch.h"
 
 namespace clprobe {
 
@@ -190,8 +191,9 @@ struct Report {
   std::vector<Finding> findings;  // those that belong to no device
   std::vector<Platform> platforms;
   std::vector<UnselectedDevice> unselected;
-  // What `kernel` and `check` found. The JSON has each only where it is set.
+  // What `kernel`, `watch` and `check` found. The JSON has each only where it is set.
   std::optional<KernelCheck> kernel;
+  std::optional<Watch> watch;
   std::optional<GateResult> gate;
   UnknownFields unknown;
 
@@ -212,6 +214,7 @@ struct Report {
     field("platforms", self.platforms);
     field("unselected", self.unselected);
     field("kernel", self.kernel);
+    field("watch", self.watch);
     field("gate", self.gate);
   }
 };

@@ -24,7 +24,8 @@ struct Command {
   std::string name;
   std::string summary;
   std::vector<Option> options;
-  std::function<ExitCode()> run;  // shares its state with the options
+  std::function<ExitCode()> run;             // shares its state with the options
+  std::vector<std::string>* rest = nullptr;  // if set, takes the words after "--" as they are
 };
 
 Option flag_option(std::string names, std::string help, bool& target);

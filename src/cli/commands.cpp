@@ -10,6 +10,7 @@ Command check_command();
 Command diff_command();
 Command repro_command();
 Command kernel_command();
+Command watch_command();
 Command bench_command();
 Command explain_command();
 Command generate_command();
@@ -18,9 +19,9 @@ Command version_command();  // with help
 
 std::vector<Command> all_commands() {
   return {
-      audit_command(),   info_command(),     show_command(),   check_command(),
-      diff_command(),    repro_command(),    kernel_command(), bench_command(),
-      explain_command(), generate_command(), help_command(),   version_command(),
+      audit_command(),    info_command(),   show_command(),    check_command(), diff_command(),
+      repro_command(),    kernel_command(), watch_command(),   bench_command(), explain_command(),
+      generate_command(), help_command(),   version_command(),
   };
 }
 

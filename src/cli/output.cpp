@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
+
 #include "model/report_json.h"
 #include "model/text.h"
 #include "redact/redact.h"
@@ -65,18 +67,22 @@ void Output::check() const {
 }
 
 void Output::write(const std::function<std::string(Format, bool)>& text) const {
+  const auto print = [this](const std::string& words) {
+    if (!on_stderr) return write_stdout(words);
+    std::fwrite(words.data(), 1, words.size(), stderr);
+  };
   if (!prints_table()) {
-    write_stdout(text(*format, false));
+    print(text(*format, false));
     return;
   }
   const std::string table = text(Format::table, true);
   try {
     if (!file.empty()) write_file(file, text(chosen_format(), false));
   } catch (const UserError&) {
-    write_stdout(table);  // the work is done, and a disk that filled up must not lose it
+    print(table);  // the work is done, and a disk that filled up must not lose it
     throw;
   }
-  write_stdout(table);
+  print(table);
 }
 
 std::string Output::text_of(const std::function<doc::Document(Detail)>& view, Format chosen,
@@ -84,7 +90,7 @@ std::string Output::text_of(const std::function<doc::Document(Detail)>& view, Fo
   const Detail detail = chosen == Format::html               ? Detail::wide
                         : chosen == Format::markdown || full ? Detail::full
                                                              : Detail::brief;
-  return printed(view(detail), chosen, on_terminal && wants_colour(stdout));
+  return printed(view(detail), chosen, on_terminal && wants_colour(on_stderr ? stderr : stdout));
 }
 
 void Output::write(const Report& report, const ReportView& view,

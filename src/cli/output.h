@@ -26,6 +26,7 @@ struct Output {
   std::string file;              // -o; empty for none
   bool keep_identifiers = false;
   bool full = false;
+  bool on_stderr = false;  // in place of standard output, where that is another program's
 
   // --format, --json, -o and --keep-identifiers.
   std::vector<Option> options();

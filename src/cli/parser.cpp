@@ -117,6 +117,12 @@ ExitCode run_command_line(std::vector<std::string> words) {
     return command.name == words.front();
   });
   const std::string name = chosen == commands.end() ? "" : chosen->name;
+  const bool takes_rest = chosen != commands.end() && chosen->rest != nullptr;
+  if (const auto mark = std::find(words.begin(), words.end(), "--");
+      takes_rest && mark != words.end()) {
+    chosen->rest->assign(mark + 1, words.end());
+    words.erase(mark, words.end());
+  }
   std::reverse(words.begin(), words.end());
   try {
     app.parse(words);
@@ -127,9 +133,9 @@ ExitCode run_command_line(std::vector<std::string> words) {
     write_stdout(fmt::format("{}\n", version.what()));
     return ExitCode::ok;
   } catch (const CLI::ParseError& error) {
-    throw UserError(fmt::format("{}{}. See clprobe {} --help", error.what(),
-                                name.empty() ? "" : option_suggestion(*chosen, app.remaining(true)),
-                                name));
+    std::string hint = name.empty() ? "" : option_suggestion(*chosen, app.remaining(true));
+    if (takes_rest && chosen->rest->empty()) hint = "; put -- before the command";
+    throw UserError(fmt::format("{}{}. See clprobe {} --help", error.what(), hint, name));
   }
   return chosen->run();
 }

@@ -59,7 +59,7 @@ Command show_command() {
               write_bug_report(std::move(report), *state->finding, state->output);
               return ExitCode::ok;
             }
-            state->output.write(report, saved_view);
+            state->output.write(report, report.watch && !report.gate ? watch_view : saved_view);
             return exit_code_of(report);
           }};
 }

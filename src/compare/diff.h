@@ -8,8 +8,8 @@
 
 namespace clprobe {
 
-// One device's changes. Both positions are empty for those of the machine itself, and one is for a
-// device that only one report has.
+// One device's changes. Both positions are empty for those of the machine or of a watched program,
+// and one is for a device that only one report has.
 struct DeviceDiff {
   std::string before;  // its position in each report
   std::string after;

@@ -97,12 +97,10 @@ class DeviceCheck {
 
   void add_case(const FeatureResult& feature, const CaseResult& one) {
     const std::string message = ending_of(one.id, name_of(one.result), one.reason);
-    // Only a cosmetic case can be left to the memory budget without leaving a doubt.
-    const bool cut_off = one.result == Support::not_run && one.stopped_by != Stop::none &&
-                         (one.stopped_by != Stop::memory_budget || one.impact != Impact::cosmetic);
     if (one.result == Support::broken && fault_of_.contains(feature.probe)) {
       checklist_.add_case_of(fault_of_[feature.probe], one.id, message).impact = one.impact;
-    } else if (cut_off || one.result == Support::inconclusive || one.result == Support::broken) {
+    } else if (is_cut_off(one) || one.result == Support::inconclusive ||
+               one.result == Support::broken) {
       checklist_.add_case_of(doubt(feature.probe, message), one.id, message);
     } else {
       const bool ran = one.result != Support::not_run && one.result != Support::unsupported;

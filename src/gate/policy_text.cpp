@@ -7,12 +7,15 @@
 #include <map>
 #include <set>
 
+#include "clprobe/errors.h"
 #include "compare/evidence.h"
 #include "compare/figures.h"
 #include "gate/gate.h"
+#include "kernel/resources.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "watch/needs.h"
 
 namespace clprobe {
 namespace {
@@ -138,6 +141,42 @@ constexpr std::string_view kPolicyHeader =
 # To cap what a device may claim: reported_at_most.constant-buffer = "1 GiB"
 )";
 
+constexpr std::string_view kNeedsHeader =
+    R"(# What a watched program needs of its OpenCL devices: clprobe check --policy FILE
+#
+# These are the sizes of one run. Raise those that grow with the program's input, and lower those
+# that it chose to suit the device. Each must be seen to work; units are binary.
+
+[[require]]
+# device = "gpu"  # a type, or part of a name; without it, every device must meet these
+)";
+
+std::string needs_text(const Watch& watch) {
+  const Needs total = total_needs(watch);
+  if (total.amounts.empty())
+    throw UserError("the watched program used no device, so it has no needs to make a policy of");
+  std::string text(kNeedsHeader);
+  // Any device that is older cannot compile that language.
+  if (total.language.starts_with("CL")) {
+    if (const auto version = parse_version(total.language.substr(2)))
+      text += fmt::format("opencl = \"{}\"\n", version->text());
+  }
+  std::map<std::string, std::uint64_t> sizes;  // by probe, which two resources may share
+  for (const Need& need : total.amounts) {
+    const std::vector<std::string> probes = split(info_of(need.resource).probes);
+    if (!probes.empty()) sizes[probes.back()] = std::max(sizes[probes.back()], need.amount);
+  }
+  for (const auto& [id, size] : sizes) {
+    const ProbeInfo& probe = *known_probe(id);
+    const std::string line = limit_line(id, size, probe.unit);
+    text +=
+        probe.beyond_only ? fmt::format("# {}  # probed only with --beyond\n", trim(line)) : line;
+  }
+  std::vector<std::string> names = total.extensions;
+  std::erase_if(names, [](const std::string& name) { return !name.starts_with("cl_"); });
+  return text + toml_list("extensions", names);
+}
+
 constexpr std::string_view kPolicySeverities = R"(
 # Change how severe a finding is: "note", "warning" or "error".
 [severity]
@@ -185,6 +224,9 @@ std::string waiver_text(std::string_view finding, std::string_view subject,
 }
 
 std::string starter_policy(const Report& report) {
+  if (report.watch)
+    return fmt::format("{}{}{}", needs_text(*report.watch), kPolicySeverities,
+                       starter_waivers(report));
   const Roster roster(report);
   std::vector<std::pair<std::string, const DeviceRef*>> kinds;
   std::map<std::string, std::vector<const Device*>> like;

@@ -13,7 +13,8 @@ namespace clprobe {
 // The [[waive]] table for one finding. `where.device` is null for a finding of no device.
 std::string waiver_text(std::string_view finding, std::string_view subject, const DeviceRef& where);
 
-// A commented policy that the report passes, unless a device is dead.
+// A commented policy that the report passes, unless a device is dead. From the report of a watched
+// program, it requires what that program needs.
 std::string starter_policy(const Report& report);
 
 }  // namespace clprobe

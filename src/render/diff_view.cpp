@@ -54,7 +54,8 @@ void add_changes(doc::Table& table, const ChangeStyle& style, const std::vector<
 }
 
 std::string diff_heading(const DeviceDiff& device) {
-  if (device.before.empty() && device.after.empty() && device.name.empty()) return "The machine";
+  if (device.before.empty() && device.after.empty() && device.platform.empty())
+    return device.name.empty() ? "The machine" : "The program " + device.name;
   const bool moved =
       !device.before.empty() && !device.after.empty() && device.before != device.after;
   return fmt::format("{} {} ({}){}", device.after.empty() ? device.before : device.after,

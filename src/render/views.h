@@ -21,8 +21,9 @@ doc::Document info_view(const Report& report, Detail detail);
 
 doc::Document bench_view(const Report& report, Detail detail);
 
-// These two need the report's `kernel` and `gate`.
+// These three need the report's `kernel`, `watch` and `gate`.
 doc::Document kernel_view(const Report& report, Detail detail);
+doc::Document watch_view(const Report& report, Detail detail);
 doc::Document gate_view(const Report& report, Detail detail);
 
 // The view of the command that made the report, under the gate's verdict if it has one.

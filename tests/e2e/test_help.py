@@ -28,7 +28,7 @@ def test_every_help_has_examples_that_parse(machine):
         assert examples, command
         for example in examples:
             # Leftover words are the parser's last complaint, so one keeps the command from running.
-            message = machine.run(*shlex.split(example), "--leftover", status=2).stderr
+            message = machine.run(*shlex.split(example.split(" -- ")[0]), "--leftover", status=2).stderr
             assert "argument was not expected: --leftover" in message, example
 
 

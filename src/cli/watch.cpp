@@ -1,0 +1,88 @@
+#include "watch/watch.h"
+
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "cli/command.h"
+#include "cli/output.h"
+#include "cli/paths.h"
+#include "cli/run_options.h"
+#include "import/load.h"
+#include "model/selection.h"
+#include "model/text.h"
+#include "system/progress.h"
+
+namespace clprobe {
+namespace {
+
+struct WatchRequest {
+  WatchTerms terms;
+  std::string report;
+  std::vector<std::string> others;
+  RunOptions choice;  // of the others' devices
+  Output output{.on_stderr = true};
+};
+
+// Every file is read before the command runs.
+void read_watch_inputs(WatchRequest& request) {
+  if (!request.report.empty()) request.terms.audit = load_report(request.report);
+  if (request.others.empty() && !request.choice.devices.empty())
+    throw UserError("-d chooses among the devices of --for; the command chooses its own");
+  for (const std::string& file : request.others) {
+    Report report = load_report(file);
+    select_devices(report, request.choice.devices);
+    if (report.devices().empty()) {
+      throw UserError(fmt::format("{} has no device{}", input_name(file),
+                                  report.unselected.empty() ? "" : " that -d names"));
+    }
+    request.terms.others.push_back({input_name(file), std::move(report)});
+  }
+}
+
+ExitCode run_watch(WatchRequest& request) {
+  if (request.terms.command.empty())
+    throw UserError("watch needs a command after --, as in: clprobe watch -- python3 app.py");
+  std::vector<std::string> inputs = request.others;
+  inputs.push_back(request.report);
+  require_separate(inputs, {request.output.file});
+  request.output.check();
+  read_watch_inputs(request);
+
+  const auto [report, end] = run_watched(request.terms);
+  try {
+    request.output.write(report, watch_view);
+  } catch (const UserError& error) {
+    if (end.is_clean()) throw;
+    log_warning(printable(error.what()));
+  }
+  if (!end.is_clean()) end_like(end);
+  return ExitCode::ok;
+}
+
+}  // namespace
+
+Command watch_command() {
+  const auto request = std::make_shared<WatchRequest>();
+  WatchTerms& terms = request->terms;
+  std::vector<Option> own{
+      list_option("--for", "FILE", "Also hold its needs against the devices of a paste or a report",
+                  request->others),
+      path_option("--report", "Use the limits that this saved audit found to work",
+                  request->report),
+      flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel",
+                  terms.sync),
+      flag_option("--source", "Keep the kernels' source in the report", terms.with_source),
+  };
+  std::vector<Option> devices = device_options(request->choice);
+  devices.front().help = "Only this device of --for: P:D, a type such as gpu, or part of a name";
+  return {"watch", "Run the command after --, say what it needs of OpenCL, and explain its crash",
+          joined({own,
+                  devices,
+                  driver_options(terms.options),
+                  request->output.options(),
+                  {request->output.full_option()}}),
+          [request] { return run_watch(*request); }, &terms.command};
+}
+
+}  // namespace clprobe

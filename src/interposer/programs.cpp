@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <cstring>
+#include <functional>
+
+#include "interposer/queries.h"
+#include "interposer/recorder.h"
+
+namespace clprobe::interposer {
+namespace {
+
+constexpr cl_uint kMostArguments = 65536;
+
+struct Declaration {
+  std::string name;
+  cl_uint space = 0;
+  cl_uint access = 0;
+};
+
+// Empty declarations where the driver does not tell, as most do not without -cl-kernel-arg-info.
+std::vector<Declaration> declarations_of(cl_kernel kernel, cl_device_id device) {
+  const auto count = value_of<cl_uint>(0, REAL(clGetKernelInfo), kernel, CL_KERNEL_NUM_ARGS);
+  std::vector<Declaration> all(std::min(count, kMostArguments));
+  // An older driver has no such function for the loader to call.
+  if (text_of(REAL(clGetDeviceInfo), device, CL_DEVICE_VERSION) < "OpenCL 1.2") return all;
+  const auto ask = REAL(clGetKernelArgInfo);
+  for (cl_uint i = 0; i < all.size(); ++i) {
+    all[i].space = value_of<cl_uint>(0, ask, kernel, i, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
+    if (all[i].space == 0) break;
+    all[i].access = value_of<cl_uint>(0, ask, kernel, i, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    all[i].name = text_of(ask, kernel, i, CL_KERNEL_ARG_NAME);
+  }
+  return all;
+}
+
+}  // namespace
+
+void Recorder::add_program(cl_program handle, layout::Origin origin, std::string_view content) {
+  const std::size_t digest = std::hash<std::string_view>()(content);
+  const Lock lock(*this);
+  Object& program = replace(handle);
+  program.origin = origin;
+  program.digest = digest;
+  if (origin == layout::Origin::source) program.source = file_.text(content);
+}
+
+// It stands for the sources of its inputs, one after another.
+void Recorder::add_linked_program(cl_program handle, std::span<const cl_program> inputs) {
+  const Lock lock(*this);
+  Object linked{.origin = layout::Origin::source};
+  std::string source;
+  for (cl_program input : inputs) {
+    const Object* part = find(input);
+    if (part == nullptr || part->origin != layout::Origin::source)
+      linked.origin = layout::Origin::binary;
+    if (part == nullptr) continue;
+    linked.digest = linked.digest * 31 + part->digest;
+    source.append(source.empty() ? "" : "\n").append(file_.text_at(part->source));
+    if (!part->builds.empty()) linked.compile_options = file_.text_at(part->builds[0]->options);
+  }
+  if (linked.origin == layout::Origin::source) linked.source = file_.text(source);
+  replace(handle) = std::move(linked);
+}
+
+std::vector<cl_device_id> Recorder::start_build(cl_program handle,
+                                                std::span<const cl_device_id> devices,
+                                                const char* options, layout::Subject& subject) {
+  std::vector<cl_device_id> chosen(devices.begin(), devices.end());
+  if (chosen.empty()) chosen = devices_of(REAL(clGetProgramInfo), handle, CL_PROGRAM_DEVICES);
+  for (cl_device_id id : chosen) {
+    const layout::Ref device = file_.ref_of(device_entry(id));
+    if (device == 0) continue;
+    const Lock lock(*this);
+    Object& program = objects_[handle];
+    std::string all_options = program.compile_options;
+    if (options != nullptr && *options != '\0')
+      all_options.append(all_options.empty() ? "" : " ").append(options);
+    const layout::BuildEntry wanted{.device = device,
+                                    .origin = program.origin,
+                                    .source = program.source,
+                                    .options = file_.text(all_options)};
+    layout::BuildEntry*& build = builds_[{device, program.digest, wanted.options}];
+    if (build == nullptr) build = file_.add(file_.header().builds, wanted);
+    if (build == nullptr) continue;
+    std::erase_if(program.builds,
+                  [&](const layout::BuildEntry* old) { return old->device == device; });
+    program.builds.push_back(build);
+    subject = {.device = device, .build = file_.ref_of(build)};
+  }
+  return chosen;
+}
+
+std::string Recorder::end_build(cl_program handle, const std::vector<cl_device_id>& devices,
+                                bool built) {
+  const auto ask = REAL(clGetProgramBuildInfo);
+  std::string log;
+  for (cl_device_id id : devices) {
+    const layout::Ref device = file_.ref_of(device_entry(id));
+    if (!built && value_of<cl_build_status>(CL_BUILD_ERROR, ask, handle, id,
+                                            CL_PROGRAM_BUILD_STATUS) != CL_BUILD_SUCCESS) {
+      if (log.empty()) log = text_of(ask, handle, id, CL_PROGRAM_BUILD_LOG);
+      continue;
+    }
+    const Lock lock(*this);
+    for (layout::BuildEntry* build : objects_[handle].builds)
+      build->built |= build->device == device;
+  }
+  return log;
+}
+
+// The driver's figure for local memory counts the __local arguments that are set, unless `is_new`.
+layout::KernelEntry* Recorder::kernel_entry(cl_kernel handle, const std::string& name,
+                                            layout::DeviceEntry* device, layout::BuildEntry* build,
+                                            bool is_new) {
+  layout::KernelEntry made{.build = file_.ref_of(build), .device = file_.ref_of(device)};
+  cl_device_id id = nullptr;
+  {
+    const Lock lock(*this);
+    made.name = file_.text(name);
+    const auto known = kernels_.find({made.name, made.build, made.device});
+    if (known != kernels_.end()) return known->second;
+    id = device_handles_[made.device];
+  }
+  const auto ask = REAL(clGetKernelWorkGroupInfo);
+  made.local_bytes = is_new ? value_of(layout::kUnknown, ask, handle, id, CL_KERNEL_LOCAL_MEM_SIZE)
+                            : layout::kUnknown;
+  made.private_bytes = value_of(layout::kUnknown, ask, handle, id, CL_KERNEL_PRIVATE_MEM_SIZE);
+  made.largest_group = value_of<std::size_t>(0, ask, handle, id, CL_KERNEL_WORK_GROUP_SIZE);
+  const auto required =
+      value_of(std::array<std::size_t, 3>{}, ask, handle, id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+  std::copy(required.begin(), required.end(), made.required_group.begin());
+  const std::vector<Declaration> declared = declarations_of(handle, id);
+
+  const Lock lock(*this);
+  layout::KernelEntry*& entry = kernels_[{made.name, made.build, made.device}];
+  if (entry != nullptr) return entry;
+  auto* arguments = static_cast<layout::ArgumentEntry*>(
+      file_.allocate(declared.size() * sizeof(layout::ArgumentEntry)));
+  if (arguments == nullptr) return nullptr;
+  made.arguments = file_.ref_of(arguments);
+  for (const Declaration& one : declared)
+    arguments[made.argument_count++] = {file_.text(one.name), one.space, one.access};
+  return entry = file_.add(file_.header().kernels, made);
+}
+
+void Recorder::add_kernel(cl_kernel handle, cl_program program) {
+  std::vector<layout::BuildEntry*> builds;
+  {
+    const Lock lock(*this);
+    if (const Object* known = find(program)) builds = known->builds;
+  }
+  const std::string name = text_of(REAL(clGetKernelInfo), handle, CL_KERNEL_FUNCTION_NAME);
+  Object kernel{.builds = builds};
+  for (layout::BuildEntry* build : builds) {
+    auto* device = file_.at<layout::DeviceEntry>(build->device);
+    if (layout::KernelEntry* entry = kernel_entry(handle, name, device, build, true))
+      kernel.kernels.push_back(entry);
+  }
+  const Lock lock(*this);
+  replace(handle) = std::move(kernel);
+}
+
+void Recorder::add_clone(cl_kernel handle, cl_kernel original) {
+  const Lock lock(*this);
+  Object clone = objects_[original];
+  clone.references = 1;
+  replace(handle) = std::move(clone);
+}
+
+void Recorder::set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value,
+                            layout::Subject& subject) {
+  Setting setting{value == nullptr ? layout::Passed::null : layout::Passed::value, size};
+  const void* pointer = nullptr;
+  if (value != nullptr && size == sizeof pointer) std::memcpy(&pointer, value, size);
+  const Lock lock(*this);
+  const Object* passed = pointer == nullptr ? nullptr : find(pointer);
+  if (passed != nullptr && passed->as_argument.passed != layout::Passed::nothing)
+    setting = passed->as_argument;
+  subject = {.argument = index + 1, .bytes = setting.bytes};
+  if (handle == nullptr || index >= kMostArguments) return;
+  Object& kernel = objects_[handle];
+  if (!kernel.kernels.empty()) {
+    subject.kernel = file_.ref_of(kernel.kernels.front());
+    subject.device = kernel.kernels.front()->device;
+  }
+  if (index >= kernel.arguments.size()) kernel.arguments.resize(index + 1);
+  kernel.arguments[index] = setting;
+}
+
+}  // namespace clprobe::interposer

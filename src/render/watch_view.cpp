@@ -1,0 +1,271 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kernel/resources.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "render/findings_view.h"
+#include "render/kernel_problems.h"
+#include "render/overview.h"
+#include "watch/needs.h"
+
+namespace clprobe {
+namespace {
+
+// For a terminal.
+constexpr std::size_t kMostWatchedRows = 20;
+constexpr std::size_t kMostWatchedNotes = 6;
+
+// Cuts the items short, and returns a line that says so.
+template <class Item>
+doc::Paragraph shorten(std::vector<Item>& items, std::size_t most, Detail detail) {
+  if (detail != Detail::brief || items.size() <= most) return {};
+  const std::size_t more = items.size() - most;
+  items.erase(items.begin() + static_cast<std::ptrdiff_t>(most), items.end());
+  return {fmt::format("{} more; --full shows them.", grouped(more)), doc::Tone::faint};
+}
+
+void add_if_any(doc::Blocks& blocks, doc::Paragraph paragraph) {
+  if (!paragraph.text.empty()) blocks.emplace_back(std::move(paragraph));
+}
+
+doc::Paragraph ending_of(const Watch& watch) {
+  std::string text = watch.signal.empty()
+                         ? fmt::format("exited with status {}", watch.exit_status.value_or(0))
+                         : "was killed by " + watch.signal;
+  if (!watch.interrupted_by.empty()) {
+    text = fmt::format("was interrupted by {}{}", watch.interrupted_by,
+                       watch.interrupted_by == watch.signal ? "" : ", and " + text);
+  }
+  return {fmt::format("`{}` {}.", watch.command, text),
+          watch.exit_status == 0 ? doc::Tone::plain : doc::Tone::error, true};
+}
+
+std::string sides_text(const std::vector<std::uint64_t>& sides) {
+  std::vector<std::string> parts(sides.size());
+  std::transform(sides.begin(), sides.end(), parts.begin(), grouped);
+  return join(parts, " x ");
+}
+
+std::string shape_text(const LaunchShape& shape) {
+  return sides_text(shape.global) + (shape.local.empty() ? "" : " by " + sides_text(shape.local));
+}
+
+// "clSetKernelArg for argument 1 of `refract`, with 200,000 bytes".
+std::string call_text(const WatchedCall& call, const Watch& watch) {
+  std::string text = call.call;
+  if (call.argument) text += fmt::format(" for argument {}", *call.argument);
+  if (!call.kernel.empty()) text += fmt::format(" of `{}`", call.kernel);
+  if (!call.device.empty()) text += " on " + call.device;
+  if (call.bytes) text += ", with " + quantity(*call.bytes, "bytes");
+  if (call.build && *call.build < watch.builds.size() && !watch.builds[*call.build].options.empty())
+    text += fmt::format(", with `{}`", watch.builds[*call.build].options);
+  return text;
+}
+
+doc::Note unfinished_note(const UnfinishedLaunch& launch, Detail detail) {
+  doc::Table table{.figures = {3}};
+  for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+    const WatchedArgument& one = launch.arguments[i];
+    if (one.kind == PassedAs::value || one.kind == PassedAs::sampler) continue;
+    table.rows.push_back({fmt::format("argument {}", i), one.name,
+                          one.kind == PassedAs::unknown ? "buffer" : std::string(name_of(one.kind)),
+                          quantity(one.bytes, "bytes")});
+  }
+  const doc::Paragraph rest = shorten(table.rows, kMostWatchedRows, detail);
+  const LaunchShape& shape = launch.shape;
+  doc::Note note{"launch",
+                 doc::Tone::note,
+                 fmt::format("{} on {}, over {} work-items{}", launch.kernel, launch.device,
+                             sides_text(shape.global),
+                             shape.local.empty() ? "" : " in groups of " + sides_text(shape.local)),
+                 {std::move(table)}};
+  add_if_any(note.blocks, rest);
+  return note;
+}
+
+doc::Section stop_section(const WatchedStop& stop, const Watch& watch, Detail detail) {
+  doc::Section section{fmt::format("Under way when {} stopped", stop.process)};
+  doc::Blocks& blocks = section.blocks;
+  for (const WatchedCall& call : stop.calls)
+    blocks.emplace_back(doc::Paragraph{fmt::format("It was in {}.", call_text(call, watch))});
+  std::vector<UnfinishedLaunch> launches = stop.launches;
+  const doc::Paragraph rest = shorten(launches, kMostWatchedNotes, detail);
+  if (!launches.empty()) blocks.emplace_back(doc::Paragraph{"Not seen to finish, latest first:"});
+  for (const UnfinishedLaunch& launch : launches)
+    blocks.emplace_back(unfinished_note(launch, detail));
+  add_if_any(blocks, rest);
+  if (stop.launches.size() > 1 && !watch.sync)
+    blocks.emplace_back(doc::Paragraph{"Run it again with --sync to see which of them it is."});
+  for (const Suspect& one : stop.suspects) {
+    blocks.emplace_back(
+        doc::Note{std::string(name_of(one.likelihood)),
+                  one.likelihood == Likelihood::likely ? doc::Tone::error : doc::Tone::warning,
+                  fmt::format("cause: {}{}", name_of(one.need.resource),
+                              one.kernel.empty() ? "" : " in " + one.kernel),
+                  message_blocks(one.message, one.advice, false)});
+  }
+  if (stop.suspects.empty()) {
+    blocks.emplace_back(
+        doc::Paragraph{"No limit is suspect: each size that is known is portable, or has been seen "
+                       "to work here."});
+  }
+  return section;
+}
+
+doc::Section failed_calls_section(const Watch& watch, Detail detail) {
+  std::vector<FailedCall> calls = watch.failed_calls;
+  const doc::Paragraph rest = shorten(calls, kMostWatchedRows, detail);
+  doc::Section section{"Calls that failed"};
+  for (FailedCall& one : calls) {
+    std::string after;
+    if (one.unfinished > 0) {
+      after = fmt::format(", waiting for `{}`{}", one.kernel,
+                          one.unfinished > 1 ? " and earlier kernels" : "");
+      one.kernel.clear();
+    }
+    section.blocks.emplace_back(doc::Paragraph{
+        fmt::format("{}{}: {}{}.", call_text(one, watch), after, error_text(one.code),
+                    one.count > 1 ? fmt::format(", {} times", grouped(one.count)) : "")});
+    std::vector<std::string> log = split(log_code(one.log).text, "\n");
+    const doc::Paragraph more = shorten(log, kMostWatchedRows, detail);
+    if (!log.empty()) section.blocks.emplace_back(doc::Code{join(log, "\n")});
+    add_if_any(section.blocks, more);
+  }
+  add_if_any(section.blocks, rest);
+  return section;
+}
+
+doc::Section targets_section(const Watch& watch) {
+  const std::array<doc::Cell, 4> verdicts{{{"undecided", doc::Tone::note},
+                                           {"fits", doc::Tone::good},
+                                           {"may not fit", doc::Tone::warning},
+                                           {"does not fit", doc::Tone::error}}};
+  doc::Table table;
+  for (const WatchTarget& one : watch.targets) {
+    std::string text = one.file.empty() ? fmt::format("{} {}", one.id, trim(one.name))
+                                        : fmt::format("{} in {}", one.id, one.file);
+    text += one.audited ? ", by its audit" : ", by what it reports";
+    if (!one.not_checked.empty()) text += "; not checked: " + join(one.not_checked, ", ");
+    table.rows.push_back({verdicts.at(static_cast<std::size_t>(one.fit)), text});
+  }
+  return {"Devices", {std::move(table)}};
+}
+
+bool is_not_known(const WatchedKernel& kernel, Resource resource) {
+  return std::count(kernel.not_known.begin(), kernel.not_known.end(), name_of(resource)) > 0;
+}
+
+std::string need_cell(const WatchedKernel& kernel, Resource resource) {
+  const Need* need = kernel.needs.find(resource);
+  if (need == nullptr) return is_not_known(kernel, resource) ? "?" : "-";
+  return fmt::format("{}{}{}", need->estimate ? "~" : "",
+                     need->amount < kMiB ? exact_bytes(need->amount) : scaled_bytes(need->amount),
+                     is_not_known(kernel, resource) ? " + ?" : "");
+}
+
+doc::Section kernels_section(const Watch& watch, Detail detail) {
+  doc::Table table{
+      .head = {"kernel", "launches", "constant", "local", "private", "parameters", "largest shape"},
+      .figures = {1, 2, 3, 4, 5}};
+  bool lacks_spaces = false;
+  for (const WatchedKernel& kernel : watch.kernels) {
+    std::string constant = need_cell(kernel, Resource::constant_buffer);
+    if (const Need* count = kernel.needs.find(Resource::constant_args); count && count->amount > 1)
+      constant += fmt::format(" (of {})", count->amount);
+    lacks_spaces = lacks_spaces || is_not_known(kernel, Resource::constant_buffer);
+    const auto items = [](const LaunchShape& shape) {
+      double product = 1;
+      for (const std::uint64_t side : shape.global) product *= static_cast<double>(side);
+      return product;
+    };
+    const auto largest =
+        std::max_element(kernel.shapes.begin(), kernel.shapes.end(),
+                         [&](const auto& a, const auto& b) { return items(a) < items(b); });
+    table.rows.push_back(
+        {kernel.needs.subject + (watch.devices.size() > 1 ? " on " + kernel.device : ""),
+         grouped(kernel.launches), constant, need_cell(kernel, Resource::local_memory),
+         need_cell(kernel, Resource::private_memory), need_cell(kernel, Resource::parameter_size),
+         largest == kernel.shapes.end() ? "" : shape_text(*largest)});
+  }
+  if (table.rows.empty()) return {"Kernels", {doc::Paragraph{"None was launched."}}};
+  const doc::Paragraph rest = shorten(table.rows, kMostWatchedRows, detail);
+  doc::Section section{"Kernels", {std::move(table)}};
+  add_if_any(section.blocks, rest);
+  section.blocks.emplace_back(doc::Paragraph{
+      "A shape is work-items by group. ~ an estimate, ? no figure that can be trusted.",
+      doc::Tone::faint});
+  if (lacks_spaces) {
+    section.blocks.emplace_back(doc::Paragraph{
+        "The driver does not tell which buffers are __constant, and no source showed it. If the "
+        "program caches its binaries, clear that cache; or build with -cl-kernel-arg-info."});
+  }
+  return section;
+}
+
+doc::Section needs_section(const Watch& watch, Detail detail) {
+  const Needs total = total_needs(watch);
+  doc::Table table;
+  for (const Need& need : total.amounts) {
+    const std::string_view unit = info_of(need.resource).unit;
+    table.rows.push_back({std::string(name_of(need.resource)),
+                          quantity(need.amount, unit),
+                          {need.from, doc::Tone::faint}});
+  }
+  std::vector<std::string> formats;
+  for (const ImageUse& image : total.images) {
+    if (std::count(formats.begin(), formats.end(), image.format) == 0)
+      formats.push_back(image.format);
+  }
+  doc::Table words;
+  if (!formats.empty()) words.rows.push_back({"image formats", join(formats, ", ")});
+  if (!total.language.empty()) words.rows.push_back({"language", total.language});
+  if (!total.extensions.empty()) words.rows.push_back({"extensions", join(total.extensions, ", ")});
+  for (const WatchedBuild& build : watch.builds) {
+    if (detail == Detail::brief) break;
+    words.rows.push_back({fmt::format("{} build on {}", name_of(build.origin), build.device),
+                          build.options.empty() ? "no options" : build.options});
+  }
+  if (table.rows.empty() && words.rows.empty()) return {};
+  return {"The most that it needs", {std::move(table), std::move(words)}};
+}
+
+}  // namespace
+
+doc::Document watch_view(const Report& report, Detail detail) {
+  const Watch& watch = report.watch.value();
+  doc::Document view{"What " + watch.command + " needs of OpenCL", {ending_of(watch)}};
+  doc::Blocks& blocks = view.blocks;
+  doc::append(blocks, notices(report));
+  if (watch.processes == 0) {
+    blocks.emplace_back(doc::Paragraph{
+        "No OpenCL call was seen, so nothing was judged. Calls are missed in a program that is "
+        "static, setuid or 32-bit, or that is started without LD_PRELOAD.",
+        doc::Tone::warning});
+    return view;
+  }
+  if (watch.stops.empty() && !watch.signal.empty())
+    blocks.emplace_back(doc::Paragraph{"No OpenCL call or launch was under way."});
+  if (watch.processes > 1) {
+    blocks.emplace_back(doc::Paragraph{grouped(watch.processes) + " processes called OpenCL."});
+  }
+  if (watch.devices.empty()) {
+    blocks.emplace_back(doc::Paragraph{
+        "It made no queue, memory object or program on any device, so nothing was judged.",
+        doc::Tone::warning});
+  } else {
+    doc::append(blocks, {kernels_section(watch, detail), needs_section(watch, detail),
+                         targets_section(watch)});
+    blocks.push_back(problems_block(watch.problems, detail));
+  }
+  // Last, since a terminal shows the end.
+  blocks.emplace_back(failed_calls_section(watch, detail));
+  for (const WatchedStop& stop : watch.stops)
+    blocks.emplace_back(stop_section(stop, watch, detail));
+  if (detail != Detail::brief) doc::append(blocks, all_findings(report));
+  return view;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,32 @@
+#pragma once
+
+// Holds a program's needs against devices, with the checks of src/kernel/fit.h.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "clprobe/report.h"
+#include "kernel/fit.h"
+#include "watch/command.h"
+#include "watch/recording.h"
+
+namespace clprobe {
+
+// The devices that the program used, by id.
+using UsedDevices = std::map<std::string, KnownDevice>;
+
+// A paste or a report given with --for.
+struct OtherMachine {
+  std::string file;
+  Report report;
+};
+
+// Fills in the targets and the problems.
+void judge_needs(const UsedDevices& used, const std::vector<OtherMachine>& others, Watch& watch);
+
+// What was under way in each process that did not end in good order, and what may be to blame.
+std::vector<WatchedStop> explain_stops(const Recording& recording, const CommandEnd& end,
+                                       const UsedDevices& used);
+
+}  // namespace clprobe

@@ -1,0 +1,290 @@
+#include "watch/needs.h"
+
+#include <CL/cl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+#include <tuple>
+
+#include "catalog/image_formats.h"
+#include "kernel/arguments.h"
+#include "kernel/language.h"
+#include "model/text.h"
+
+namespace clprobe {
+namespace {
+
+constexpr std::size_t kMostShapes = 8;
+
+struct ImageType {
+  std::uint32_t code;
+  const char* name;
+  std::vector<Resource> sides;
+  bool has_layers = false;
+};
+
+const ImageType* image_type_of(std::uint32_t code) {
+  using enum Resource;
+  static const std::vector<ImageType> types{
+      {CL_MEM_OBJECT_IMAGE1D, "CL_MEM_OBJECT_IMAGE1D", {image2d_width}},
+      {CL_MEM_OBJECT_IMAGE1D_BUFFER, "CL_MEM_OBJECT_IMAGE1D_BUFFER", {image_buffer}},
+      {CL_MEM_OBJECT_IMAGE1D_ARRAY, "CL_MEM_OBJECT_IMAGE1D_ARRAY", {image2d_width}, true},
+      {CL_MEM_OBJECT_IMAGE2D, "CL_MEM_OBJECT_IMAGE2D", {image2d_width, image2d_height}},
+      {CL_MEM_OBJECT_IMAGE2D_ARRAY,
+       "CL_MEM_OBJECT_IMAGE2D_ARRAY",
+       {image2d_width, image2d_height},
+       true},
+      {CL_MEM_OBJECT_IMAGE3D,
+       "CL_MEM_OBJECT_IMAGE3D",
+       {image3d_width, image3d_height, image3d_depth}}};
+  const auto found = std::find_if(types.begin(), types.end(),
+                                  [&](const ImageType& type) { return type.code == code; });
+  return found == types.end() ? nullptr : &*found;
+}
+
+template <class Item>
+void add_new(std::vector<Item>& items, const Item& item) {
+  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
+}
+
+void merge_needs(Needs& needs, const Needs& more) {
+  for (const Need& need : more.amounts) needs.add(need);
+  for (const ImageUse& image : more.images) add_new(needs.images, image);
+  for (const std::string& extension : more.extensions) add_new(needs.extensions, extension);
+  needs.language = std::max(needs.language, more.language);
+}
+
+void add_argument_needs(Needs& needs, const RecordedKernel& kernel, Launches launches,
+                        std::uint64_t pointer_bytes) {
+  std::vector<std::string> handles;  // their declarations
+  std::uint64_t value_bytes = 0;
+  for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
+    const RecordedArgument& argument = kernel.arguments[i];
+    const std::uint64_t bytes = argument.figures.bytes.*launches;
+    switch (kind_of(argument)) {
+      case PassedAs::value:
+        value_bytes += argument.figures.bytes.largest;
+        break;
+      case PassedAs::constant:
+        handles.emplace_back("__constant *");
+        needs.add({.resource = Resource::constant_buffer,
+                   .amount = bytes,
+                   .detail = in_argument(i, argument.name)});
+        break;
+      case PassedAs::image:
+        handles.push_back(argument.type + " image2d_t");
+        break;
+      case PassedAs::sampler:
+        handles.emplace_back("sampler_t");
+        break;
+      default:
+        handles.emplace_back("*");
+    }
+  }
+  add_arguments(needs, handles, pointer_bytes);
+  needs.add(
+      {Resource::parameter_size, count_arguments(handles, pointer_bytes).bytes + value_bytes});
+}
+
+void add_group_needs(Needs& needs, const layout::KernelEntry& figures, Launches launches) {
+  if (figures.largest_group > 0) needs.largest_group = figures.largest_group;
+  const layout::Sides& required = figures.required_group;
+  if (required[0] > 0) needs.add_group({required.begin(), required.end()}, true);
+  if (required[0] == 0) needs.add({Resource::work_group, figures.group.*launches});
+  needs.add({Resource::work_item_x, figures.group_sides[0].*launches});
+  needs.add({Resource::work_item_y, figures.group_sides[1].*launches});
+  needs.add({Resource::work_item_z, figures.group_sides[2].*launches});
+}
+
+std::vector<std::string> unknown_needs(const RecordedKernel& kernel) {
+  std::vector<std::string> names;
+  for (const RecordedArgument& argument : kernel.arguments) {
+    if (kind_of(argument) != PassedAs::unknown) continue;
+    add_new(names, std::string(name_of(Resource::constant_buffer)));
+    add_new(names, std::string(name_of(Resource::constant_args)));
+  }
+  if (!kernel.local_bytes.value) names.emplace_back(name_of(Resource::local_memory));
+  if (!kernel.private_bytes.value) names.emplace_back(name_of(Resource::private_memory));
+  return names;
+}
+
+// `watched` may hold the same kernel of another process.
+void merge_kernel(WatchedKernel& watched, const Recording& recording,
+                  const RecordedKernel& kernel) {
+  constexpr Launches kAll = &layout::Gauge::largest;
+  const layout::KernelEntry& figures = kernel.figures;
+  const Needs needs = kernel_needs(recording, kernel, kAll);
+  const std::vector<WatchedArgument> arguments = arguments_of(kernel, kAll);
+  if (watched.launches == 0) {
+    watched = {.device = recording.devices[kernel.device].id,
+               .build = kernel.build,
+               .needs = needs,
+               .arguments = arguments};
+    if (figures.local_bytes != layout::kUnknown) watched.reported_local_bytes = figures.local_bytes;
+    if (figures.private_bytes != layout::kUnknown)
+      watched.reported_private_bytes = figures.private_bytes;
+  }
+  watched.launches += figures.launches;
+  merge_needs(watched.needs, needs);
+  for (const std::string& name : unknown_needs(kernel)) add_new(watched.not_known, name);
+  for (std::size_t i = 0; i < std::min(arguments.size(), watched.arguments.size()); ++i)
+    watched.arguments[i].bytes = std::max(watched.arguments[i].bytes, arguments[i].bytes);
+  for (const layout::Shape& shape : figures.shapes) {
+    if (shape.dimensions > 0) add_new(watched.shapes, shape_of(shape));
+  }
+  watched.more_shapes =
+      watched.more_shapes || figures.more_shapes != 0 || watched.shapes.size() > kMostShapes;
+  if (watched.more_shapes) watched.shapes.resize(std::min(watched.shapes.size(), kMostShapes));
+}
+
+void add_kernels(const Recording& recording, Watch& watch) {
+  std::map<std::tuple<std::size_t, std::optional<std::size_t>, std::string>, std::size_t> index_of;
+  for (const RecordedProcess& process : recording.processes) {
+    for (const RecordedKernel& kernel : process.kernels) {
+      if (kernel.figures.launches == 0) continue;
+      const auto [entry, is_new] =
+          index_of.try_emplace({kernel.device, kernel.build, kernel.name}, watch.kernels.size());
+      if (is_new) watch.kernels.emplace_back();
+      merge_kernel(watch.kernels[entry->second], recording, kernel);
+    }
+  }
+}
+
+void add_failed_calls(const Recording& recording, Watch& watch) {
+  std::map<std::tuple<std::string, std::int32_t, std::string, std::optional<std::uint64_t>>,
+           std::size_t>
+      index_of;
+  for (const RecordedProcess& process : recording.processes) {
+    for (const RecordedCall& failure : process.failures) {
+      const FailedCall& one = failure.call;
+      const auto [entry, is_new] = index_of.try_emplace({one.call, one.code, one.kernel, one.build},
+                                                        watch.failed_calls.size());
+      if (is_new) {
+        watch.failed_calls.push_back(placed_call(recording, failure));
+      } else {
+        watch.failed_calls[entry->second].count += one.count;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+const Device& device_with_id(const Report& report, const std::string& id) {
+  for (const Device* device : report.devices()) {
+    if (device->id == id) return *device;
+  }
+  throw std::logic_error("no device " + id);
+}
+
+PassedAs kind_of(const RecordedArgument& argument) {
+  const layout::Passed passed = argument.figures.passed;
+  if (passed == layout::Passed::image) return PassedAs::image;
+  if (passed == layout::Passed::sampler) return PassedAs::sampler;
+  for (const std::string& word : split(argument.type, " *")) {
+    const auto kind = from_name<PassedAs>(word.starts_with("__") ? word.substr(2) : word);
+    if (kind == PassedAs::global || kind == PassedAs::constant || kind == PassedAs::local) {
+      return *kind;
+    }
+  }
+  if (passed == layout::Passed::value || passed == layout::Passed::nothing) return PassedAs::value;
+  // A null buffer is passed as local memory of a pointer's size would be.
+  const bool is_local =
+      passed == layout::Passed::null && argument.figures.bytes.largest != sizeof(void*);
+  return is_local ? PassedAs::local : PassedAs::unknown;
+}
+
+std::vector<WatchedArgument> arguments_of(const RecordedKernel& kernel, Launches launches) {
+  std::vector<WatchedArgument> all;
+  all.reserve(kernel.arguments.size());
+  for (const RecordedArgument& one : kernel.arguments)
+    all.push_back({one.name, kind_of(one), one.figures.bytes.*launches});
+  return all;
+}
+
+LaunchShape shape_of(const layout::Shape& shape) {
+  LaunchShape sides;
+  for (std::size_t i = 0; i < std::min<layout::Count>(shape.dimensions, 3); ++i) {
+    sides.global.push_back(shape.global[i]);
+    if (shape.local[0] > 0) sides.local.push_back(shape.local[i]);
+  }
+  return sides;
+}
+
+std::string in_argument(std::size_t index, const std::string& name) {
+  return fmt::format("in argument {}{}", index, name.empty() ? "" : " (" + name + ")");
+}
+
+Needs kernel_needs(const Recording& recording, const RecordedKernel& kernel, Launches launches) {
+  const Properties& device = recording.devices[kernel.device].properties;
+  Needs needs{kernel.name};
+  needs.add({Resource::local_memory,
+             kernel.local_bytes.value.value_or(0) + kernel.figures.local_arguments.*launches,
+             kernel.local_bytes.estimate && kernel.local_bytes.value > 0U});
+  needs.add({Resource::private_memory, kernel.private_bytes.value.value_or(0), true});
+  add_argument_needs(needs, kernel, launches,
+                     device.number("CL_DEVICE_ADDRESS_BITS").value_or(64) / 8);
+  add_group_needs(needs, kernel.figures, launches);
+  return needs;
+}
+
+Needs device_needs(const RecordedDevice& device) {
+  Needs needs;
+  for (const layout::DeviceEntry& use : device.uses) {
+    needs.add({Resource::allocation, use.largest_allocation, use.shares_context != 0});
+    needs.add({Resource::total_memory, use.peak, true});  // a driver may keep some on the host
+  }
+  for (const layout::ImageEntry& image : device.images) {
+    const ImageType* type = image_type_of(image.type);
+    if (type == nullptr) continue;
+    for (std::size_t i = 0; i < type->sides.size(); ++i)
+      needs.add({type->sides[i], image.largest[i]});
+    if (type->has_layers) needs.add({Resource::image_array, image.layers});
+    const char* access = image.access == CL_MEM_READ_ONLY    ? "CL_MEM_READ_ONLY"
+                         : image.access == CL_MEM_WRITE_ONLY ? "CL_MEM_WRITE_ONLY"
+                                                             : "CL_MEM_READ_WRITE";
+    add_new(needs.images, {type->name, access, image_format_name(image.order, image.data_type)});
+  }
+  return needs;
+}
+
+FailedCall placed_call(const Recording& recording, const RecordedCall& call) {
+  FailedCall placed = call.call;
+  if (call.device) placed.device = recording.devices[*call.device].id;
+  return placed;
+}
+
+void add_needs(const Recording& recording, bool with_source, Watch& watch) {
+  for (const RecordedDevice& device : recording.devices) {
+    Needs& needs = watch.devices.emplace_back(WatchedDevice{device.id, device_needs(device)}).needs;
+    needs.uses.assign(recording.calls.begin(), recording.calls.end());
+  }
+  for (const RecordedBuild& build : recording.builds) {
+    watch.builds.push_back({recording.devices[build.device].id, build.origin, build.options,
+                            build.built, source_needs(build.source, build.options)});
+    watch.builds.back().needs.add({Resource::constant_data, build.table_bytes});
+    if (with_source && !build.source.empty()) watch.builds.back().source = build.source;
+  }
+  add_kernels(recording, watch);
+  add_failed_calls(recording, watch);
+}
+
+Needs total_needs(const Watch& watch) {
+  Needs total;
+  for (const WatchedKernel& kernel : watch.kernels) {
+    Needs own = kernel.needs;
+    for (Need& need : own.amounts) need.from = own.subject;
+    merge_needs(total, own);
+  }
+  for (const WatchedDevice& device : watch.devices) merge_needs(total, device.needs);
+  for (const WatchedBuild& build : watch.builds) {
+    if (build.built) merge_needs(total, build.needs);
+  }
+  std::sort(total.amounts.begin(), total.amounts.end(),
+            [](const Need& a, const Need& b) { return a.resource < b.resource; });
+  return total;
+}
+
+}  // namespace clprobe

@@ -1,0 +1,88 @@
+#pragma once
+
+// The records of a command's processes, read from their folder. A program may have written over
+// its own, so nothing in a file is trusted.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "clprobe/report.h"
+#include "watch/record_layout.h"
+
+namespace clprobe {
+
+struct RecordedDevice {
+  Properties platform;
+  Properties properties;
+  std::uint32_t position = 0;
+  std::vector<layout::DeviceEntry> uses;  // one for each process
+  std::vector<layout::ImageEntry> images;
+  std::string id;  // in the report, once it has been found there
+};
+
+struct RecordedBuild {
+  std::size_t device = 0;
+  BuildOrigin origin = BuildOrigin::unknown;
+  std::string source;
+  std::string options;
+  bool built = false;
+  std::uint64_t table_bytes = 0;  // of its __constant arrays, once a compiler has been asked
+};
+
+struct RecordedArgument {
+  layout::ArgumentEntry figures;
+  std::string name;
+  std::string type;  // as far as its address space and its access; empty if that is not known
+};
+
+struct RecordedKernel {
+  std::string name;
+  std::size_t device = 0;
+  std::optional<std::size_t> build;
+  layout::KernelEntry figures;
+  std::vector<RecordedArgument> arguments;
+  // Of its own arrays, once the driver's figures have been checked.
+  Usage local_bytes;
+  Usage private_bytes;
+};
+
+struct RecordedCall {
+  FailedCall call;  // without its device; one in flight has no code
+  std::optional<std::size_t> device;
+  std::optional<std::size_t> kernel;  // of its process
+};
+
+struct RecordedProcess {
+  std::string name;
+  std::uint32_t pid = 0;
+  bool exited = false;
+  std::vector<RecordedKernel> kernels;
+  std::vector<RecordedCall> in_flight;
+  std::vector<RecordedCall> failures;
+};
+
+// Devices and builds that several processes have are there once.
+struct Recording {
+  std::vector<RecordedDevice> devices;
+  std::vector<RecordedBuild> builds;
+  std::vector<RecordedProcess> processes;  // by pid
+  std::set<std::string> calls;
+  bool full = false;
+  bool other_loader = false;
+  bool damaged = false;
+};
+
+Recording read_recording(const std::string& folder);
+
+// Adds the bytes of one process's file.
+void add_record(Recording& recording, std::string_view bytes);
+
+// Whether some process has made a kernel. It reads little, and may be asked while they run.
+bool has_kernels(const std::string& folder);
+
+}  // namespace clprobe

@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernel/resources.h"
+#include "model/text.h"
+#include "model/units.h"
+#include "watch/judge.h"
+#include "watch/needs.h"
+
+namespace clprobe {
+namespace {
+
+// Programs exit with launches that they never waited for, and with threads that still wait.
+bool was_cut_short(const RecordedProcess& process, const CommandEnd& end) {
+  if (std::any_of(process.failures.begin(), process.failures.end(),
+                  [](const RecordedCall& one) { return one.call.unfinished > 0; })) {
+    return true;
+  }
+  if (end.is_clean())
+    return !process.exited && !process.in_flight.empty() && !is_running(process.pid);
+  return !process.exited || !process.in_flight.empty();
+}
+
+class StopExplainer {
+ public:
+  StopExplainer(const Recording& recording, const RecordedProcess& process, const UsedDevices& used)
+      : recording_(recording), process_(process), used_(used), stop_{process.name} {
+    for (const RecordedKernel& kernel : process.kernels) {
+      if (kernel.figures.has_finished == 0) continue;
+      for (const Need& need : kernel_needs(recording, kernel, &layout::Gauge::finished).amounts)
+        finished_[kernel.device].add(need);
+    }
+  }
+
+  WatchedStop explain() && {
+    for (const RecordedCall& call : process_.in_flight) add_call(call);
+    std::vector<const RecordedKernel*> open;
+    for (const RecordedKernel& kernel : process_.kernels) {
+      if (kernel.figures.open_queues > 0) open.push_back(&kernel);
+    }
+    std::sort(open.begin(), open.end(), [](const RecordedKernel* a, const RecordedKernel* b) {
+      return a->figures.last_launch > b->figures.last_launch;
+    });
+    for (const RecordedKernel* kernel : open) {
+      stop_.launches.push_back({kernel->name, recording_.devices[kernel->device].id,
+                                shape_of(kernel->figures.last_shape),
+                                arguments_of(*kernel, &layout::Gauge::open)});
+      weigh(kernel_needs(recording_, *kernel, &layout::Gauge::open), kernel->device);
+    }
+    std::stable_sort(
+        stop_.suspects.begin(), stop_.suspects.end(),
+        [](const Suspect& a, const Suspect& b) { return a.likelihood > b.likelihood; });
+    return std::move(stop_);
+  }
+
+ private:
+  void add_call(const RecordedCall& recorded) {
+    const WatchedCall& call = stop_.calls.emplace_back(placed_call(recording_, recorded));
+    if (!recorded.device) return;
+    Needs needs{call.kernel};
+    if (call.call.starts_with("clCreateImage")) {
+      needs.amounts = device_needs(recording_.devices[*recorded.device]).amounts;
+      std::erase_if(needs.amounts,
+                    [](const Need& one) { return !info_of(one.resource).needs_images(); });
+    } else if (!call.argument) {
+      needs.add({Resource::allocation, call.bytes.value_or(0)});
+    } else if (recorded.kernel &&
+               *call.argument < process_.kernels[*recorded.kernel].arguments.size()) {
+      const RecordedArgument& argument =
+          process_.kernels[*recorded.kernel].arguments[*call.argument];
+      const PassedAs kind = kind_of(argument);
+      if (kind != PassedAs::constant && kind != PassedAs::local) return;
+      needs.add(
+          {.resource = kind == PassedAs::local ? Resource::local_memory : Resource::constant_buffer,
+           .amount = call.bytes.value_or(0),
+           .detail = in_argument(*call.argument, argument.name)});
+    }
+    weigh(needs, *recorded.device);
+  }
+
+  // A size that has finished on this device is not suspect, whatever the device reports.
+  void weigh(const Needs& needs, std::size_t device) {
+    const KnownDevice& known = used_.at(recording_.devices[device].id);
+    for (const Need& need : needs.amounts) {
+      const Need* done = finished_[device].find(need.resource);
+      if (done != nullptr && done->amount >= need.amount) continue;
+      std::optional<Suspect> suspect = past_limit(need, needs, known);
+      if (!suspect) suspect = untried(need, known);
+      if (!suspect) continue;
+      suspect->kernel = needs.subject;
+      suspect->device = known.device->id;
+      suspect->need = need;
+      if (done != nullptr) {
+        suspect->message += fmt::format(" The largest that was seen to finish had {}.",
+                                        quantity(done->amount, info_of(need.resource).unit));
+      }
+      stop_.suspects.push_back(std::move(*suspect));
+    }
+  }
+
+  static std::optional<Suspect> past_limit(const Need& need, const Needs& all,
+                                           const KnownDevice& known) {
+    Needs alone{all.subject, {need}};
+    if (need.resource == Resource::private_memory) {  // which a whole group may need at once
+      alone.largest_group = all.largest_group;
+      for (const Resource group : {Resource::work_group, Resource::required_group}) {
+        if (const Need* items = all.find(group)) alone.add(*items);
+      }
+    }
+    for (const KernelFinding& problem : hold_against(alone, known)) {
+      if (!problem.cause.starts_with(info_of(need.resource).cause)) continue;
+      return Suspect{.likelihood = problem.severity == Severity::error ? Likelihood::likely
+                                                                       : Likelihood::possible,
+                     .message = problem.message,
+                     .advice = problem.advice};
+    }
+    return std::nullopt;
+  }
+
+  static std::optional<Suspect> untried(const Need& need, const KnownDevice& known) {
+    const ResourceInfo& info = info_of(need.resource);
+    const Ceiling ceiling = ceiling_of(need.resource, known);
+    if (info.minimum <= 1 || need.amount <= info.minimum || ceiling.measured || !ceiling.safe)
+      return std::nullopt;
+    return Suspect{
+        .message =
+            fmt::format("{}. The device claims {}, but only {} is portable.", need_text(need),
+                        quantity(*ceiling.safe, info.unit), quantity(info.minimum, info.unit)),
+        .advice = fmt::format("Try the claim with `clprobe audit -d {} --probe {} -o audit.json`, "
+                              "then watch again with `--report audit.json`.",
+                              known.device->id, join(split(info.probes), ","))};
+  }
+
+  const Recording& recording_;
+  const RecordedProcess& process_;
+  const UsedDevices& used_;
+  std::map<std::size_t, Needs> finished_;  // by device
+  WatchedStop stop_;
+};
+
+}  // namespace
+
+std::vector<WatchedStop> explain_stops(const Recording& recording, const CommandEnd& end,
+                                       const UsedDevices& used) {
+  std::vector<WatchedStop> stops;
+  for (const RecordedProcess& process : recording.processes) {
+    if (!was_cut_short(process, end)) continue;
+    WatchedStop stop = StopExplainer(recording, process, used).explain();
+    if (!stop.calls.empty() || !stop.launches.empty()) stops.push_back(std::move(stop));
+  }
+  return stops;
+}
+
+}  // namespace clprobe

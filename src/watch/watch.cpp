@@ -1,0 +1,117 @@
+#include "watch/watch.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <future>
+#include <set>
+#include <utility>
+
+#include "audit/audit.h"
+#include "drivers/inventory.h"
+#include "kernel/ceilings.h"
+#include "model/text.h"
+#include "system/progress.h"
+#include "watch/describe.h"
+#include "watch/needs.h"
+
+namespace clprobe {
+namespace {
+
+constexpr double kSecondsToEnd = 2;
+
+// A program that waits in a driver may never act on a signal, and what follows may kill us too.
+void tell_what_hangs(const Recording& recording) {
+  for (const RecordedProcess& process : recording.processes) {
+    if (process.in_flight.empty() || !is_running(process.pid)) continue;
+    std::vector<std::string> open;
+    for (const RecordedKernel& kernel : process.kernels) {
+      if (kernel.figures.open_queues > 0) open.push_back(kernel.name);
+    }
+    log_warning(printable(fmt::format(
+        "{} is still in {}{}. For the whole report, end it with Ctrl-\\ or kill -KILL {}",
+        process.name, process.in_flight.front().call.call,
+        open.empty() ? "" : ", with " + join(open, ", ") + " unfinished", process.pid)));
+  }
+}
+
+void note_gaps(const Recording& recording, Report& report) {
+  const auto gap = [&](bool is_there, const char* remark) {
+    if (!is_there) return;
+    report.complete = false;
+    report.remarks.emplace_back(remark);
+  };
+  gap(recording.full, "Some calls could not be recorded, for lack of memory or of room in TMPDIR.");
+  gap(recording.damaged, "The program wrote over a part of its record, which is left out.");
+  gap(recording.other_loader,
+      "The program opened a second OpenCL library. Calls that went straight to it are missing.");
+  gap(std::any_of(recording.processes.begin(), recording.processes.end(),
+                  [](const RecordedProcess& one) { return !one.exited && is_running(one.pid); }),
+      "A process outlived the command, and its later calls are missing.");
+}
+
+UsedDevices used_devices(const Recording& recording, Report& report,
+                         const std::optional<Report>& audit) {
+  auto twins = audit ? audited_twins(report, *audit) : std::map<std::string, const Device*>();
+  UsedDevices used;
+  for (const RecordedDevice& device : recording.devices) {
+    used[device.id] = {&device_with_id(report, device.id), twins[device.id]};
+    if (!audit || twins[device.id] != nullptr) continue;
+    report.remarks.push_back(
+        fmt::format("--report has no probed limits for a device of the name and driver version of "
+                    "{}, so the reported ones stand.",
+                    device.id));
+  }
+  return used;
+}
+
+void temper_verdicts(Watch& watch, bool complete) {
+  std::set<std::string> suspected;
+  for (const WatchedStop& stop : watch.stops) {
+    for (const Suspect& suspect : stop.suspects) suspected.insert(suspect.device);
+  }
+  for (WatchTarget& target : watch.targets) {
+    if (suspected.contains(target.id)) target.fit = std::max(target.fit, Fit::may_not_fit);
+    if (target.fit == Fit::fits && !complete) target.fit = Fit::undecided;
+  }
+}
+
+}  // namespace
+
+WatchResult run_watched(const WatchTerms& terms) {
+  const RecordFolder folder;
+  // Listing devices makes no context, so it can go on beside a program that has its device.
+  std::future<Inventory> listing;
+  bool has_told = false;
+  const CommandEnd end = run_command(terms.command, folder, terms.sync, [&](double ending_for) {
+    if (!listing.valid() && has_kernels(folder.path()))
+      listing = std::async(std::launch::async, list_devices, terms.options);
+    if (ending_for < kSecondsToEnd || std::exchange(has_told, true)) return;
+    tell_what_hangs(read_recording(folder.path()));
+  });
+
+  Recording recording = read_recording(folder.path());
+  Inventory inventory = listing.valid()               ? listing.get()
+                        : recording.processes.empty() ? Inventory()
+                                                      : list_devices(terms.options);
+  Report& report = inventory.report;
+  place_devices(recording, report);
+  describe_launched_kernels(recording, inventory);
+  note_gaps(recording, report);
+
+  Watch watch{.command = terms.command.front(),
+              .exit_status = end.exit_status,
+              .signal = name_of_signal(end.signal),
+              .interrupted_by = name_of_signal(end.interrupted_by),
+              .sync = terms.sync,
+              .processes = recording.processes.size()};
+  const UsedDevices used = used_devices(recording, report, terms.audit);
+  add_needs(recording, terms.with_source, watch);
+  judge_needs(used, terms.others, watch);
+  watch.stops = explain_stops(recording, end, used);
+  temper_verdicts(watch, report.complete);
+  report.watch = std::move(watch);
+  return {recording.processes.empty() ? std::move(report) : finish_report(std::move(report)), end};
+}
+
+}  // namespace clprobe
