@@ -153,6 +153,7 @@ bool follows_label(std::string_view before, std::initializer_list<std::string_vi
 }
 
 bool is_labelled_serial(std::string_view before, std::string_view word) {
+  if (word.starts_with("cl_") || word.starts_with("__opencl_")) return false;
   return word.size() >= 4 && word.find_first_of("0123456789") != std::string_view::npos &&
          follows_label(
              before,

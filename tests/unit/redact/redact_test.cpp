@@ -24,6 +24,7 @@ TEST(RedactText, TakesOutNamesHomesAndSerialNumbers) {
       {"GPU-00112233-4455-6677-8899-aabbccddeeff,1", "<redacted>,1"},
       {"id 00112233-4455-6677-8899-AABBCCDDEEFF", "id <redacted>"},
       {"GPU-0123456789abcdef", "<redacted>"},
+      {"cl_khr_device_uuid cl_khr_fp16", "cl_khr_device_uuid cl_khr_fp16"},
       {"Serial Number: 13209X42, 65536 bytes", "Serial Number: <redacted>, 65536 bytes"},
   };
   const TextRedactor redact(kAlice);
