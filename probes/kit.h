@@ -14,9 +14,6 @@
 
 namespace clprobe {
 
-// What an output holds before the launch, so that a kernel that does nothing cannot pass.
-inline constexpr std::uint8_t kUnwritten = 0xaa;
-
 // Source text, with pattern() and the SAMPLE macros put before it if it uses them.
 Program program_of(std::string source, std::string options = "");
 // The same for a file under probes/.

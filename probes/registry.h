@@ -16,6 +16,9 @@ namespace clprobe {
 // It runs before the others, and if it fails they are skipped.
 inline constexpr std::string_view kSmokeProbe = "smoke";
 
+// Its `details` sort the device's extensions into "tried", "macro_only" and "untried".
+inline constexpr std::string_view kExtensionsProbe = "extensions";
+
 // Not in any report: its cases are what the attribute probes are compared with.
 inline constexpr std::string_view kAttributeControls = "attribute-controls";
 

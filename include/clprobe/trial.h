@@ -16,6 +16,9 @@ namespace clprobe {
 
 inline constexpr std::uint64_t kWordBytes = 4;
 
+// What an output holds before the launch, so that a kernel that does nothing cannot pass.
+inline constexpr std::uint8_t kUnwritten = 0xaa;
+
 // Test data. It depends on the seed and on all 64 bits of the position and is never zero, so that
 // zeros, stale data and wrapped addresses all show. probes/prelude.cl has the kernels' copy, and
 // src/repro/frame.c.in the reproducers'.

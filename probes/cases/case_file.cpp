@@ -98,6 +98,7 @@ std::vector<Section> sections_of(const std::string& file, std::string_view text)
 
 // "T = int uint", or with several names "OP SUM = add 5 | sub 3 - 4": a copy of the section for
 // each value, with $T replaced by it. Of several names, the last takes all the words that are left.
+// A lone "-" stands for nothing.
 void expand_loops(Section section, std::vector<Section>& expanded) {
   const auto loop = std::find_if(section.header.begin(), section.header.end(),
                                  [](const HeaderLine& line) { return line.key == "for"; });
@@ -118,7 +119,8 @@ void expand_loops(Section section, std::vector<Section>& expanded) {
     const auto last = values.begin() + static_cast<std::ptrdiff_t>(names.size()) - 1;
     *last = join(std::vector(last, values.end()), " ");
     std::map<std::string, std::string, std::greater<>> value_of;  // $TYPE before $T
-    for (std::size_t i = 0; i < names.size(); ++i) value_of["$" + names[i]] = values[i];
+    for (std::size_t i = 0; i < names.size(); ++i)
+      value_of["$" + names[i]] = values[i] == "-" ? "" : values[i];
     Section copy = section;
     for (const auto& [name, value] : value_of) {
       for (HeaderLine& other : copy.header) other.text = replace_all(other.text, name, value);

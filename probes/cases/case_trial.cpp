@@ -45,8 +45,7 @@ Values expected_values(std::string_view text, const HeaderLine& line, std::uint3
 void widen(Span& span, const HeaderLine& line) {
   const std::optional<std::uint64_t> bits = parse_element(Element::f32, line.text);
   const float share = std::bit_cast<float>(static_cast<std::uint32_t>(bits.value_or(0)));
-  if (span.element != Element::f32 || !(share > 0 && share < 1))
-    line.refuse("it takes a share such as 1e-5, and outputs of type float");
+  if (!(share > 0 && share < 1)) line.refuse("it takes a share between 0 and 1, such as 1e-5");
   for (std::uint32_t& word : span.words) {
     const float value = std::bit_cast<float>(word);
     const float error = std::isinf(value) ? 0 : std::fabs(value) * share;
@@ -137,8 +136,11 @@ class TrialMaker {
     if (object.is_image()) object.access = Access::write_only;
     if (index < case_.parameters.size()) values.data.label = case_.parameters[index];
     if (!case_.expression.empty()) values.data.label = case_.expression;
-    values.data.names = split(text_of("names"));
-    if (const HeaderLine* within = case_.setting("within")) widen(values.data, *within);
+    // The names run on from one output to the next.
+    for (std::uint64_t i = 0; i < values.items * values.type.width && named_ < names_.size(); ++i)
+      values.data.names.push_back(names_[named_++]);
+    const HeaderLine* within = case_.setting("within");
+    if (within != nullptr && values.type.element == Element::f32) widen(values.data, *within);
     object.expected = {values.data};
     if (items_ == 0) items_ = values.items;
     return add_memory(trial_, object);
@@ -173,7 +175,13 @@ class TrialMaker {
                                      : sizes("global", global);
     }
     if (launch.local.empty()) return;
-    const auto divides = [](std::uint64_t whole, std::uint64_t part) { return whole % part == 0; };
+    const bool may_be_uneven =
+        std::any_of(case_.needs.begin(), case_.needs.end(), [](const HeaderLine& need) {
+          return need.text.find("CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT") != std::string::npos;
+        });
+    const auto divides = [&](std::uint64_t whole, std::uint64_t part) {
+      return may_be_uneven || whole % part == 0;
+    };
     if (!std::equal(launch.global.begin(), launch.global.end(), launch.local.begin(),
                     launch.local.end(), divides))
       case_.setting("local")->refuse(
@@ -196,6 +204,8 @@ class TrialMaker {
   const Properties& device_;
   std::uint32_t seed_;
   Trial trial_;
+  std::vector<std::string> names_ = split(text_of("names"), " \t,");
+  std::size_t named_ = 0;
   std::uint64_t items_ = 0;  // of the first output
 };
 

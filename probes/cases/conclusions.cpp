@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cases/case_trial.h"
 #include "cases/conditions.h"
@@ -191,6 +192,28 @@ void note_preferred_multiple(const CaseRuns& runs, FeatureResult& result) {
 }
 
 }  // namespace
+
+void count_extensions(const Properties& device, const CaseRuns& runs, FeatureResult& result) {
+  std::set<std::string> tried;
+  std::set<std::string> with_macro;
+  for (const auto& [id, run] : runs) {
+    const Case* each = find_case(id);
+    if (each == nullptr || run.was_held_back || run.outcome.undecided) continue;
+    for (const HeaderLine& need : each->needs) {
+      for (const std::string& word : split(need.text))
+        (probe_of(id) == kExtensionsProbe ? with_macro : tried).insert(word);
+    }
+  }
+  const std::vector<std::string> listed = extensions(device);
+  std::map<std::string, std::vector<std::string>> by_key;
+  for (const std::string& name : std::set(listed.begin(), listed.end()))
+    by_key[tried.contains(name)        ? "tried"
+           : with_macro.contains(name) ? "macro_only"
+                                       : "untried"]
+        .push_back(name);
+  for (const char* key : {"tried", "macro_only", "untried"})
+    result.details[key] = join(by_key[key], " ");
+}
 
 void conclude(const FeatureProbe& probe, const Properties& device, const CaseRuns& runs,
               FeatureResult& result) {

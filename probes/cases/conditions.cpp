@@ -66,6 +66,12 @@ std::uint64_t square_image_bytes(const Properties& device) {
   return 4 * side * side;
 }
 
+// Of the largest groups, two for each compute unit.
+std::uint64_t busy_items(const Properties& device) {
+  const std::uint64_t units = device.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1);
+  return 2 * std::clamp<std::uint64_t>(units, 2, 256) * std::bit_floor(largest_row(device));
+}
+
 bool takes_spirv(const Properties& device) {
   return device.text("CL_DEVICE_IL_VERSION")
              .value_or(device.text("CL_DEVICE_IL_VERSION_KHR").value_or(""))
@@ -109,10 +115,7 @@ constexpr Fact kFacts[] = {
     {"square_image_bytes", square_image_bytes},
     {"largest_group_2", [](const Properties& d) { return std::bit_floor(largest_row(d)); }},
     {"local_words", local_words},
-    {"busy_groups",
-     [](const Properties& d) {
-       return 4 * std::clamp<Number>(d.number("CL_DEVICE_MAX_COMPUTE_UNITS").value_or(1), 2, 128);
-     }},
+    {"busy_items", busy_items},
     {"latest_c_version",
      [](const Properties& d) -> Number {
        const std::string option = modern_c_option(d);

@@ -187,6 +187,7 @@ FeatureResult feature_result(const FeatureProbe& probe, const Properties& device
           "not tried: over the memory budget";
   }
   sum_up_cases(result);
+  if (probe.info.id == kExtensionsProbe) count_extensions(device, runs, result);
   if (!is_asked_of_device) {
     if (result.result != Support::unsupported)
       result.reason = "the device advertises none of the cases that were chosen";

@@ -25,6 +25,9 @@ FeatureResult feature_result(const FeatureProbe& probe, const Properties& device
 // Sets `failure`, `expected` and `seen`.
 void record_failure(const Failure& failure, CaseResult& result);
 
+// Sorts the advertised extensions into `details`, by what the cases that ran have tried of them.
+void count_extensions(const Properties& device, const CaseRuns& runs, FeatureResult& result);
+
 // Adds what some probes make of their cases together, and the `details` that they give.
 void conclude(const FeatureProbe& probe, const Properties& device, const CaseRuns& runs,
               FeatureResult& result);

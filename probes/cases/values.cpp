@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
+
 #include "kit.h"
 #include "model/elements.h"
 #include "model/text.h"
@@ -46,7 +48,7 @@ Values image_values(const std::string& type, std::vector<std::uint64_t> extent,
 std::vector<std::uint64_t> scalars_of(std::vector<std::string> words, Element element,
                                       std::uint64_t count, const HeaderLine& line,
                                       std::uint32_t seed) {
-  const bool rises = words.size() == 2 && words.front() == "from" && !is_floating(element);
+  const bool rises = words.size() == 2 && words.front() == "from";
   if (rises) words.erase(words.begin());
   std::vector<std::uint64_t> scalars;
   for (const std::string& word : words) {
@@ -57,7 +59,15 @@ std::vector<std::uint64_t> scalars_of(std::vector<std::string> words, Element el
   }
   if (scalars.size() > 1) return scalars;
   if (scalars.empty()) scalars.push_back(0);
-  while (scalars.size() < count) scalars.push_back(scalars.back() + (rises ? 1 : 0));
+  while (scalars.size() < count) {
+    if (rises && is_floating(element)) {
+      const double next =
+          std::strtod(words.front().c_str(), nullptr) + static_cast<double>(scalars.size());
+      scalars.push_back(parse_element(element, fmt::format("{}", next)).value_or(0));
+    } else {
+      scalars.push_back(scalars.back() + (rises ? 1 : 0));
+    }
+  }
   return scalars;
 }
 

@@ -28,7 +28,8 @@ std::optional<Allowed> converted(const Operands& x, const Mode& mode, bool satur
   const Real low = lowest_of(x.result);
   const Real high = highest_of(x.result);
   if (saturates) return exactly(std::isnan(whole) ? 0 : std::clamp(whole, low, high));
-  if (whole >= low && whole <= high) return exactly(whole);
+  const Real operand = mode.rounding.value_or(Rounding::zero) == Rounding::zero ? whole : x.a;
+  if (operand >= low && operand <= high) return exactly(whole);
   // Out of range, C99 defines only the conversion of an integer to an unsigned type.
   if (is_floating(x.type) || low < 0) return std::nullopt;
   const Real rest = std::fmod(whole, high + 1);

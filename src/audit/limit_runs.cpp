@@ -17,6 +17,28 @@ bool query_failed(const Device& device, std::string_view query) {
                      [&](const FailedQuery& failed) { return failed.property == query; });
 }
 
+// A verdict of `verified` says that smaller sizes work too: powers of two and their neighbours.
+// Where some drivers compile again for each size, a default audit takes fewer or none.
+std::vector<std::uint64_t> sizes_between(const ProbeInfo& probe, const LimitPlan& plan, bool deep) {
+  using Sizes = std::vector<std::uint64_t>;
+  if (probe.beyond_only) return {};
+  if (plan.build_each_size) return deep ? Sizes{17 * plan.step, 1023 * plan.step} : Sizes{};
+  if (probe.unit == "work-items" && !deep)
+    return probe.id == "work-group" ? Sizes{7, 32, 65, 128, 255, 512} : Sizes{};
+  const unsigned with_neighbours = deep ? 24 : 12;
+  const unsigned last = deep ? 26 : 22;
+  Sizes sizes;
+  for (unsigned power = 1; power <= last; ++power) {
+    for (unsigned side = 0; side < 3; ++side) {
+      const bool is_all =
+          power <= with_neighbours && (probe.unit != "work-items" || probe.id == "work-group");
+      if (is_all || side == power % 3)
+        sizes.push_back(((std::uint64_t{1} << power) + side - 1) * plan.step);
+    }
+  }
+  return sizes;
+}
+
 void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
                     LimitResult& result) {
   const Target& target = lane.target();
@@ -44,7 +66,8 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
   const bool repeated = search_limit(
       {plan, result.reported, target.memory_budget, options.beyond,
        needs_caution(target.device.properties),
-       required != options.required_sizes.end() ? required->second : std::vector<std::uint64_t>()},
+       required != options.required_sizes.end() ? required->second : std::vector<std::uint64_t>(),
+       sizes_between(probe.info, plan, options.deep)},
       attempt, result);
   if (!repeated && result.verdict == Verdict::inconclusive && trials.device_is_unstable())
     result.stopped_by = Stop::unstable;

@@ -146,6 +146,9 @@ class Search {
       sizes.insert(sizes.end(), {fit(target / 256), fit(target / 16), fit(target / 2)});
       if (terms_.cautious && promised < target) sizes.push_back(fit(promised));
     }
+    for (const std::uint64_t size : terms_.between) {
+      if (size < target && fit(size) > 0) sizes.push_back(fit(size));
+    }
     for (const std::uint64_t size : terms_.required)
       sizes.push_back(std::min(size_to_try(size), target));
     std::sort(sizes.begin(), sizes.end());

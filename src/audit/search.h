@@ -19,6 +19,7 @@ struct SearchTerms {
   bool beyond = false;
   bool cautious = false;                // a GPU: even cheap sizes are approached from below
   std::vector<std::uint64_t> required;  // sizes to try on the way up, since a policy needs them
+  std::vector<std::uint64_t> between;   // and more, to find a size that fails under one that works
 };
 
 // Runs the trial of one size. For a size that has just failed, a failure is a proven one. An

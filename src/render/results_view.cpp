@@ -108,6 +108,23 @@ std::string case_remark(const CaseResult& one) {
   return remark;
 }
 
+std::string extension_tally(const FeatureResult& feature, bool names_all) {
+  const auto names = [&](const char* key) {
+    return feature.details.contains(key) ? split(feature.details.at(key))
+                                         : std::vector<std::string>();
+  };
+  std::size_t listed = names("tried").size();
+  std::string rest;
+  for (const auto& [key, words] :
+       {std::pair{"macro_only", "only the macro of"}, std::pair{"untried", "nothing of"}}) {
+    const std::vector<std::string> some = names(key);
+    listed += some.size();
+    if (!some.empty())
+      rest += fmt::format("; {} {}", words, some_of(some, names_all ? some.size() : 3));
+  }
+  return fmt::format("tried {} of {}{}", names("tried").size(), listed, rest);
+}
+
 std::vector<std::string> claims_of(const Device& device, const std::vector<ProbeInfo>& figures) {
   std::vector<std::string> claims;
   for (const ProbeInfo& probe : figures) {
@@ -167,13 +184,29 @@ doc::Table features_table(const Device& device, bool with_working) {
     table.rows.push_back({{std::string(name_of(result)), tone_of(result)},
                           some_of(names, with_working ? names.size() : 16)});
   }
+  if (const FeatureResult* extensions = device.feature(kExtensionsProbe))
+    table.rows.push_back({"extensions", extension_tally(*extensions, with_working)});
   return table;
 }
 
 doc::Table cases_table(const Device& device) {
   doc::Table table{.head = {"case", "result", "impact", "remark"}};
   for (const FeatureResult& feature : device.features) {
-    for (const CaseResult& one : shown_cases(feature, device)) {
+    std::vector<CaseResult> cases = shown_cases(feature, device);
+    // A deep probe has up to hundreds, so only those that say something get a row.
+    if (const FeatureProbe* probe = find_feature_probe(feature.probe);
+        probe != nullptr && probe->info.deep) {
+      for (const Support plain : {Support::works, Support::unsupported}) {
+        const std::size_t count =
+            std::erase_if(cases, [&](const CaseResult& one) { return one.result == plain; });
+        if (count > 0)
+          table.rows.push_back({feature.probe + "/*",
+                                {std::string(name_of(plain)), tone_of(plain)},
+                                "",
+                                quantity(count, "cases")});
+      }
+    }
+    for (const CaseResult& one : cases) {
       table.rows.push_back(
           {one.id,
            {replace_all(name_of(one.result), "-", " "), tone_of(one.result, one.impact)},

@@ -42,6 +42,12 @@ bool is_within(Element element, std::uint64_t bits, std::uint64_t low, std::uint
          rank_of(element, bits) <= rank_of(element, high);
 }
 
+// Shorter values, and test data, are too likely to have these bits by chance.
+std::optional<std::uint64_t> bits_of_unwritten(Element element) {
+  if (element == Element::word || element_bytes(element) < kWordBytes) return std::nullopt;
+  return kUnwritten * 0x0101010101010101ULL & all_ones(element);
+}
+
 std::string place_in(const Span& span, std::uint64_t index, std::size_t elements) {
   if (index < span.names.size()) return span.names[index];
   if (span.label.empty())
@@ -59,12 +65,14 @@ void compare(const Span& span, const std::uint32_t* found) {
   for (std::size_t i = 0; i < seen.size(); ++i) {
     if (span.highest.empty() ? seen[i] == low[i] : is_within(element, seen[i], low[i], high[i]))
       continue;
+    const bool is_unwritten = bits_of_unwritten(element) == seen[i];
     const std::string upto = high[i] == low[i] ? "" : " to " + element_text(element, high[i]);
-    throw CallFailed{{.kind = FailureKind::wrong_data,
-                      .element = span.label.empty() ? std::nullopt : std::optional(i),
-                      .detail = fmt::format(
-                          "{}: expected {}{}, got {}", place_in(span, i, seen.size()),
-                          element_text(element, low[i]), upto, element_text(element, seen[i]))}};
+    throw CallFailed{
+        {.kind = FailureKind::wrong_data,
+         .element = span.label.empty() ? std::nullopt : std::optional(i),
+         .detail = fmt::format("{}: expected {}{}, got {}", place_in(span, i, seen.size()),
+                               element_text(element, low[i]), upto,
+                               is_unwritten ? "nothing" : element_text(element, seen[i]))}};
   }
 }
 

@@ -1,0 +1,304 @@
+// Functions across a sub-group or a work-group. The driver chooses the size of a sub-group, so each
+// work-item works out the right answer by a plain loop, and `right` counts those that got it.
+
+// probe: sub-group-functions
+// about: Checks each sub-group function of the core and of each advertised extension, on each type.
+// deep: yes
+// clause: OpenCL C, Sub-Group Functions
+// impact: edge
+// needs: sub_groups
+// after: sub-groups/broadcast
+// options: {latest_c} -DHAS_LONG={int64} -DHAS_DOUBLE={cl_khr_fp64} -DHAS_HALF={cl_khr_fp16}
+// global: 64
+// local: up to 64
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+#if HAS_HALF
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#define IF_0(M, T, LOW, HIGH) atomic_inc(right++);
+#define IF_1(M, T, LOW, HIGH) M(T, LOW, HIGH)
+#define IF_(has) IF_##has
+#define IF(has) IF_(has)
+#define NARROW(M) M(char, CHAR_MIN, CHAR_MAX) M(uchar, 0, UCHAR_MAX) M(short, SHRT_MIN, SHRT_MAX) M(ushort, 0, USHRT_MAX)
+#define WIDE(M) M(int, INT_MIN, INT_MAX) M(uint, 0, UINT_MAX) IF(HAS_LONG)(M, long, LONG_MIN, LONG_MAX) IF(HAS_LONG)(M, ulong, 0, ULONG_MAX)
+#define FLOATS(M) M(float, -INFINITY, INFINITY) IF(HAS_DOUBLE)(M, double, -INFINITY, INFINITY) IF(HAS_HALF)(M, half, -INFINITY, INFINITY)
+#define LANE get_sub_group_local_id()
+#define LANES get_sub_group_size()
+#define AT(T, lane) (T)((lane) == 2 ? 5 : (lane) == 5 ? -3 : (lane) % 3 == 1 ? -1 : 1)
+#define COUNT(is_right) atomic_add(right++, (is_right) ? 1 : 0);
+
+// case: $KIND_$OP$SET
+// for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
+// for: OP START STEP = add 0 want + v | min HIGH v < want ? v : want | max LOW v > want ? v : want
+// for: SET PREFIX TYPES COUNT NAMES NEEDS = - - WIDE(M)FLOATS(M) 7 int,uint,long,ulong,float,double,half yes
+//   | _narrow - NARROW(M) 4 char,uchar,short,ushort cl_khr_subgroup_extended_types
+//   | _intel_short intel_ M(short,SHRT_MIN,SHRT_MAX)M(ushort,0,USHRT_MAX) 2 short,ushort cl_intel_subgroups_short
+//   | _intel_char intel_ M(char,CHAR_MIN,CHAR_MAX)M(uchar,0,UCHAR_MAX) 2 char,uchar cl_intel_subgroups_char
+// needs: $NEEDS
+// inout: int[$COUNT] 0 -> 64
+// names: $NAMES
+__kernel void try_$KIND_$OP$SET(__global int *right) {
+#define M(T, LOW, HIGH) { T want = $START, got = $PREFIXsub_group_$KIND_$OP(AT(T, LANE)); \
+  for (uint l = 0; l < $END; l++) { T v = AT(T, l); want = $STEP; } COUNT(got == want) }
+  $TYPES
+#undef M
+}
+
+// Every fourth lane stays out.
+// case: non_uniform_$KIND_$OP
+// for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
+// for: OP TYPES COUNT START STEP = add FLOATS(M) 11 0 want + v | mul FLOATS(M) 11 1 want * v
+//   | min FLOATS(M) 11 HIGH v < want ? v : want | max FLOATS(M) 11 LOW v > want ? v : want
+//   | and - 8 -1 want & v | or - 8 0 ~(~want & ~v) | xor - 8 0 want ^ v
+// needs: cl_khr_subgroup_non_uniform_arithmetic
+// inout: int[$COUNT] 0 -> 64
+// names: char uchar short ushort int uint long ulong float double half
+__kernel void try_non_uniform_$KIND_$OP(__global int *right) {
+#define M(T, LOW, HIGH) { T want = $START, got = want; if (LANE % 4) { got = sub_group_non_uniform_$KIND_$OP(AT(T, LANE)); \
+  for (uint l = 0; l < $END; l++) { T v = AT(T, l); if (l % 4) want = $STEP; } } COUNT(got == want) }
+  NARROW(M) WIDE(M) $TYPES
+#undef M
+}
+
+// case: clustered_reduce_$OP
+// for: OP TYPES COUNT START STEP = add FLOATS(M) 11 0 want + v | mul FLOATS(M) 11 1 want * v
+//   | min FLOATS(M) 11 HIGH v < want ? v : want | max FLOATS(M) 11 LOW v > want ? v : want
+//   | and - 8 -1 want & v | or - 8 0 ~(~want & ~v) | xor - 8 0 want ^ v
+// needs: cl_khr_subgroup_clustered_reduce
+// inout: int[$COUNT] 0 -> 64
+// names: char uchar short ushort int uint long ulong float double half
+__kernel void try_clustered_$OP(__global int *right) {
+#define M(T, LOW, HIGH) { T want = $START, got = want; if (LANES % 4 == 0) { got = sub_group_clustered_reduce_$OP(AT(T, LANE), 4); \
+  for (uint l = LANE & ~3; l < (LANE & ~3) + 4; l++) { T v = AT(T, l); want = $STEP; } } COUNT(got == want) }
+  NARROW(M) WIDE(M) $TYPES
+#undef M
+}
+
+// A lane that is not there gives an undefined value. `from` wraps round, so one test covers both ends.
+// case: $NAME
+// for: NAME CALL FROM NEEDS = broadcast_narrow broadcast(v,LANES/2) LANES/2 cl_khr_subgroup_extended_types
+//   | non_uniform_broadcast non_uniform_broadcast(v,LANES/2) LANES/2 cl_khr_subgroup_ballot
+//   | broadcast_first broadcast_first(v) 0 cl_khr_subgroup_ballot
+//   | shuffle shuffle(v,LANES-1-LANE) LANES-1-LANE cl_khr_subgroup_shuffle
+//   | shuffle_xor shuffle_xor(v,3) LANE^3 cl_khr_subgroup_shuffle
+//   | shuffle_up shuffle_up(v,1) LANE-1 cl_khr_subgroup_shuffle_relative
+//   | shuffle_down shuffle_down(v,1) LANE+1 cl_khr_subgroup_shuffle_relative
+//   | rotate rotate(v,1) (LANE+1)%get_max_sub_group_size() cl_khr_subgroup_rotate
+//   | clustered_rotate clustered_rotate(v,1,2) LANE^1 cl_khr_subgroup_rotate
+// needs: $NEEDS
+// inout: int[11] 0 -> 64
+// names: char uchar short ushort int uint long ulong float double half
+__kernel void try_$NAME(__global int *right) {
+  uint from = $FROM;
+#define M(T, LOW, HIGH) { T v = (T)-(int)LANE, got = sub_group_$CALL; COUNT(from >= LANES || got == (T)-(int)from) }
+  NARROW(M) WIDE(M) FLOATS(M)
+#undef M
+}
+
+// case: broadcast
+// inout: int[7] 0 -> 64
+// names: int uint long ulong float double half
+__kernel void try_broadcast(__global int *right) {
+#define M(T, LOW, HIGH) COUNT(sub_group_broadcast((T)-(int)LANE, LANES / 2) == (T)-(int)(LANES / 2))
+  WIDE(M) FLOATS(M)
+#undef M
+}
+
+// case: intel_$NAME-$T
+// for: NAME CALL FROM = shuffle shuffle(v,LANES-1-LANE) LANES-1-LANE | shuffle_xor shuffle_xor(v,3) LANE^3
+//   | shuffle_up shuffle_up(v,v,1) LANE-1 | shuffle_down shuffle_down(v,v,1) LANE+1
+// for: T NEEDS = int cl_intel_subgroups | short cl_intel_subgroups_short | char cl_intel_subgroups_char
+// clause: $NEEDS, New OpenCL C Functions
+// needs: $NEEDS
+// inout: int[3] 0 -> 64
+// names: $T u$T $T4
+__kernel void try_intel_$NAME_$T(__global int *right) {
+  uint from = $FROM;
+  { $T v = -(int)LANE, got = intel_sub_group_$CALL; COUNT(from >= LANES || got == -(int)from) }
+  { u$T v = LANE, got = intel_sub_group_$CALL; COUNT(from >= LANES || got == from) }
+  { $T4 v = ($T4)(1, 2, 3, ($T)LANE), got = intel_sub_group_$CALL; COUNT(from >= LANES || (got.y == 2 && got.w == from)) }
+}
+
+// case: intel_broadcast-$T
+// for: T = short char
+// clause: cl_intel_subgroups_$T, New OpenCL C Functions
+// needs: cl_intel_subgroups_$T
+// inout: int 0 -> 64
+__kernel void try_intel_broadcast_$T(__global int *right) {
+  COUNT(intel_sub_group_broadcast(($T)LANE, LANES / 2) == LANES / 2)
+}
+
+// A predicate is any non-zero value, and so is a true result.
+// case: vote
+// title: sub_group_all and sub_group_any
+// inout: int[4] 0 -> 64
+// names: all-true all-false any-true any-false
+__kernel void try_vote(__global int *right) {
+  COUNT(sub_group_all(1 << LANE % 8)) COUNT(!sub_group_all(LANE)) COUNT(sub_group_any(LANE == 0 ? 2 : 0)) COUNT(!sub_group_any(LANE > LANES))
+}
+
+// case: ids
+// title: the sub-group's sizes and ids, and its barrier
+// inout: int[4] 0 -> 64
+// names: sizes ids members sub_group_barrier
+__kernel void try_ids(__global int *right) {
+  __local uint members[64], marks[64 * 64];
+  uint group = get_sub_group_id() % 64, lane = LANE % 64;
+  members[get_local_id(0)] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  atomic_inc(members + group);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  COUNT(LANES <= get_max_sub_group_size() && get_num_sub_groups() * get_max_sub_group_size() >= get_local_size(0))
+  COUNT(LANE < LANES && get_sub_group_id() < get_num_sub_groups()) COUNT(members[group] == LANES)
+  marks[64 * group + lane] = lane + 7;
+  sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+  COUNT(marks[64 * group + (LANES - 1 - lane) % 64] == LANES - 1 - lane + 7)
+}
+
+// case: non_uniform_vote
+// needs: cl_khr_subgroup_non_uniform_vote
+// inout: int[5] 0 -> 64
+// names: elect all any all_equal all_equal-false
+__kernel void try_non_uniform_vote(__global int *right) {
+  int elect = 1, all = 1, any = 1, equal = 1, unequal = 1;
+  if (LANE % 4) {
+    elect = !sub_group_elect() == (LANE != 1), all = sub_group_non_uniform_all(LANE % 4), any = !sub_group_non_uniform_any(LANE % 4 == 0);
+    equal = sub_group_non_uniform_all_equal(LANE % 4 ? 2.5f : 0.0f), unequal = !sub_group_non_uniform_all_equal(LANE) || LANES < 3;
+  }
+  COUNT(elect) COUNT(all) COUNT(any) COUNT(equal) COUNT(unequal)
+}
+
+// Lanes 0 and 1 have the predicates 2 and 1, and all others 0.
+// case: $NAME
+// for: NAME CALL TRUTH = non_uniform_logical_and non_uniform_reduce_logical_and(p) LANES<3
+//   | non_uniform_logical_or non_uniform_scan_exclusive_logical_or(p) LANE>0
+//   | non_uniform_logical_xor non_uniform_scan_inclusive_logical_xor(p) LANE==0
+// needs: cl_khr_subgroup_non_uniform_arithmetic
+// inout: int 0 -> 64
+__kernel void try_$NAME(__global int *right) {
+  int p = LANE < 2 ? 2 - LANE : 0;
+  COUNT(!sub_group_$CALL == !($TRUTH))
+}
+
+// case: clustered_logical_$OP
+// for: OP TRUTH = and LANE<2 | or LANE<2 | xor 0
+// needs: cl_khr_subgroup_clustered_reduce
+// inout: int 0 -> 64
+__kernel void try_clustered_logical_$OP(__global int *right) {
+  COUNT(LANES % 2 || !sub_group_clustered_reduce_logical_$OP(LANE < 2 ? 2 - LANE : 0, 2) == !($TRUTH))
+}
+
+// ODD has a bit for each odd lane, and BITS is the first 64 bits of a mask.
+// case: $NAME
+// for: NAME CHECK = ballot BITS(sub_group_ballot(LANE & 1 ? 6 : 0)) == (0xaaaaaaaaaaaaaaaaUL & UNDER(LANES))
+//   | inverse_ballot !sub_group_inverse_ballot(ODD) == !(LANE & 1)
+//   | ballot_bit_extract !sub_group_ballot_bit_extract(ODD, LANES - 1) == !((LANES - 1) & 1)
+//   | ballot_bit_count sub_group_ballot_bit_count(ODD) == get_max_sub_group_size() / 2
+//   | ballot_inclusive_scan sub_group_ballot_inclusive_scan(ODD) == (LANE + 1) / 2
+//   | ballot_exclusive_scan sub_group_ballot_exclusive_scan(ODD) == LANE / 2
+//   | ballot_find_lsb LANES < 2 ? 1 : sub_group_ballot_find_lsb(ODD) == 1
+//   | ballot_find_msb LANES < 2 ? 1 : sub_group_ballot_find_msb(ODD) == get_max_sub_group_size() / 2 * 2 - 1
+//   | eq_mask BITS(get_sub_group_eq_mask()) == 1UL << LANE
+//   | lt_mask BITS(get_sub_group_lt_mask()) == UNDER(LANE)
+//   | le_mask BITS(get_sub_group_le_mask()) == UNDER(LANE + 1)
+//   | ge_mask BITS(get_sub_group_ge_mask()) == (UNDER(get_max_sub_group_size()) & ~UNDER(LANE))
+//   | gt_mask BITS(get_sub_group_gt_mask()) == (UNDER(get_max_sub_group_size()) & ~UNDER(LANE + 1))
+// needs: cl_khr_subgroup_ballot and int64
+// inout: int 0 -> 64
+#define ODD (uint4)0xaaaaaaaa
+#define BITS(mask) as_ulong2(mask).x
+#define UNDER(n) ((n) >= 64 ? ~0UL : (1UL << (n)) - 1)
+__kernel void try_$NAME(__global int *right) { COUNT($CHECK) }
+
+// A block must start at a multiple of 16 bytes, and needs a whole sub-group.
+// probe: sub-group-blocks
+// about: With Intel's sub-group extensions: reads and writes a block of each element size.
+// deep: yes
+// impact: edge
+// after: sub-groups/broadcast
+
+// case: $T
+// for: T SUFFIX NEEDS = uint - cl_intel_subgroups | ushort _us cl_intel_subgroups_short | uchar _uc cl_intel_subgroups_char
+//   | ulong _ul cl_intel_subgroups_long
+// clause: $NEEDS, Sub-Group Read and Write Functions
+// needs: $NEEDS
+// options: {latest_c}
+// global: 64
+// local: 64
+// in: $T[256] from 0
+// out: $T[256] from 0
+__kernel void block_$T(__global const $T *in, __global $T *out) {
+  uint lanes = get_max_sub_group_size(), start = 2 * lanes * get_sub_group_id(), at = start + get_sub_group_local_id();
+  if (lanes % 8 != 0 || 64 % lanes != 0) {
+    for (uint i = get_local_id(0); i < 256; i += 64) out[i] = in[i];
+    return;
+  }
+  $T2 pair = intel_sub_group_block_read$SUFFIX2(in + start);
+  out[at] = pair.x, out[at + lanes] = pair.y;
+  intel_sub_group_block_write$SUFFIX2(out + 128 + start, ($T2)(in[128 + at], in[128 + at + lanes]));
+}
+
+// probe: work-group-functions
+// about: Checks each work-group reduction, scan, broadcast and vote, on each type.
+// deep: yes
+// clause: OpenCL C, Work-group Collective Functions
+// impact: edge
+// needs: latest_c_version == 200 or __opencl_c_work_group_collective_functions
+// options: {latest_c}
+// global: 48
+// local: 24
+#define OF_ITEM(T, item) (T)((item) == 2 ? 5 : (item) == 5 ? -3 : (item) % 3 == 1 ? -1 : 1)
+#define FOLD(T, function, start, step, end) { T want = start, got = function(OF_ITEM(T, me)); \
+  for (uint l = 0; l < end; l++) { T v = OF_ITEM(T, l); want = step; } atomic_add(right++, got == want); }
+
+// case: $OP-$T
+// for: T LOW HIGH NEEDS = int INT_MIN INT_MAX yes | uint 0 UINT_MAX yes | long LONG_MIN LONG_MAX int64 | ulong 0 ULONG_MAX int64
+//   | float -INFINITY INFINITY yes | double -INFINITY INFINITY cl_khr_fp64
+// for: OP START STEP = add 0 want + v | min $HIGH v < want ? v : want | max $LOW v > want ? v : want
+// needs: $NEEDS
+// inout: int[3] 0 -> 48
+// names: reduce scan_inclusive scan_exclusive
+__kernel void group_$OP_$T(__global int *right) {
+  uint me = get_local_id(0);
+  FOLD($T, work_group_reduce_$OP, $START, $STEP, 24)
+  FOLD($T, work_group_scan_inclusive_$OP, $START, $STEP, me + 1)
+  FOLD($T, work_group_scan_exclusive_$OP, $START, $STEP, me)
+}
+
+// case: $OP-uniform-arithmetic
+// for: OP START STEP = mul 1 want * v | and -1 want & v | or 0 ~(~want & ~v) | xor 0 want ^ v
+// needs: cl_khr_work_group_uniform_arithmetic
+// inout: int[3] 0 -> 48
+// names: reduce scan_inclusive scan_exclusive
+__kernel void group_$OP(__global int *right) {
+  uint me = get_local_id(0);
+  FOLD(int, work_group_reduce_$OP, $START, $STEP, 24)
+  FOLD(int, work_group_scan_inclusive_$OP, $START, $STEP, me + 1)
+  FOLD(int, work_group_scan_exclusive_$OP, $START, $STEP, me)
+}
+
+// case: work_group_$NAME
+// for: NAME TRUE FALSE = all me+1 me | any me==7?4:0 me>24
+// workaround: For work_group_all and work_group_any, pass `predicate != 0`.
+// inout: int[3] 0 -> 48
+// names: of-1-and-0 of-other-values false
+__kernel void group_$NAME(__global int *right) {
+  int me = get_local_id(0);
+  atomic_add(right, work_group_$NAME(($TRUE) != 0) != 0);
+  atomic_add(right + 1, work_group_$NAME($TRUE) != 0);
+  atomic_add(right + 2, work_group_$NAME($FALSE) == 0);
+}
+
+// case: broadcast-$NAME
+// for: NAME LOCAL WANT FROM = 1d 24 5 5 | 2d 6,4 21 1,2 | 3d 4,3,2 123 3,2,1
+// global: $LOCAL
+// local: $LOCAL
+// inout: int[2] 0 -> 24
+// names: int float
+__kernel void group_broadcast_$NAME(__global int *right) {
+  int me = get_local_id(0) + 10 * get_local_id(1) + 100 * get_local_id(2);
+  atomic_add(right, work_group_broadcast(me, $FROM) == $WANT);
+  atomic_add(right + 1, work_group_broadcast((float)me, $FROM) == $WANT);
+}
