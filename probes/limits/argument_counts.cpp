@@ -4,51 +4,34 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 
 #include "limits/limits.h"
 
 namespace clprobe {
 namespace {
 
-// What one argument takes of the parameter size. On AMD's GPUs an image or a sampler is counted
-// with its whole descriptor, where others have a pointer.
-struct ArgumentBytes {
-  std::uint64_t pointer, image, sampler;
-};
-
-ArgumentBytes argument_bytes(const Properties& device) {
-  constexpr std::uint64_t kAmd = 0x1002;
-  const std::uint64_t pointer = pointer_bytes(device);
-  const bool has_descriptors =
-      device_type(device) == DeviceType::gpu && device.number("CL_DEVICE_VENDOR_ID") == kAmd;
-  return {pointer, has_descriptors ? 48 : pointer, has_descriptors ? 32 : pointer};
-}
-
-// The figure is promised only as far as that many arguments of `each` bytes fit beside the kernel's
-// `others`, and within the 128 or 255 arguments that a kernel may have. A CPU, which no launch can
-// harm, is tried as far as they fit alone: most report exactly that many.
-LimitPlan count_plan(const Properties& device, std::uint64_t each,
-                     const std::vector<std::uint64_t>& others) {
+// The figure is promised only as far as that many arguments fit beside the kernel's `others`, and
+// within the 128 or 255 arguments that a kernel may have. An image or a sampler takes as much room
+// as a pointer. A CPU, which no launch can harm, is tried as far as they fit alone: most report
+// exactly that many.
+LimitPlan count_plan(const Properties& device, std::uint64_t others) {
   const std::uint64_t room = device.number("CL_DEVICE_MAX_PARAMETER_SIZE").value_or(256);
-  const std::uint64_t taken = std::accumulate(others.begin(), others.end(), std::uint64_t{0});
-  const std::uint64_t fitting = (room - std::min(room, taken)) / each;
+  const std::uint64_t alone = room / pointer_bytes(device);
+  const std::uint64_t fitting = alone - std::min(alone, others);
   return {.cap = 1024,
-          .other_limit = device_type(device) == DeviceType::cpu ? room / each : fitting,
-          .promised = std::min<std::uint64_t>(fitting, (room == 1024 ? 128 : 255) - others.size()),
+          .other_limit = device_type(device) == DeviceType::cpu ? alone : fitting,
+          .promised = std::min<std::uint64_t>(fitting, (room == 1024 ? 128 : 255) - others),
           .build_each_size = true};
 }
 
 std::optional<LimitPlan> image_count_plan(const Properties& device, std::uint64_t /*reported*/) {
-  const ArgumentBytes bytes = argument_bytes(device);
   if (!has_images(device)) return std::nullopt;
-  return count_plan(device, bytes.image, {bytes.pointer});
+  return count_plan(device, 1);
 }
 
 std::optional<LimitPlan> sampler_count_plan(const Properties& device, std::uint64_t /*reported*/) {
-  const ArgumentBytes bytes = argument_bytes(device);
   if (!has_images(device)) return std::nullopt;
-  return count_plan(device, bytes.sampler, {bytes.pointer, bytes.image});
+  return count_plan(device, 2);
 }
 
 Trial counted(std::string_view file, std::uint64_t count, std::string options = "") {
@@ -121,10 +104,8 @@ LimitProbe constant_args_probe() {
                             "kernel read each.",
                    .query = "CL_DEVICE_MAX_CONSTANT_ARGS",
                    .unit = "arguments"},
-          .plan =
-              [](const Properties& device, std::uint64_t /*reported*/) {
-                return count_plan(device, pointer_bytes(device), {pointer_bytes(device)});
-              },
+          .plan = [](const Properties& device,
+                     std::uint64_t /*reported*/) { return count_plan(device, 1); },
           .trial = constant_args_trial};
 }
 

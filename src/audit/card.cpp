@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "drivers/identity.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -25,10 +26,8 @@ bool uses_host_memory(const Properties& device) {
 
 bool may_be_same_card(const Properties& a, const Properties& b) {
   if (!needs_caution(a) || !needs_caution(b)) return false;
-  const Value* bus_a = a.find("CL_DEVICE_PCI_BUS_INFO_KHR");
-  const Value* bus_b = b.find("CL_DEVICE_PCI_BUS_INFO_KHR");
-  if (bus_a != nullptr && bus_b != nullptr) return *bus_a == *bus_b;
-  return a.number("CL_DEVICE_VENDOR_ID") == b.number("CL_DEVICE_VENDOR_ID");
+  return share_pci_address(a, b).value_or(a.number("CL_DEVICE_VENDOR_ID") ==
+                                          b.number("CL_DEVICE_VENDOR_ID"));
 }
 
 std::uint64_t memory_budget(const Properties& device, const RunOptions& options,

@@ -96,19 +96,20 @@ Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const Tr
   if (takes_turn) {
     if (!trial.program.empty()) {  // the build needs no turn
       log_step(label + ": building");
-      Outcome built = judge(session_.run({trial.program}), terms);
+      Outcome built = judge(session_.run({trial.program}), terms, 0);
       if (!built.passed()) return built;
     }
     turn.lock();
     if (target_.card.stopped) return card_stopped();
   }
   log_step(label + ": running");
-  Outcome outcome = judge(session_.run(trial), terms);
+  Outcome outcome = judge(session_.run(trial), terms, trial.object_bytes());
   if (is_large(trial) && !outcome.passed()) session_.close();  // before the next gets its turn
   return outcome;
 }
 
-Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms) {
+Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms,
+                    std::uint64_t bytes) {
   const Loss* loss = std::get_if<Loss>(&result);
   Outcome outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(std::move(result));
   const bool upsets_card = outcome.context_lost || (loss != nullptr && loss->on_device);
@@ -117,14 +118,16 @@ Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms)
     outcome.stopped_card = outcome.failure.has_value();
   }
   if (!outcome.failure) return outcome;
-  if (outcome.failure->code == CL_MEM_OBJECT_ALLOCATION_FAILURE) ++memory_refusals_;
+  const bool lacks_memory = is_memory_refusal(*outcome.failure, bytes);
+  if (lacks_memory) ++memory_refusals_;
   if (loss != nullptr && outcome.failure->kind == FailureKind::hang && loss->was_busy &&
       !terms.program_known) {
     return Outcome::not_decided(
         "the driver was still busy, perhaps compiling, when time ran out; --timeout gives it "
         "longer");
   }
-  if (outcome.failure->code == CL_OUT_OF_HOST_MEMORY && (!terms.is_smoke || host_is_short())) {
+  const bool blames_device = terms.is_smoke || (lacks_memory && !target_.timeouts.runs_on_host);
+  if (outcome.failure->code == CL_OUT_OF_HOST_MEMORY && (!blames_device || host_is_short())) {
     return Outcome::not_decided("the host ran out of memory: " + describe(outcome), Stop::machine);
   }
   return outcome;

@@ -69,7 +69,7 @@ class Lane {
 
  private:
   Outcome run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms);
-  Outcome judge(std::variant<Outcome, Loss> result, const TrialTerms& terms);
+  Outcome judge(std::variant<Outcome, Loss> result, const TrialTerms& terms, std::uint64_t bytes);
 
   const Target& target_;
   Spares* spares_;

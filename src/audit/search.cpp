@@ -6,6 +6,7 @@
 #include <set>
 #include <vector>
 
+#include "drivers/shortage.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -173,8 +174,13 @@ class Search {
     return fit(next);
   }
 
+  // What other programs leave of a device's memory has no exact boundary.
   bool ends_meet() const {
-    return fit(bad() - 1) <= good() || (bad() - good()) * 100 <= good() * plan_.percent;
+    const std::uint64_t bytes = bad() * plan_.bytes_each;
+    const bool is_starved =
+        bytes > kMiB && bad() <= figure() && is_memory_refusal(*fresh_failure_, bytes);
+    const std::uint64_t percent = is_starved ? 1 : plan_.percent;
+    return fit(bad() - 1) <= good() || (bad() - good()) * 100 <= good() * percent;
   }
 
   // Runs the smallest failing size again. A failure is reported only once it has repeated.

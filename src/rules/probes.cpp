@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "catalog/findings.h"
+#include "drivers/shortage.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -48,7 +49,8 @@ bool lacked_memory(const LimitResult& limit) {
   if (limit.probe == "allocation" && failure.code == CL_OUT_OF_RESOURCES) return true;
   const bool takes_memory = limit.probe == "allocation" || limit.probe == "total-memory" ||
                             limit.probe == "constant-buffer" || limit.probe.starts_with("image");
-  return takes_memory && failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE;
+  const std::uint64_t bytes_each = limit.unit == "bytes" ? 1 : kWordBytes;
+  return takes_memory && is_memory_refusal(failure, failure.size.value_or(0) * bytes_each);
 }
 
 Finding shortfall(const LimitResult& limit) {
@@ -284,8 +286,10 @@ void judge_constant_buffer(const Device& device, std::vector<Finding>& findings)
           : " and no misreading (Intel's and AMD's GPU drivers give their allocation limit here)");
   const LimitResult* limit = device.limit("constant-buffer");
   const Verdict verdict = limit != nullptr ? limit->verdict : Verdict::inconclusive;
-  const bool held =
-      verdict == Verdict::verified || verdict == Verdict::partial || verdict == Verdict::above;
+  const bool starved = verdict == Verdict::below && limit->failure && !limit->worst_failure &&
+                       lacked_memory(*limit) && limit->failure->size > *size / 8;
+  const bool held = verdict == Verdict::verified || verdict == Verdict::partial ||
+                    verdict == Verdict::above || starved;
   if (held) {
     message += fmt::format("It was seen to hold up to {}.", amount(*limit, limit->works));
   } else if (verdict == Verdict::below || verdict == Verdict::broken) {

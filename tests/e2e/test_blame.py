@@ -111,12 +111,11 @@ def test_a_trial_has_a_deadline_as_a_whole(machine):
     assert limit["verdict"] in ("partial", "inconclusive") and limit["failure"] is None
 
 
-@pytest.mark.parametrize("vendor, images", [(0x1002, 3), (0x10DE, 19)])
-def test_a_gpu_is_not_launched_past_its_parameter_size(machine, vendor, images):
-    figures = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_VENDOR_ID": vendor, "CL_DEVICE_MAX_PARAMETER_SIZE": 160, "CL_DEVICE_MAX_READ_IMAGE_ARGS": 20}
+def test_a_gpu_is_not_launched_past_its_parameter_size(machine):
+    figures = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_MAX_PARAMETER_SIZE": 160, "CL_DEVICE_MAX_READ_IMAGE_ARGS": 20}
     machine.add_liar(device(figures))
     limit, _ = machine.probe("read-images")
-    assert (limit["verdict"], limit["works"], limit["stopped_by"]) == ("partial", images, "other-limit")
+    assert (limit["verdict"], limit["works"], limit["stopped_by"]) == ("partial", 19, "other-limit")
 
 
 def test_the_report_has_active_layers_and_the_variables_set_for_workers(machine):

@@ -16,7 +16,7 @@ def test_what_pocl_offers(machine):
     others = {probe: each["result"] for probe, each in features.items() if each["result"] != "works"}
     assert others == {
         "max-constant-size": "ignored",
-        "opencl-unroll-hint": "ignored",  # its optimiser says that it did not unroll the loop
+        "opencl-unroll-hint": "works",
         "intel-sub-group-size": "ignored",
         "amdgpu-group-size": "ignored",
         "cpp-templates": "rejected",

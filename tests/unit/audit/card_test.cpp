@@ -44,6 +44,20 @@ TEST(DeviceQueues, SeparateCardsRunAtOnceAndAllElseTakesTurns) {
   EXPECT_NE(queues[2].at(0).card, queues[2].at(1).card);
 }
 
+TEST(DeviceQueues, AmdsOwnAddressPairsItsCardsWithAnotherDrivers) {
+  const auto at = [](const char* query, std::uint64_t domain, std::uint64_t bus) {
+    Properties device = card(kGpu, kGiB);
+    device.set(query, std::vector<std::uint64_t>{domain, bus, 0, 0});
+    return device;
+  };
+  const char* amd = "CL_DEVICE_TOPOLOGY_AMD";
+  const char* standard = "CL_DEVICE_PCI_BUS_INFO_KHR";
+  EXPECT_TRUE(may_be_same_card(at(amd, 0, 2), at(standard, 1, 2)));
+  EXPECT_FALSE(may_be_same_card(at(amd, 0, 3), at(standard, 0, 2)));
+  EXPECT_FALSE(may_be_same_card(at(amd, 0, 3), at(amd, 0, 2)));
+  EXPECT_FALSE(may_be_same_card(at(standard, 0, 2), at(standard, 1, 2)));
+}
+
 TEST(WordCheck, SamplesBothEndsAndBothSidesOfEveryPowerOfTwo) {
   const Properties device;
   const std::uint64_t words = 9'000'000'001;

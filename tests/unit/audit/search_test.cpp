@@ -42,6 +42,9 @@ TEST(Search, FindsRandomThresholdsExactlyAndNeverPassesTheFigure) {
     limit.terms.cautious = round % 2 == 0;
     limit.terms.plan.build_each_size = round % 3 == 0;
     limit.threshold = 64 + random() % (figure - 64);
+    limit.tamper = [](std::uint64_t /*size*/, Outcome& outcome) {
+      if (outcome.failure) outcome.failure->code = -61;  // a lack of memory is found only to 1%
+    };
     const LimitResult result = limit.search();
     SCOPED_TRACE(testing::Message() << limit.threshold << " of " << figure);
     ASSERT_EQ(result.verdict, Verdict::below);
