@@ -102,6 +102,20 @@ Usage declared_usage(std::uint64_t bytes) {
   return bytes == 0 ? Usage() : Usage{bytes, Basis::declared, true};
 }
 
+KernelUsage declared_kernel(const Outline& outline, const Answers& answers, const std::string& name,
+                            std::uint64_t pointer_bytes) {
+  KernelUsage kernel{
+      name, declared_usage(declared_bytes(outline, answers, {name}, AddressSpace::local)),
+      declared_usage(declared_bytes(outline, answers, {name}, AddressSpace::private_memory))};
+  const Definition* definition = definition_of(outline, name, answers.taken);
+  if (definition != nullptr && definition->parameters) {
+    set_arguments(kernel,
+                  count_arguments(parameter_types(*definition), pointer_bytes, answers.types),
+                  Basis::declared);
+  }
+  return kernel;
+}
+
 }  // namespace
 
 // After a build in which the driver died creating a kernel, what the other kernels give.
@@ -213,21 +227,42 @@ void Builder::measure(Program program, const std::vector<KernelFacts>& kernels,
   }
 }
 
+Answers Builder::ask(const KernelSource& source, const Program& program,
+                     const Questions& questions) const {
+  const Program inquiry{inquiry_source(source.outline, questions),
+                        without_option(program, "-w").options};
+  return read_answers(compile_(inquiry, "the sizes in " + source.name).build_log, questions);
+}
+
+Needs Builder::words_of(const KernelSource& source, const Program& program,
+                        const std::vector<std::string>& kernels, const Branches& taken) const {
+  // Without the compiler's word on the branches, only what stands outside them is sure.
+  const auto in = [&](const Branches& branches) {
+    return outline_needs(source.outline, kernels, branches.empty() ? Branches{0} : branches);
+  };
+  Needs needs = in(taken);
+  if (!terms_.for_others || needs.extensions.empty() || source.outline.branches.size() == 1)
+    return needs;
+  // A source that tests for an extension does without it on a device that lacks it.
+  const std::vector<std::string> still =
+      in(ask(source, program, {.undefined = macros_of(needs.extensions)}).taken).extensions;
+  std::erase_if(needs.extensions, [&](const std::string& extension) {
+    return std::count(still.begin(), still.end(), extension) == 0;
+  });
+  return needs;
+}
+
 void Builder::read_declarations(const KernelSource& source, const Program& program,
                                 const std::vector<KernelFacts>& kernels, Build& build) const {
   const Outline& outline = source.outline;
-  const auto ask = [&](const Questions& questions) {
-    const Program inquiry{inquiry_source(outline, questions),
-                          without_option(program, "-w").options};
-    return read_answers(compile_(inquiry, "the sizes in " + source.name).build_log, questions);
-  };
   std::vector<std::string> names = kernel_names({build.device});
   const bool is_described = !names.empty() && kernels.front().arguments;
   const Questions questions =
       questions_on(outline, names.empty() ? kernels_in(outline, {}) : names, kernels);
   const bool wants_branches = outline.branches.size() > 1 && (terms_.wants_words || !is_described);
   const bool is_open = wants_branches || !questions.arrays.empty() || !questions.types.empty();
-  const Answers answers = is_open && !outline.text.empty() ? ask(questions) : Answers();
+  const Answers answers =
+      is_open && !outline.text.empty() ? ask(source, program, questions) : Answers();
   if (names.empty()) names = kernels_in(outline, answers.taken);
 
   const std::uint64_t pointer_bytes = device_.number("CL_DEVICE_ADDRESS_BITS") == 32U ? 4 : 8;
@@ -237,21 +272,13 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
                   count_arguments(*kernels[i].arguments, pointer_bytes, answers.types),
                   Basis::reported);
   }
-  for (const std::string& name : names) {
-    KernelUsage& declared = build.declared.emplace_back(KernelUsage{
-        name, declared_usage(declared_bytes(outline, answers, {name}, AddressSpace::local)),
-        declared_usage(declared_bytes(outline, answers, {name}, AddressSpace::private_memory))});
-    const Definition* definition = definition_of(outline, name, answers.taken);
-    if (definition == nullptr || !definition->parameters) continue;
-    set_arguments(declared,
-                  count_arguments(parameter_types(*definition), pointer_bytes, answers.types),
-                  Basis::declared);
-  }
+  for (const std::string& name : names)
+    build.declared.push_back(declared_kernel(outline, answers, name, pointer_bytes));
   for (auto* list : {&build.device.kernels, &build.declared}) {
     for (KernelUsage& kernel : *list) {
-      // A compiler may merge those that are alike.
-      if (const std::size_t more = declared_samplers(outline, kernel.name, answers.taken))
-        kernel.samplers = declared_usage(kernel.samplers.value.value_or(0) + more);
+      const std::size_t more = declared_samplers(outline, kernel.name, answers.taken);
+      if (more > 0 && kernel.samplers.value)  // an estimate, since a compiler may merge them
+        kernel.samplers = declared_usage(*kernel.samplers.value + more);
     }
   }
   if (!defines_all(outline, names)) {
@@ -259,18 +286,7 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
   }
   if (const auto bytes = declared_bytes(outline, answers, names, AddressSpace::constant))
     build.device.constant_bytes = {bytes, Basis::declared};
-
-  if (!terms_.wants_words) return;
-  // Without the compiler's word on the branches, only what stands outside them is sure.
-  const auto sure = [](const Branches& taken) { return taken.empty() ? Branches{0} : taken; };
-  build.program = outline_needs(outline, names, sure(answers.taken));
-  std::vector<std::string>& needed = build.program.extensions;
-  if (!terms_.for_others || needed.empty() || outline.branches.size() == 1) return;
-  const std::vector<std::string> without =
-      outline_needs(outline, names, sure(ask({.undefined = macros_of(needed)}).taken)).extensions;
-  std::erase_if(needed, [&](const std::string& extension) {
-    return std::count(without.begin(), without.end(), extension) == 0;
-  });
+  if (terms_.wants_words) build.program = words_of(source, program, names, answers.taken);
 }
 
 Build Builder::build(const KernelSource& source) {

@@ -10,6 +10,7 @@
 #include "clprobe/needs.h"
 #include "clprobe/outcome.h"
 #include "clprobe/report.h"
+#include "kernel/inquiry.h"
 #include "kernel/source.h"
 
 namespace clprobe {
@@ -49,6 +50,9 @@ class Builder {
                                 DeviceKernels& device) const;
   const DeviceKernels& calibration();
   void measure(Program program, const std::vector<KernelFacts>& kernels, DeviceKernels& device);
+  Answers ask(const KernelSource& source, const Program& program, const Questions& questions) const;
+  Needs words_of(const KernelSource& source, const Program& program,
+                 const std::vector<std::string>& kernels, const Branches& taken) const;
   void read_declarations(const KernelSource& source, const Program& program,
                          const std::vector<KernelFacts>& kernels, Build& build) const;
 

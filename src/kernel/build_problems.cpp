@@ -50,6 +50,14 @@ LikelyCause cause_in(const Needs& needs, const Need& need, const KnownDevice& kn
       advice};
 }
 
+// Whether it is large, and the device promises nothing that covers it.
+bool is_suspect(const Need& need, const Ceiling& ceiling) {
+  if (need.resource == Resource::private_memory) return need.amount > kLargePrivateBytes;
+  const ResourceInfo& info = info_of(need.resource);
+  return info.unit == "bytes" && need.amount > info.minimum &&
+         (!ceiling.safe || need.resource == Resource::constant_data);
+}
+
 // What is over the device's limit comes before what is merely large. `kernel` is empty for any.
 LikelyCause likely_cause(const std::vector<Needs>& all, const std::string& kernel,
                          const KnownDevice& known) {
@@ -58,13 +66,9 @@ LikelyCause likely_cause(const std::vector<Needs>& all, const std::string& kerne
   for (const Needs& needs : all) {
     if (!kernel.empty() && needs.subject != kernel) continue;
     for (const Need& need : needs.amounts) {
-      if (need.amount > ceiling_of(need.resource, known).safe.value_or(need.amount))
-        return cause_in(needs, need, known);
-      const bool is_large =
-          (need.resource == Resource::private_memory && need.amount > kLargePrivateBytes) ||
-          (need.resource == Resource::constant_data &&
-           need.amount > info_of(need.resource).minimum);
-      if (!is_large || need.amount <= largest) continue;
+      const Ceiling ceiling = ceiling_of(need.resource, known);
+      if (need.amount > ceiling.safe.value_or(need.amount)) return cause_in(needs, need, known);
+      if (!is_suspect(need, ceiling) || need.amount <= largest) continue;
       largest = need.amount;
       found = cause_in(needs, need, known);
     }

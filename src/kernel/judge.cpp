@@ -155,8 +155,8 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
   }
   if (queries.empty()) return {};
   return {kernel_finding("unknown-limit", "", Severity::warning,
-                         fmt::format("The listing does not give {}, which the kernels depend on.",
-                                     join({queries.begin(), queries.end()}, " or ")),
+                         fmt::format("The kernels depend on what the listing does not give: {}.",
+                                     join({queries.begin(), queries.end()}, ", ")),
                          {known.device->id})};
 }
 
@@ -233,10 +233,13 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
       best->program.extensions.push_back(lacking);
     }
   }
-  const std::vector<Needs> needs = needs_on(best->program, estimated.kernels);
   for (const KnownDevice& known : others) {
     DeviceKernels device = estimated;
     device.id = known.device->id;
+    if (known.device->properties.number("CL_DEVICE_ADDRESS_BITS") == 32U) {
+      for (KernelUsage& kernel : device.kernels) kernel.parameter_bytes.certain = false;
+    }
+    const std::vector<Needs> needs = needs_on(best->program, device.kernels);
     if (!source.program.spirv.empty() && loads_spirv(known.device->properties) == false)
       device = {.id = device.id, .build = BuildStatus::failed, .file = source.name};
     if (device.build != BuildStatus::estimated) judge.add(build_problems(device, {}, {}, known));

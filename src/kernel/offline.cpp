@@ -199,6 +199,10 @@ Outcome OfflineCompiler::compile(const Program& program, const std::string& labe
       if (!outcome.kernels.empty()) break;
       std::string made = read_bytes(file.path().string());
       std::erase(made, '\r');
+      if (const std::string missing = is_amd() ? undefined_function(made) : ""; !missing.empty()) {
+        outcome.failure = {.call = "linking", .detail = missing + " is not defined"};
+        break;
+      }
       outcome.kernels = is_amd() ? amd_kernels(made) : intel_kernels(made, run.output);
     }
     return outcome;

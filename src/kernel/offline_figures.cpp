@@ -103,6 +103,20 @@ std::vector<KernelFacts> amd_kernels(const std::string& assembly) {
   return kernels;
 }
 
+std::string undefined_function(const std::string& assembly) {
+  constexpr std::string_view kHidden = "\t.hidden\t";
+  for (std::size_t at = assembly.find(kHidden); at != std::string::npos;
+       at = assembly.find(kHidden, at)) {
+    at += kHidden.size();
+    std::string name = assembly.substr(at, assembly.find_first_of(" \t\n", at) - at);
+    if (assembly.find(" " + name + "@rel32") != std::string::npos &&
+        assembly.find("\n" + name + ":") == std::string::npos) {
+      return name;
+    }
+  }
+  return "";
+}
+
 std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log) {
   std::vector<YamlKernel> arguments = kernels_under(binary, "kernels_misc_info");
   std::vector<KernelFacts> kernels;

@@ -13,6 +13,10 @@ namespace clprobe {
 // From clang's assembly for an AMD GPU.
 std::vector<KernelFacts> amd_kernels(const std::string& assembly);
 
+// A function that the assembly calls and does not have, which a driver would fail to link. Empty
+// for none.
+std::string undefined_function(const std::string& assembly);
+
 // From the .ze_info of ocloc's binary, and from its log, which alone tells of spills.
 std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log);
 

@@ -42,8 +42,8 @@ doc::Table usage_table(const std::vector<KernelOnDevice>& rows) {
   for (const auto& [device, kernel] : rows) {
     const Ceilings& limits = device->limits;
     // A driver may give a kernel that requires its group more than the device's figure.
-    const bool is_wider =
-        !kernel.required_group.empty() && kernel.largest_group > limits.group.safe;
+    const bool is_wider = !kernel.required_group.empty() &&
+                          (!kernel.largest_group || kernel.largest_group > limits.group.safe);
     table.rows.push_back(
         {device->id, usage_cell(kernel.local_bytes, limits.local_bytes, byte_figure),
          usage_cell(kernel.private_bytes, limits.private_bytes, byte_figure),
