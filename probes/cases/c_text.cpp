@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <map>
 #include <mutex>
 #include <set>
 #include <unordered_map>
-#include <unordered_set>
 
 namespace clprobe {
 namespace {
@@ -36,18 +36,60 @@ struct Definition {
   std::set<std::string> words;
 };
 
-// Every case asks for the same helpers, and every command reads every case.
-const Definition& parsed_definition(std::string_view text) {
-  static std::unordered_map<std::string, Definition> known;
-  static std::mutex lock;
-  const std::scoped_lock held(lock);
-  const auto [entry, is_new] = known.try_emplace(std::string(text));
-  if (is_new) {
-    const std::vector<std::string> tokens = c_tokens(text);
-    entry->second = {declared_names(tokens), {tokens.begin(), tokens.end()}};
+// Every command reads every case, and all cases ask for the same helpers, so what is worked out
+// here is kept.
+class Definitions {
+ public:
+  explicit Definitions(std::string_view text) {
+    while (!text.empty()) {
+      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
+      text.remove_prefix(line.size());
+      if (line.starts_with("static") || line.starts_with("typedef") || line.starts_with("#define"))
+        texts_.emplace_back();
+      if (!texts_.empty() && line != "\n" && !line.starts_with("//")) texts_.back() += line;
+    }
+    for (std::size_t i = 0; i < texts_.size(); ++i) {
+      for (const std::string& name : parsed(texts_[i]).names) declaring_.emplace(name, i);
+    }
   }
-  return entry->second;
-}
+
+  std::string needed_by(std::string_view code) {
+    std::string needed;
+    for (const std::size_t index : used_by(c_tokens(code), texts_.size())) needed += texts_[index];
+    return needed;
+  }
+
+ private:
+  static const Definition& parsed(const std::string& text) {
+    static std::unordered_map<std::string, Definition> known;
+    const auto [entry, is_new] = known.try_emplace(text);
+    if (is_new) {
+      const std::vector<std::string> tokens = c_tokens(text);
+      entry->second = {declared_names(tokens), {tokens.begin(), tokens.end()}};
+    }
+    return entry->second;
+  }
+
+  // The definitions before `end` that these words need, directly or not.
+  template <class Words>
+  std::set<std::size_t> used_by(const Words& words, std::size_t end) {
+    std::set<std::size_t> used;
+    for (const std::string& word : words) {
+      const auto [first, last] = declaring_.equal_range(word);
+      for (auto found = first; found != last; ++found) {
+        const std::size_t index = found->second;
+        if (index >= end || !used.insert(index).second) continue;
+        if (!needs_.contains(index)) needs_[index] = used_by(parsed(texts_[index]).words, index);
+        used.insert(needs_[index].begin(), needs_[index].end());
+      }
+    }
+    return used;
+  }
+
+  std::vector<std::string> texts_;
+  std::unordered_multimap<std::string, std::size_t> declaring_;
+  std::map<std::size_t, std::set<std::size_t>> needs_;
+};
 
 }  // namespace
 
@@ -104,27 +146,10 @@ std::optional<Signature> last_function(std::string_view code, std::string_view k
 }
 
 std::string definitions_for(std::string_view code, std::string_view library) {
-  std::vector<std::string> definitions;
-  while (!library.empty()) {
-    const std::string_view line =
-        library.substr(0, std::min(library.find('\n'), library.size() - 1) + 1);
-    library.remove_prefix(line.size());
-    if (line.starts_with("static") || line.starts_with("typedef") || line.starts_with("#define"))
-      definitions.emplace_back();
-    if (!definitions.empty() && line != "\n" && !line.starts_with("//")) definitions.back() += line;
-  }
-  const std::vector<std::string> tokens = c_tokens(code);
-  std::unordered_set<std::string_view> used(tokens.begin(), tokens.end());
-  std::string needed;
-  for (; !definitions.empty(); definitions.pop_back()) {
-    const Definition& each = parsed_definition(definitions.back());
-    if (std::ranges::none_of(each.names,
-                             [&](const std::string& name) { return used.contains(name); }))
-      continue;
-    used.insert(each.words.begin(), each.words.end());
-    needed.insert(0, definitions.back());
-  }
-  return needed;
+  static std::mutex lock;
+  static std::unordered_map<std::string, Definitions> known;
+  const std::scoped_lock held(lock);
+  return known.try_emplace(std::string(library), library).first->second.needed_by(code);
 }
 
 }  // namespace clprobe

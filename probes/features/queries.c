@@ -171,11 +171,11 @@ static void ask_program(void) {
 
 static void expect_attribute(const char *name, const char *wanted) { /* spaces do not count */
   cl_program program = its_program();
-  char got[4096] = "", *end = got;
-  use_kernel(program, name), CHECK(ASK(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES));
-  for (const char *letter = answer.as.text; *letter; letter++)
+  char said[1024] = "", got[1024] = "", *end = got;
+  use_kernel(program, name), CHECK(clGetKernelInfo(kernel, CL_KERNEL_ATTRIBUTES, sizeof said - 1, said, NULL));
+  for (const char *letter = said; *letter; letter++)
     if (*letter != ' ') *end++ = *letter;
-  if (!strstr(got, wanted)) WRONG("%s: expected it among CL_KERNEL_ATTRIBUTES, got \"%.100s\"\n", wanted, answer.as.text);
+  if (!strstr(got, wanted)) WRONG("%s: expected it among CL_KERNEL_ATTRIBUTES, got \"%.100s\"\n", wanted, said);
 }
 
 // case: basics

@@ -156,7 +156,8 @@ DeviceChoice device_choice(const Report& report, const Platform& platform, const
 
 // Whether a header for OpenCL 1.2 lacks this call or constant.
 bool is_after_1_2(const std::string& word) {
-  static const std::set<std::string> constants{"CL_MEM_KERNEL_READ_AND_WRITE",
+  static const std::set<std::string> constants{"CL_DEVICE_IMAGE_PITCH_ALIGNMENT",
+                                               "CL_MEM_KERNEL_READ_AND_WRITE",
                                                "CL_PROFILING_COMMAND_COMPLETE"};
   return constants.contains(word) ||
          (word.starts_with("cl") &&

@@ -90,8 +90,8 @@ def device(info=None, faults=(), kernel_info=None, **more):
     """One lying device.
 
     `more`: rewrite={old: new} in kernel source, on_context=cue, timer_divisor, late_end (in
-    nanoseconds), one_context=FILE, a lock that lets one process at a time have a context, and
-    gone_with=FILE, which takes the device away once it exists.
+    nanoseconds), one_context=FILE, a lock that lets one process at a time have a context,
+    missing_function=NAME, of an extension, and gone_with=FILE, which takes the device away once it exists.
     """
     return {"info": _answers(info), "faults": list(faults), "kernel_info": _answers(kernel_info), **more}
 
@@ -155,8 +155,7 @@ class Machine:
 
         `info` holds the platform's answers. `cues`: on_load, on_list, on_devices; and on_rival, for
         when the library `rival` is loaded too. Also rotate=FILE, to list the devices in another order
-        in each process; calls=FILE, to record calls there; behind=LIBRARY, in place of PoCL;
-        missing_function=NAME, an extension's function that does not resolve.
+        in each process; calls=FILE, to record calls there; behind=LIBRARY, in place of PoCL.
         """
         library = self.folder / f"lib{name}.so"
         shutil.copy(BUILD / "tests/liar/libliar.so", library)

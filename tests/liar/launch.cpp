@@ -124,7 +124,8 @@ cl_program CL_API_CALL create_from_module(cl_context context, const void* module
 }
 
 void* CL_API_CALL extension_function(cl_platform_id /*platform*/, const char* name) {
-  if (script().value("missing_function", "") == name) return nullptr;
+  if (opened_handle() != nullptr && opened_device().value("missing_function", "") == name)
+    return nullptr;
   return std::strcmp(name, "clCreateProgramWithILKHR") == 0
              ? reinterpret_cast<void*>(create_from_module)
              : real().calls.clGetExtensionFunctionAddressForPlatform(real().platform, name);

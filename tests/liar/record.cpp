@@ -27,7 +27,7 @@ std::string argument_text(T argument) {
   if constexpr (std::is_integral_v<T>) {
     return " " + std::to_string(argument);
   } else if constexpr (std::is_same_v<T, const char*>) {
-    return " '" + std::string(argument) + "'";
+    return " '" + std::string(argument != nullptr ? argument : "") + "'";
   } else if constexpr (std::is_same_v<T, cl_mem> || std::is_same_v<T, cl_kernel>) {
     return " object" + std::to_string(handles[argument]);
   } else if constexpr (std::is_same_v<T, const cl_image_desc*>) {
