@@ -76,7 +76,7 @@ std::string type_extension_of(const std::string& id) {
 
 // "mad_sat", "fma with cl_khr_fp64" or "loops"; empty if the case is about nothing that is used.
 std::string use_of(const std::string& id, const Words& proven, const Needs& needs) {
-  const std::string extension = type_extension_of(id);
+  std::string extension = type_extension_of(id);
   if (!extension.empty() &&
       std::count(needs.extensions.begin(), needs.extensions.end(), extension) == 0) {
     return "";

@@ -23,9 +23,19 @@ constexpr std::size_t kLogBytesKept = 64 * kKiB;
 constexpr std::size_t kMostFatalKernels = 4;
 
 bool names_a_place(const Outcome& outcome, const KernelSource& source) {
-  const std::vector<Diagnostic> said = read_build_log(outcome.build_log, source);
-  return std::any_of(said.begin(), said.end(),
-                     [](const Diagnostic& one) { return one.severity == Severity::error; });
+  return has_error(read_build_log(outcome.build_log, source));
+}
+
+// Its start, and the errors that so many warnings would hide.
+std::string shortened_log(const std::string& log) {
+  if (log.size() <= kLogBytesKept) return log;
+  const std::size_t cut = std::min(log.rfind('\n', kLogBytesKept), kLogBytesKept);
+  std::string kept = log.substr(0, cut);
+  for (const std::string& line : split(std::string_view(log).substr(cut), "\n")) {
+    if (line.find("error: ") != std::string::npos && kept.size() + line.size() < 2 * kLogBytesKept)
+      kept += "\n" + line;
+  }
+  return kept;
 }
 
 Program without_option(Program program, const std::string& option) {
@@ -151,7 +161,8 @@ Outcome Builder::build_users_program(const KernelSource& source) const {
 // The program with other options, if they make it build. `outcome` is then that build's.
 std::optional<Program> Builder::mended(const KernelSource& source, Outcome& outcome,
                                        DeviceKernels& device) const {
-  const bool is_placed = names_a_place(outcome, source);
+  const std::vector<Diagnostic> said = read_build_log(outcome.build_log, source);
+  const bool is_placed = std::any_of(said.begin(), said.end(), may_fail_build);
   const auto builds = [&](const Program& program, const std::string& how) {
     Outcome retried = compile_(program, source.name + how);
     if (!retried.passed()) return false;
@@ -298,7 +309,7 @@ Build Builder::build(const KernelSource& source) {
     return build;
   }
   Outcome outcome = build_users_program(source);
-  device.log = outcome.build_log.substr(0, kLogBytesKept);
+  device.log = shortened_log(outcome.build_log);
   device.failure = outcome.failure;
   if (!outcome.passed()) device.reason = describe(outcome);
   if (outcome.undecided) return build;

@@ -76,7 +76,7 @@ LikelyCause likely_cause(const std::vector<Needs>& all, const std::string& kerne
   return found;
 }
 
-KernelFinding failed_build(const DeviceKernels& device, const std::vector<Diagnostic>& errors,
+KernelFinding failed_build(const DeviceKernels& device, const std::vector<Diagnostic>& said,
                            const std::vector<Needs>& needs, const KnownDevice& known) {
   const auto error = [&](std::string_view cause, std::string message, const std::string& advice) {
     KernelFinding finding =
@@ -93,14 +93,14 @@ KernelFinding failed_build(const DeviceKernels& device, const std::vector<Diagno
     return error("build", fmt::format("The file builds only with {}.", device.builds_with),
                  "Add that to the build options. Without a -cl-std, drivers compile OpenCL C 1.x.");
   }
-  if (const std::string missing = missing_extension(errors, known.device->properties);
+  if (const std::string missing = missing_extension(said, known.device->properties);
       !missing.empty()) {
     return error(
         "build",
         fmt::format("The file does not build. It needs {}, which the device lacks.", missing),
         kernel_finding("extension", "", Severity::note, "").advice);
   }
-  if (!errors.empty()) return error("build", "The file does not build.", "");
+  if (has_error(said)) return error("build", "The file does not build.", "");
   if (device.failure->code == CL_INVALID_BUILD_OPTIONS)
     return error("options", "The driver refuses the build options.", "");
   const LikelyCause cause = likely_cause(needs, "", known);
@@ -155,8 +155,9 @@ KernelFinding unknown_constant_size(const std::string& device) {
 
 }  // namespace
 
-std::string missing_extension(const std::vector<Diagnostic>& errors, const Properties& device) {
-  for (const Diagnostic& error : errors) {
+std::string missing_extension(const std::vector<Diagnostic>& said, const Properties& device) {
+  for (const Diagnostic& error : said) {
+    if (!may_fail_build(error)) continue;
     for (const std::string& word : split(error.message, " ',;()")) {
       const bool is_named = word.starts_with("cl_") || word.starts_with("__opencl_c_");
       const bool is_quoted = error.message.find("'" + word + "'") != std::string::npos;
@@ -176,7 +177,7 @@ std::vector<KernelFinding> build_problems(const DeviceKernels& device,
                                           const KnownDevice& known) {
   std::vector<KernelFinding> problems;
   if (device.build == BuildStatus::failed) {
-    problems.push_back(failed_build(device, placed_errors(diagnostics, device), needs, known));
+    problems.push_back(failed_build(device, said_by(diagnostics, device), needs, known));
   } else if (device.build == BuildStatus::inconclusive) {
     problems.push_back(kernel_finding("inconclusive", "", Severity::warning,
                                       fmt::format("The file was not checked: {}.", device.reason),

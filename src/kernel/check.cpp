@@ -143,6 +143,7 @@ Report check_kernels(const KernelJob& job) {
   if (is_for_others) {
     select_devices(report, job.run.devices);
     report.gate.reset();
+    report.watch.reset();
     report.remarks.push_back(where_figures_are_from(local));
   } else if (job.others) {
     report.remarks.emplace_back(

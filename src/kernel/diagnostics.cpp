@@ -66,23 +66,38 @@ bool is_drivers_name_for_source(const std::string& file, const KernelSource& sou
          !std::filesystem::exists(path_of(file), absent);
 }
 
-void place_in_source(Diagnostic& diagnostic, const KernelSource& source) {
-  if (diagnostic.file == line_name(source.name)) {
-    diagnostic.file = source.name;
-  } else {
-    if (!source.folder.empty() && diagnostic.file.starts_with(source.folder)) {
-      diagnostic.file.replace(0, source.folder.size(), source.folder_as_named);
-      return;
-    }
-    if (diagnostic.line <= source.lines_before ||
-        !is_drivers_name_for_source(diagnostic.file, source)) {
-      return;
-    }
-    diagnostic.file = source.name;
-    diagnostic.line -= source.lines_before;
+// Does for such a driver what the last #line before the diagnostic would have done.
+void follow_line_directive(Diagnostic& diagnostic, std::string_view text) {
+  constexpr std::string_view kDirective = "#line ";
+  const std::uint64_t wanted = diagnostic.line;
+  for (std::uint64_t line = 1; line < wanted && !text.empty(); ++line) {
+    const std::string_view whole = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    if (!whole.starts_with(kDirective)) continue;
+    const std::vector<std::string> parts = split(whole.substr(kDirective.size()), "\"");
+    const auto next = parts.size() < 2 ? std::nullopt : parse_number(trim(parts[0]));
+    if (!next) continue;
+    diagnostic.file = parts[1];
+    diagnostic.line = *next + (wanted - line - 1);
   }
-  if (diagnostic.line >= 1 && diagnostic.line <= source.lines.size())
-    diagnostic.text = source.lines[diagnostic.line - 1];
+}
+
+void place_in_source(Diagnostic& diagnostic, const KernelSource& source) {
+  const std::string own_name = line_name(source.name);
+  const auto is_in_folder = [&] {
+    return !source.folder.empty() && diagnostic.file.starts_with(source.folder);
+  };
+  if (diagnostic.file != own_name && !is_in_folder() &&
+      is_drivers_name_for_source(diagnostic.file, source)) {
+    follow_line_directive(diagnostic, source.program.source);
+  }
+  if (diagnostic.file == own_name) {
+    diagnostic.file = source.name;
+    if (diagnostic.line >= 1 && diagnostic.line <= source.lines.size())
+      diagnostic.text = source.lines[diagnostic.line - 1];
+  } else if (is_in_folder()) {
+    diagnostic.file.replace(0, source.folder.size(), source.folder_as_named);
+  }
 }
 
 }  // namespace
@@ -120,16 +135,25 @@ std::vector<Diagnostic> shared_diagnostics(const std::vector<DeviceKernels>& dev
   return shared;
 }
 
-std::vector<Diagnostic> placed_errors(const std::vector<Diagnostic>& diagnostics,
-                                      const DeviceKernels& device) {
-  std::vector<Diagnostic> errors;
+bool may_fail_build(const Diagnostic& diagnostic) {
+  return diagnostic.severity == Severity::error ||
+         diagnostic.message.starts_with("implicit declaration of function");
+}
+
+std::vector<Diagnostic> said_by(const std::vector<Diagnostic>& diagnostics,
+                                const DeviceKernels& device) {
+  std::vector<Diagnostic> said;
   for (const Diagnostic& one : diagnostics) {
-    if (one.severity == Severity::error && one.source == device.file &&
-        std::count(one.devices.begin(), one.devices.end(), device.id) > 0) {
-      errors.push_back(one);
-    }
+    if (one.source == device.file &&
+        std::count(one.devices.begin(), one.devices.end(), device.id) > 0)
+      said.push_back(one);
   }
-  return errors;
+  return said;
+}
+
+bool has_error(const std::vector<Diagnostic>& diagnostics) {
+  return std::any_of(diagnostics.begin(), diagnostics.end(),
+                     [](const Diagnostic& one) { return one.severity == Severity::error; });
 }
 
 }  // namespace clprobe

@@ -15,8 +15,13 @@ std::vector<Diagnostic> read_build_log(const std::string& log, const KernelSourc
 std::vector<Diagnostic> shared_diagnostics(const std::vector<DeviceKernels>& devices,
                                            const KernelSource& source);
 
-// The errors that name a place, of the device's build of its file.
-std::vector<Diagnostic> placed_errors(const std::vector<Diagnostic>& diagnostics,
-                                      const DeviceKernels& device);
+// Those of the device's build of its file.
+std::vector<Diagnostic> said_by(const std::vector<Diagnostic>& diagnostics,
+                                const DeviceKernels& device);
+
+bool has_error(const std::vector<Diagnostic>& diagnostics);
+
+// An error, or an unknown function, of which an older Clang only warns before the link fails.
+bool may_fail_build(const Diagnostic& diagnostic);
 
 }  // namespace clprobe

@@ -204,11 +204,11 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
     if (any_built && device.build != BuildStatus::built) continue;
     heard.push_back(device);
     for (KernelUsage& kernel : device.kernels) kernel.failure.reset();
-    const std::vector<Diagnostic> errors = placed_errors(said, device);
-    const std::string missing = missing_extension(errors, builders[i].device->properties);
+    const std::vector<Diagnostic> own = said_by(said, device);
+    const std::string missing = missing_extension(own, builders[i].device->properties);
     if (!missing.empty()) {
       lacking = missing;
-    } else if (any_built || !errors.empty()) {  // the other devices would say the same
+    } else if (any_built || has_error(own)) {  // the other devices would say the same
       judge.add(build_problems(device, said, {}, builders[i]));
     }
   }

@@ -16,7 +16,8 @@ std::vector<KernelFinding> build_problems(const DeviceKernels& device,
                                           const std::vector<Needs>& needs,
                                           const KnownDevice& known);
 
-// The extension that the device lacks and that one of its errors is about; empty for none.
-std::string missing_extension(const std::vector<Diagnostic>& errors, const Properties& device);
+// The extension that the device lacks and that a failed build's diagnostics are about; empty for
+// none.
+std::string missing_extension(const std::vector<Diagnostic>& said, const Properties& device);
 
 }  // namespace clprobe

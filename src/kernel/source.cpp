@@ -63,8 +63,8 @@ std::vector<std::uint32_t> spirv_words(const std::string& bytes, const std::stri
   return words;
 }
 
-bool passes_every_driver(const std::string& folder) {
-  return folder.find_first_of(" \t\n\"'\\") == std::string::npos;
+bool passes_every_driver(const std::filesystem::path& folder) {
+  return folder.generic_string().find_first_of(" \t\n\"'\\") == std::string::npos;
 }
 
 // Some drivers cache a build by the text that they were given, and would overlook a changed header.
@@ -125,19 +125,18 @@ KernelSource load_kernel_source(const std::string& path, const BuildOptions& opt
   if (has_includes && !folder.empty()) search.push_back(folder);
   for (const std::string& other : options.include_folders) search.push_back(path_of(other));
   std::string search_options;
-  bool drivers_can_search = true;
   for (const std::filesystem::path& each : search) {
-    const bool passes = passes_every_driver(each.generic_string());
-    if (passes) search_options += "-I " + each.generic_string() + " ";
-    drivers_can_search = drivers_can_search && (passes || each == folder);
+    if (passes_every_driver(each)) search_options += "-I " + each.generic_string() + " ";
   }
   for (const std::string& other : values_of("-I", options.others)) search.push_back(path_of(other));
 
   const std::string head = definitions_of(options.macros) + first_line(source.name, has_includes);
-  source.lines_before = std::count(head.begin(), head.end(), '\n');
   source.outline =
       outline_of(head + with_headers_in_place(text, source.name, folder, search) + "\n");
   // No quoting gets a folder with a space through every driver's -I.
+  const bool drivers_can_search =
+      std::all_of(options.include_folders.begin(), options.include_folders.end(),
+                  [](const std::string& each) { return passes_every_driver(path_of(each)); });
   source.program.source =
       drivers_can_search ? head + with_full_includes(text, folder) + "\n" : source.outline.text;
   source.program.options = search_options + options.others;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -24,7 +23,6 @@ struct KernelSource {
   Program program;                 // what compilers are given
   std::string folder;              // its full path, as drivers get it, ending in a slash
   std::string folder_as_named;     // the same in the user's words; empty for the working directory
-  std::uint64_t lines_before = 1;  // that the program has before the user's first
   Outline outline;                 // of the text with its headers in place; empty for SPIR-V
 };
 

@@ -85,7 +85,7 @@ std::string quoted_source(const Diagnostic& diagnostic) {
 
 // What a device printed when it failed without naming a place in the source.
 std::string unplaced_words(const KernelCheck& check, const DeviceKernels& device, Detail detail) {
-  if (!device.failure || !placed_errors(check.diagnostics, device).empty()) return "";
+  if (!device.failure || has_error(said_by(check.diagnostics, device))) return "";
   std::vector<std::string> lines =
       split(log_code(device.failure->log.empty() ? device.log : device.failure->log).text, "\n");
   if (detail == Detail::brief && lines.size() > kMostLogLines) {

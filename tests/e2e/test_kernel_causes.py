@@ -34,19 +34,25 @@ def only(result, cause):
 
 
 def test_several_files_with_headers_and_macros(machine):
-    machine.add("pocl", "rusticl")
+    machine.add("oclgrind", "rusticl")  # the first takes no notice of #line
     write(machine, '#pragma once\n#include "deep.h"\ntypedef uint word;\n', "my headers/types.h")
     write(machine, "\n#warning deep\n", "more/deep.h")
     write(machine, '#include "types.h"\n#include <types.h>\n' + PLAIN.replace("1;", "(word)SUM(N, FLAG);"), "a.cl")
-    write(machine, "\n" + PLAIN.replace("1;", "oops;"), "b.cl")
+    write(machine, '#include "types.h"\n' + PLAIN.replace("1;", "oops;"), "b.cl")
     arguments = "a.cl", "b.cl", "-Imy headers", "-I", "more", "-D", "SUM(a, b)=((a) + (b))", "-DN=2", "-DFLAG"
     table = machine.run("kernel", *arguments, "-o", "out.json", status=1).stdout
-    assert "b.cl:2:50: error: use of undeclared identifier 'oops'" in table
+    assert table.count(" error: ") == table.count("b.cl:2:50: error: use of undeclared identifier") == 1
     assert "deep.h:2:2: warning: deep" in table and "1 of 2 failed to build" in table
     result = json.loads((machine.folder / "out.json").read_text())["kernel"]
     assert result["files"] == ["a.cl", "b.cl"]
     assert [(each["file"], each["build"]) for each in result["devices"]] == [("a.cl", "built")] * 2 + [("b.cl", "failed")] * 2
     assert [(each["cause"], each["file"], len(each["devices"])) for each in result["problems"]] == [("build", "b.cl", 2)]
+
+
+def test_an_error_is_not_lost_after_many_warnings(machine):
+    source = "".join(f"#warning {i} {'w' * 200}\n" for i in range(300)) + "#error the last\n"
+    first = check(machine.add("rusticl"), source, status=1)["diagnostics"][0]
+    assert (first["severity"], first["line"]) == ("error", 301)
 
 
 def test_many_kernels_are_summed_up(machine):
