@@ -61,7 +61,7 @@ static cl_mem changed_by_kernel(cl_mem_flags flags, cl_uint *host) {
   for (cl_uint i = 0; i < 64; i++) (host ? host : words)[i] = seed + i;
   cl_mem buffer = clCreateBuffer(context, flags, sizeof words, host, &error);
   CHECK(error), CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
-  if (flags & CL_MEM_COPY_HOST_PTR) memset(host, 0, sizeof words);
+  if (host && flags & CL_MEM_COPY_HOST_PTR) memset(host, 0, sizeof words);
   if (!host) CHECK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL));
   return launch(64), buffer;
 }

@@ -98,6 +98,29 @@ static void check_timestamps(cl_event event, cl_command_type type, cl_event gate
 }
 static void timestamps(void) { each_command(CL_QUEUE_PROFILING_ENABLE, 0, check_timestamps); }
 
+// case: images
+// title: each image command's type and wait list
+// after: image-transfers/fill-2d
+// needs: CL_DEVICE_IMAGE_SUPPORT
+static void check_image(cl_event event, cl_command_type type, cl_event gate) {
+  expect_held_back(event), CHECK(clSetUserEventStatus(gate, CL_COMPLETE)), CHECK(clWaitForEvents(1, &event));
+  EXPECT(cl_command_type, type, clGetEventInfo, event, CL_EVENT_COMMAND_TYPE);
+}
+static void image_commands(void) {
+  const size_t zero[3] = {0}, beside[] = {4, 0, 0}, box[] = {4, 1, 1}, gated = 1;
+  cl_mem buffer = buffer_from(0), image = clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, 8, 1, 0, words, &error);
+  void (*check)(cl_event, cl_command_type, cl_event) = check_image;
+  size_t row;
+  CHECK(error), queue = new_queue(0);
+  COMMAND(CL_COMMAND_WRITE_IMAGE, clEnqueueWriteImage(queue, image, CL_FALSE, zero, box, 0, 0, words, 1, list, &made));
+  COMMAND(CL_COMMAND_READ_IMAGE, clEnqueueReadImage(queue, image, CL_FALSE, zero, box, 0, 0, words, 1, list, &made));
+  COMMAND(CL_COMMAND_COPY_IMAGE, clEnqueueCopyImage(queue, image, image, zero, beside, box, 1, list, &made));
+  COMMAND(CL_COMMAND_FILL_IMAGE, clEnqueueFillImage(queue, image, words, zero, box, 1, list, &made));
+  COMMAND(CL_COMMAND_COPY_IMAGE_TO_BUFFER, clEnqueueCopyImageToBuffer(queue, image, buffer, zero, box, 0, 1, list, &made));
+  COMMAND(CL_COMMAND_COPY_BUFFER_TO_IMAGE, clEnqueueCopyBufferToImage(queue, buffer, image, 0, zero, box, 1, list, &made));
+  COMMAND(CL_COMMAND_MAP_IMAGE, (clEnqueueMapImage(queue, image, CL_FALSE, CL_MAP_READ, zero, box, &row, NULL, 1, list, &made, &error), error));
+}
+
 // case: complete-timestamp
 // title: CL_PROFILING_COMMAND_COMPLETE
 // clause: API, Profiling Operations on Memory Objects and Kernels

@@ -142,6 +142,14 @@ static void by_counts(void) {
   expect_part(parts[0], 1, how), expect_part(parts[1], how[2], how);
 }
 
+// case: by-affinity
+// title: CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN
+// needs: CL_DEVICE_PARTITION_AFFINITY_DOMAIN & CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE
+static void by_affinity(void) {
+  const cl_uint count = partitioned((cl_device_partition_property[]){CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0});
+  for (cl_uint i = 0; i < count; i++) EXPECT(cl_device_id, device, clGetDeviceInfo, parts[i], CL_DEVICE_PARENT_DEVICE), CHECK(clReleaseDevice(parts[i]));
+}
+
 // case: owners
 // title: the device that a context, a queue and a program name
 // clause: API, Contexts: clGetContextInfo

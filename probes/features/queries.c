@@ -21,6 +21,30 @@ static void ask_context(void) {
   EXPECT_LIST(given, sizeof given, clGetContextInfo, made, CL_CONTEXT_PROPERTIES), CHECK(clReleaseContext(made));
 }
 
+// case: context-from-type
+// title: a context made from a type of device
+// clause: API, Contexts: clCreateContextFromType
+static void context_from_type(void) {
+  const cl_context_properties given[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)its_platform(), 0};
+  cl_uint count = 0;
+  cl_device_type type = 0;
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL));
+  type &= ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT, CHECK(clGetDeviceIDs((cl_platform_id)given[1], type, 0, NULL, &count));
+  if (count != 1) SKIP("the context would open other devices too\n");
+  cl_context made = clCreateContextFromType(given, type, NULL, NULL, &error);
+  check_second_context(), EXPECT(cl_device_id, device, clGetContextInfo, made, CL_CONTEXT_DEVICES), CHECK(clReleaseContext(made));
+}
+
+// case: format-list
+// title: a list of image formats with room for one
+// clause: API, Querying List of Supported Image Formats
+// needs: CL_DEVICE_IMAGE_SUPPORT
+static void format_list(void) {
+  cl_image_format listed[1024] = {{0}};
+  CHECK(clGetSupportedImageFormats(context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 1, listed, NULL));
+  if (!listed[0].image_channel_order || listed[1].image_channel_order) FAIL("the list: expected one format, got %s\n", listed[1].image_channel_order ? "more" : "none");
+}
+
 // case: queue
 // title: a queue
 // clause: API, Command-Queues: clGetCommandQueueInfo
@@ -272,9 +296,10 @@ static void no_error_codes(void) {
 // needs: CL_DEVICE_IMAGE_SUPPORT and opencl_version >= 1.2
 static void images_without(void) {
   const cl_image_format format = {CL_RGBA, CL_UNORM_INT8};
+  cl_image_format listed[1024];
   cl_uint count = 0;
   CHECK(clGetSupportedImageFormats(context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 0, NULL, &count));
-  CHECK(clGetSupportedImageFormats(context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 1, &(cl_image_format){0}, NULL));
+  CHECK(clGetSupportedImageFormats(context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D, 1024, listed, NULL));
   EXPECT_OBJECT(clCreateSampler, context, CL_FALSE, CL_ADDRESS_NONE, CL_FILTER_NEAREST, NULL), EXPECT_OBJECT(clCreateImage2D, context, 0, &format, 4, 4, 0, NULL, NULL);
   cl_mem image = clCreateImage(context, 0, &format, &(cl_image_desc){.image_type = CL_MEM_OBJECT_IMAGE2D, 4, 4}, NULL, NULL);
   if (!image) FAIL("clCreateImage: expected an object, got NULL\n");

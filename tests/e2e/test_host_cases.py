@@ -37,7 +37,8 @@ PLANTED = {
         ("buffer-maps/read", at_call("clEnqueueMapBuffer", "hang"), "hung in clEnqueueMapBuffer"),
         ("buffer-flags/use-host-ptr", never_runs("add_five"), "word 0"),
         ("sub-buffers/write", changed("clEnqueueWriteBuffer", 4, to=128, where={3: 0}), "word 32"),
-        ("large-offsets/past-64-kib", changed("clEnqueueFillBuffer", 4, to=300), "the buffer's start"),
+        ("large-offsets/past-64-kib", changed("clEnqueueCopyBuffer", 4, to=100), "the buffer's start"),
+        ("large-fills/past-64-kib", changed("clEnqueueFillBuffer", 4, to=100), "a pattern of 1 bytes"),
         ("events/wait", at_call("clEnqueueReadBuffer", "skip", where={2: 0}), "word 0"),
         ("programs/binary", at_call("clCreateProgramWithBinary", "error", code=-42), "CL_INVALID_BINARY"),
         ("programs/every-kernel", device(faults=[cue("error", at="create-kernel", matching="add_more", code=-48)]), "CL_INVALID_KERNEL"),
@@ -63,11 +64,12 @@ PLANTED = {
         ("lifetimes/retain", at_call("clRetainKernel", "error", code=-48), "clRetainKernel"),
         ("program-sources/strings", changed("clCreateProgramWithSource", 3, where={1: 3}), "CL_BUILD_PROGRAM_FAILURE"),
         ("build-options/options-2-0", device(faults=[cue("error", at="build", matching="-g ", code=-43)]), "-g: expected CL_SUCCESS, got -43"),
+        ("refusals/buffers", at_call("clEnqueueCopyBuffer", "skip"), "expected CL_MEM_COPY_OVERLAP (-8), got 0"),
         ("object-queries/buffer", wrong_answer("clGetMemObjectInfo", "CL_MEM_SIZE"), "CL_MEM_SIZE"),
         ("kernel-info/argument-names", wrong_answer("clGetKernelArgInfo", "CL_KERNEL_ARG_NAME", 2), 'expected "a", got "q"'),
         ("null-arguments/queue-properties", at_call("clCreateCommandQueueWithProperties", "error"), "got NULL"),
         ("svm-commands/fill", changed("clEnqueueSVMMemFill", 2), "a pattern of 128 bytes"),
-        ("extension-functions/cl_khr_command_buffer", device(missing_function="clCommandFillBufferKHR"), "clCommandFillBufferKHR"),
+        ("extension-calls/cl_khr_command_buffer", device(missing_function="clCommandFillBufferKHR"), "clCommandFillBufferKHR"),
     ],
     # What PoCL 3.1 lacks, or fails without help.
     "intel": [
@@ -100,7 +102,7 @@ def test_a_planted_fault_breaks_its_case(machine, driver, name, planted, words):
     if name.startswith("sub-devices") and cases[name]["result"] == "unsupported":
         pytest.skip("a machine with one core has no sub-devices")
     assert cases[name]["result"] == "broken" and words in cases[name]["reason"], cases[name]["reason"]
-    assert len(findings_of(owner, "feature-broken", name.split("/")[0])) == 1
+    assert len(findings_of(owner, subject=name.split("/")[0])) == 1
 
 
 @pytest.mark.parametrize("driver", [with_driver(driver) for driver in PLANTED])

@@ -1,6 +1,6 @@
 // Functions that a later revision of an extension added are left out.
 
-// probe: extension-functions
+// probe: extension-calls
 // about: Looks up the host functions of each advertised extension, and calls the simplest.
 // clause: API, Getting OpenCL API Extension Function Pointers
 // deep: yes
@@ -187,7 +187,7 @@ static void qcom_perf_hint(void) { resolve("clSetPerfHintQCOM"); }
 // needs: cl_khr_suggested_local_work_size
 // source: __kernel void group_size(__global uint *out) { if (get_global_id(0) == 0) *out = get_local_size(0); }
 static void suggested_size(void) {
-  cl_int (CL_API_CALL *suggest)(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *, size_t *);
+  cl_int (CL_API_CALL *suggest)(cl_command_queue, cl_kernel, cl_uint, const size_t *, const size_t *, size_t *) = NULL;
   cl_mem out = buffer_from(0);
   size_t size = 0;
   find(&suggest, "clGetKernelSuggestedLocalWorkSizeKHR"), CHECK(clSetKernelArg(kernel, 0, sizeof out, &out));
@@ -202,9 +202,9 @@ static void suggested_size(void) {
 // needs: cl_intel_unified_shared_memory
 // source: __kernel void add_five(__global uint *words) { words[get_global_id(0)] += 5; }
 static void unified_memory(void) {
-  void *(CL_API_CALL *allocate)(cl_context, cl_device_id, const cl_ulong *, size_t, cl_uint, cl_int *);
-  cl_int (CL_API_CALL *copy)(cl_command_queue, cl_bool, void *, const void *, size_t, cl_uint, const cl_event *, cl_event *);
-  cl_int (CL_API_CALL *pass)(cl_kernel, cl_uint, const void *);
+  void *(CL_API_CALL *allocate)(cl_context, cl_device_id, const cl_ulong *, size_t, cl_uint, cl_int *) = NULL;
+  cl_int (CL_API_CALL *copy)(cl_command_queue, cl_bool, void *, const void *, size_t, cl_uint, const cl_event *, cl_event *) = NULL;
+  cl_int (CL_API_CALL *pass)(cl_kernel, cl_uint, const void *) = NULL;
   cl_ulong abilities = 0;
   CHECK(clGetDeviceInfo(device, 0x4191 /* CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL */, sizeof abilities, &abilities, NULL));
   if (!abilities) SKIP("the device has no such memory\n");
