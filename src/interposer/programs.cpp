@@ -177,7 +177,8 @@ void Recorder::set_argument(cl_kernel handle, cl_uint index, std::size_t size, c
     setting = passed->as_argument;
   subject = {.argument = index + 1, .bytes = setting.bytes};
   if (handle == nullptr || index >= kMostArguments) return;
-  Object& kernel = objects_[handle];
+  Object* known = find(handle);
+  Object& kernel = known != nullptr ? *known : objects_[handle];
   if (!kernel.kernels.empty()) {
     subject.kernel = file_.ref_of(kernel.kernels.front());
     subject.device = kernel.kernels.front()->device;

@@ -35,6 +35,13 @@ constexpr cl_uint kDeviceQueries[] = {CL_DEVICE_NAME,
 
 constexpr std::size_t kLongestLog = std::size_t{64} << 10U;
 
+constexpr auto kPaddedNames = [] {
+  std::array<decltype(layout::Call::name), kFunctionNames.size()> names{};
+  for (std::size_t i = 0; i < names.size(); ++i)
+    std::copy_n(kFunctionNames[i], std::string_view(kFunctionNames[i]).size(), names[i].begin());
+  return names;
+}();
+
 // A signal handler may call exit(), and so OpenCL, on a thread that holds the lock.
 [[gnu::tls_model("initial-exec")]] thread_local bool is_recording = false;
 
@@ -131,7 +138,7 @@ layout::Call* Recorder::enter(Function function) {
       continue;
     }
     call.subject = {};
-    std::strcpy(call.name.data(), kFunctionNames[index]);
+    call.name = kPaddedNames[index];
     return &call;
   }
   return nullptr;
@@ -203,9 +210,18 @@ layout::DeviceEntry* Recorder::device_entry(cl_context context) {
   return first;
 }
 
+std::pair<const void*, Recorder::Object*>& Recorder::recent_slot(const void* handle) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  return recent_[reinterpret_cast<std::uintptr_t>(handle) * kGoldenRatio >> 56U];
+}
+
 Recorder::Object* Recorder::find(const void* handle) {
+  auto& recent = recent_slot(handle);
+  if (recent.first == handle) return recent.second;
   const auto found = objects_.find(handle);
-  return found == objects_.end() ? nullptr : &found->second;
+  if (found == objects_.end()) return nullptr;
+  recent = {handle, &found->second};
+  return recent.second;
 }
 
 Recorder::Object& Recorder::replace(const void* handle) {
@@ -222,6 +238,7 @@ void Recorder::forget(const void* handle) {
   if (object->held > 0) object->device->held -= object->held;
   const void* parent = object->parent;
   objects_.erase(handle);
+  recent_slot(handle) = {};
   if (parent != nullptr) forget(parent);
 }
 

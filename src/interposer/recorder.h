@@ -138,6 +138,7 @@ class Recorder {
   void meet(cl_command_queue queue, cl_kernel handle);
 
   // These need the lock.
+  std::pair<const void*, Object*>& recent_slot(const void* handle);
   Object* find(const void* handle);
   Object& replace(const void* handle);
   void forget(const void* handle);
@@ -155,6 +156,8 @@ class Recorder {
   bool sync_;
   std::array<std::atomic<bool>, kFunctionNames.size()> called_{};
   std::unordered_map<const void*, Object> objects_;
+  std::array<std::pair<const void*, Object*>, 256>
+      recent_{};  // spares a launch the map's divisions
   std::map<cl_device_id, layout::DeviceEntry*> devices_;
   std::map<layout::Ref, cl_device_id> device_handles_;
   std::map<std::array<std::uint32_t, 5>, layout::ImageEntry*> images_;

@@ -148,7 +148,11 @@ doc::Section targets_section(const Watch& watch) {
     std::string text = one.file.empty() ? fmt::format("{} {}", one.id, trim(one.name))
                                         : fmt::format("{} in {}", one.id, one.file);
     text += one.audited ? ", by its audit" : ", by what it reports";
-    if (!one.not_checked.empty()) text += "; not checked: " + join(one.not_checked, ", ");
+    if (!one.not_checked.empty()) {
+      text += "; not checked: " + join(one.not_checked, ", ");
+    } else if (one.fit == Fit::undecided) {
+      text += "; this run may not have shown every need";
+    }
     table.rows.push_back({verdicts.at(static_cast<std::size_t>(one.fit)), text});
   }
   return {"Devices", {std::move(table)}};

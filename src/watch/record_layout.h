@@ -95,7 +95,13 @@ struct Shape {
   Sides global;
   Sides local;  // zeros if it is left to the driver
 
-  bool operator==(const Shape&) const = default;
+  // Faster than the default's calls of memcmp, and every launch comes here.
+  bool operator==(const Shape& other) const {
+    Count difference = dimensions ^ other.dimensions;
+    for (std::size_t i = 0; i < global.size(); ++i)
+      difference |= (global[i] ^ other.global[i]) | (local[i] ^ other.local[i]);
+    return difference == 0;
+  }
 };
 
 struct KernelEntry {

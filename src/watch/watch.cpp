@@ -65,14 +65,17 @@ UsedDevices used_devices(const Recording& recording, Report& report,
   return used;
 }
 
+// A program that failed may not have come to its largest needs.
 void temper_verdicts(Watch& watch, bool complete) {
+  const bool has_failed = !watch.signal.empty() || !watch.stops.empty() ||
+                          (watch.exit_status != 0 && !watch.failed_calls.empty());
   std::set<std::string> suspected;
   for (const WatchedStop& stop : watch.stops) {
     for (const Suspect& suspect : stop.suspects) suspected.insert(suspect.device);
   }
   for (WatchTarget& target : watch.targets) {
     if (suspected.contains(target.id)) target.fit = std::max(target.fit, Fit::may_not_fit);
-    if (target.fit == Fit::fits && !complete) target.fit = Fit::undecided;
+    if (target.fit == Fit::fits && (has_failed || !complete)) target.fit = Fit::undecided;
   }
 }
 

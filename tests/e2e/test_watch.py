@@ -203,6 +203,7 @@ def test_a_kill_leaves_the_unfinished_launches_and_accuses_no_limit(machine, sce
     [stop] = seen["stops"]
     assert [launch["kernel"] for launch in stop["launches"]] == ["count", "blend"]
     assert (seen["signal"], stop["calls"], stop["suspects"]) == ("SIGKILL", [], [])
+    assert [target["fit"] for target in seen["targets"]] == ["undecided"]
     assert "--sync" in done.stderr and "No limit is suspect" in done.stderr
 
 
