@@ -116,9 +116,9 @@ class WatchedCall {
     } else if constexpr (F == clEnqueueTask) {
       recorder_.start_launch(get<0>(), get<1>(), {1, {1}, {1}}, subject());
     } else if constexpr (F == clSetKernelArg) {
-      recorder_.set_argument(get<0>(), get<1>(), get<2>(), get<3>(), subject());
+      recorder_.set_argument(get<0>(), get<1>(), get<2>(), get<3>(), false, subject());
     } else if constexpr (F == clSetKernelArgSVMPointer) {
-      recorder_.set_argument(get<0>(), get<1>(), sizeof(void*), &get<2>(), subject());
+      recorder_.set_argument(get<0>(), get<1>(), sizeof(void*), &get<2>(), true, subject());
     } else if constexpr (kIsAny<F, clCreateBuffer, clSVMAlloc>) {
       recorder_.ask_for_memory(get<0>(), get<2>(), subject());
     } else if constexpr (F == clCreateBufferWithProperties) {

@@ -167,10 +167,11 @@ void Recorder::add_clone(cl_kernel handle, cl_kernel original) {
 }
 
 void Recorder::set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value,
-                            layout::Subject& subject) {
+                            bool is_pointer, layout::Subject& subject) {
   Setting setting{value == nullptr ? layout::Passed::null : layout::Passed::value, size};
   const void* pointer = nullptr;
   if (value != nullptr && size == sizeof pointer) std::memcpy(&pointer, value, size);
+  if (is_pointer && pointer != nullptr) setting = {layout::Passed::pointer};
   const Lock lock(*this);
   const Object* passed = pointer == nullptr ? nullptr : find(pointer);
   if (passed != nullptr && passed->as_argument.passed != layout::Passed::nothing)

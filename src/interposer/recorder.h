@@ -64,7 +64,7 @@ class Recorder {
   void add_kernel(cl_kernel handle, cl_program program);
   void add_clone(cl_kernel handle, cl_kernel original);
   void set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value,
-                    layout::Subject& subject);
+                    bool is_pointer, layout::Subject& subject);
 
   // launches.cpp.
 

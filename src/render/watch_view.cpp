@@ -179,7 +179,7 @@ doc::Section kernels_section(const Watch& watch, Detail detail) {
     std::string constant = need_cell(kernel, Resource::constant_buffer);
     if (const Need* count = kernel.needs.find(Resource::constant_args); count && count->amount > 1)
       constant += fmt::format(" (of {})", count->amount);
-    lacks_spaces = lacks_spaces || is_not_known(kernel, Resource::constant_buffer);
+    lacks_spaces = lacks_spaces || is_not_known(kernel, Resource::constant_args);
     const auto items = [](const LaunchShape& shape) {
       double product = 1;
       for (const std::uint64_t side : shape.global) product *= static_cast<double>(side);

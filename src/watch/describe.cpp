@@ -9,10 +9,12 @@
 #include "audit/lane.h"
 #include "kernel/calibration.h"
 #include "kernel/inquiry.h"
+#include "kernel/language.h"
 #include "kernel/outline.h"
 #include "kernel/usage.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "system/process.h"
 #include "system/progress.h"
 #include "watch/needs.h"
 
@@ -53,11 +55,9 @@ bool has_keyword(std::string_view text, const std::string& keyword) {
 
 // False only if the whole text is known, and lacks it.
 bool may_have_keyword(const RecordedBuild* build, const std::string& keyword) {
-  if (build == nullptr || build->source.empty()) return true;
+  if (build == nullptr || !build->is_whole()) return true;
   const std::string text = build->source + " " + build->options;
-  return has_keyword(text, keyword) || has_keyword(text, "include") ||
-         text.find("#include") != std::string::npos || text.find("-include") != std::string::npos ||
-         text.find("##") != std::string::npos;
+  return has_keyword(text, keyword) || text.find("##") != std::string::npos;
 }
 
 bool lacks_types(const RecordedKernel& kernel) {
@@ -69,58 +69,40 @@ std::optional<std::uint64_t> figure_of(layout::Count count) {
   return count == layout::kUnknown ? std::nullopt : std::optional(count);
 }
 
-// The kernels of one device, by build.
-class KernelDescriber {
+using KernelList = std::vector<RecordedKernel*>;
+
+// Builds in a worker on one device, for as long as the time lasts. After that nothing builds.
+class SecondCompiler {
  public:
-  KernelDescriber(Recording& recording, std::size_t device) {
-    for (RecordedProcess& process : recording.processes) {
-      for (RecordedKernel& kernel : process.kernels) {
-        if (kernel.device != device || kernel.figures.launches == 0) continue;
-        kernels_[kernel.build ? &recording.builds[*kernel.build] : nullptr].push_back(&kernel);
-      }
-    }
-  }
+  explicit SecondCompiler(const Target& target) : lane_(target) {}
 
-  // `lane` is null for a device that no worker can reach.
-  void describe(Lane* lane) {
-    bool wants_check = false;
-    for (const auto& [build, kernels] : kernels_) {
-      if (build != nullptr && !build->source.empty()) {
-        read_declarations(*build, kernels);
-        if (lane != nullptr) ask_compiler(*lane, *build, kernels);
-      }
-      const bool may_have_arrays = may_have_keyword(build, "local");
-      for (RecordedKernel* kernel : kernels) {
-        if (!may_have_arrays) kernel->local_bytes = {0, Basis::reported};
-        wants_check =
-            wants_check || may_have_arrays || figure_of(kernel->figures.private_bytes) >= kKiB;
-      }
-    }
-    if (lane == nullptr) return;
-    if (wants_check) check_figures(*lane);
-    for (const auto& [build, kernels] : kernels_) {
-      if (build != nullptr) size_arrays(*lane, *build, kernels);
-    }
-  }
+  bool ran_out_of_time() const { return ran_out_; }
 
- private:
-  static Outcome compile(Lane& lane, Program program, const std::string& label) {
-    const ProgressLine progress(1);
-    progress.show("building " + label);
-    return lane.run({.program = std::move(program), .describe_kernels = true}, label,
-                    {.may_be_rejected = true});
+  void check_figures(const KernelList& kernels) {
+    const std::vector<KernelFacts> known =
+        compile({calibration_source()}, "kernels of known size").kernels;
+    const DeviceKernels trust{.local_query = local_query_trust(known),
+                              .private_query = private_query_trust(known)};
+    for (RecordedKernel* kernel : kernels) {
+      const KernelUsage usage =
+          own_usage(trust,
+                    {.local_bytes = figure_of(kernel->figures.local_bytes),
+                     .private_bytes = figure_of(kernel->figures.private_bytes)},
+                    std::nullopt);
+      if (!kernel->local_bytes.value) kernel->local_bytes = usage.local_bytes;
+      kernel->private_bytes = usage.private_bytes;
+    }
   }
 
   // The program's own build is never changed, so the option that makes a driver tell goes to ours.
-  static void ask_compiler(Lane& lane, const RecordedBuild& build,
-                           const std::vector<RecordedKernel*>& kernels) {
-    if (opencl_version(lane.target().device.properties) < Version{1, 2} ||
+  void ask_for_types(const RecordedBuild& build, const KernelList& kernels) {
+    if (opencl_version(lane_.target().device.properties) < Version{1, 2} ||
         std::none_of(kernels.begin(), kernels.end(), [](auto* one) { return lacks_types(*one); })) {
       return;
     }
     const Program program{build.source, std::string(trim(build.options + " -cl-kernel-arg-info"))};
     for (const KernelFacts& facts :
-         compile(lane, program, kernels[0]->name + "'s source again").kernels) {
+         compile(program, kernels[0]->name + "'s source again").kernels) {
       for (RecordedKernel* kernel : kernels) {
         if (kernel->name != facts.name || !facts.arguments ||
             facts.arguments->size() != kernel->arguments.size()) {
@@ -132,27 +114,9 @@ class KernelDescriber {
     }
   }
 
-  void check_figures(Lane& lane) {
-    const std::vector<KernelFacts> known =
-        compile(lane, {calibration_source()}, "kernels of known size").kernels;
-    const DeviceKernels trust{.local_query = local_query_trust(known),
-                              .private_query = private_query_trust(known)};
-    for (const auto& [build, kernels] : kernels_) {
-      for (RecordedKernel* kernel : kernels) {
-        const KernelUsage usage =
-            own_usage(trust,
-                      {.local_bytes = figure_of(kernel->figures.local_bytes),
-                       .private_bytes = figure_of(kernel->figures.private_bytes)},
-                      std::nullopt);
-        if (!kernel->local_bytes.value) kernel->local_bytes = usage.local_bytes;
-        kernel->private_bytes = usage.private_bytes;
-      }
-    }
-  }
-
-  // No query gives a program's tables, and some drivers' figures for a kernel are of no use.
-  static void size_arrays(Lane& lane, RecordedBuild& build,
-                          const std::vector<RecordedKernel*>& kernels) {
+  // No query gives a program's tables or the extensions under its #ifs, and some drivers' figures
+  // for a kernel's arrays are of no use.
+  void ask_of_source(RecordedBuild& build, const KernelList& kernels) {
     const Outline outline = outline_of(build.source);
     std::vector<std::string> names;
     names.reserve(kernels.size());
@@ -162,12 +126,32 @@ class KernelDescriber {
     for (std::size_t i = 0; i < outline.arrays.size(); ++i) {
       if (reached.contains(outline.arrays[i].owner)) questions.arrays.push_back(i);
     }
-    if (questions.arrays.empty()) return;
-    const Program inquiry{inquiry_source(outline, questions),
-                          std::string(trim(replace_all(" " + build.options + " ", " -w ", " ")))};
-    const Answers answers = read_answers(
-        compile(lane, inquiry, "the sizes in " + names[0] + "'s source").build_log, questions);
-    build.table_bytes = declared_bytes(outline, answers, names, AddressSpace::constant);
+    const auto needs_in = [&](const Branches& taken) {
+      return outline_needs(outline, names, taken.empty() ? Branches{0} : taken);
+    };
+    const std::vector<std::string> possible = outline_needs(outline, names, {}).extensions;
+    const bool depends_on_branches = possible != needs_in({}).extensions;
+    if (questions.arrays.empty() && !depends_on_branches) return;
+
+    const auto ask = [&](const Questions& asked) {
+      const Program inquiry{inquiry_source(outline, asked),
+                            std::string(trim(replace_all(" " + build.options + " ", " -w ", " ")))};
+      return read_answers(compile(inquiry, "the sizes in " + names[0] + "'s source").build_log,
+                          asked);
+    };
+    const Answers answers = ask(questions);
+    Needs& needs = build.needs.emplace(needs_in(answers.taken));
+    // An extension that the source tests for is one that it can do without.
+    if (depends_on_branches && !needs.extensions.empty()) {
+      const std::vector<std::string> without =
+          needs_in(ask({.undefined = macros_of(needs.extensions)}).taken).extensions;
+      std::erase_if(needs.extensions, [&](const std::string& name) {
+        return std::count(without.begin(), without.end(), name) == 0;
+      });
+    }
+    needs.language = language_of(build.options);
+    needs.add(
+        {Resource::constant_data, declared_bytes(outline, answers, names, AddressSpace::constant)});
     for (RecordedKernel* kernel : kernels) {
       const auto fill = [&](Usage& usage, AddressSpace space) {
         const std::uint64_t bytes = declared_bytes(outline, answers, {kernel->name}, space);
@@ -178,8 +162,50 @@ class KernelDescriber {
     }
   }
 
-  std::map<RecordedBuild*, std::vector<RecordedKernel*>> kernels_;
+ private:
+  Outcome compile(Program program, const std::string& label) {
+    ran_out_ = seconds_since(start_) > kTimeoutsInAll * lane_.target().options.timeout;
+    if (ran_out_) return {};
+    const ProgressLine progress(1);
+    progress.show("building " + label);
+    return lane_.run({.program = std::move(program), .describe_kernels = true}, label,
+                     {.may_be_rejected = true});
+  }
+
+  // A tuner has hundreds of programs. This many times --timeout go to them all.
+  static constexpr double kTimeoutsInAll = 6;
+
+  Lane lane_;
+  Clock::time_point start_ = Clock::now();
+  bool ran_out_ = false;
 };
+
+// Those that were launched on the device. `compiler` is null if no worker can reach it.
+void describe_on_device(Recording& recording, std::size_t device, SecondCompiler* compiler) {
+  KernelList all;
+  std::map<RecordedBuild*, KernelList> by_source;
+  std::map<const RecordedBuild*, bool> may_have_arrays;
+  bool wants_check = false;
+  for (RecordedProcess& process : recording.processes) {
+    for (RecordedKernel& kernel : process.kernels) {
+      if (kernel.device != device || kernel.figures.launches == 0) continue;
+      RecordedBuild* build = kernel.build ? &recording.builds[*kernel.build] : nullptr;
+      all.push_back(&kernel);
+      if (build != nullptr && !build->source.empty()) by_source[build].push_back(&kernel);
+      if (!may_have_arrays.contains(build))
+        may_have_arrays[build] = may_have_keyword(build, "local");
+      if (!may_have_arrays[build]) kernel.local_bytes = {0, Basis::reported};
+      // A new context can take a second, so it is spared where no figure can matter.
+      wants_check =
+          wants_check || may_have_arrays[build] || figure_of(kernel.figures.private_bytes) >= kKiB;
+    }
+  }
+  for (const auto& [build, kernels] : by_source) read_declarations(*build, kernels);
+  if (compiler == nullptr) return;
+  if (wants_check) compiler->check_figures(all);
+  for (const auto& [build, kernels] : by_source) compiler->ask_for_types(*build, kernels);
+  for (const auto& [build, kernels] : by_source) compiler->ask_of_source(*build, kernels);
+}
 
 // Null unless there is just one, with as many parameters, and no other under an #if.
 const std::vector<Parameter>* parameters_of(const Outline& outline, const RecordedKernel& kernel) {
@@ -231,26 +257,29 @@ void read_declarations(const RecordedBuild& build, const std::vector<RecordedKer
       if (declared != nullptr && argument.type.empty() && !is_redefined)
         argument.type = (*declared)[i].type;
       if (!may_have_constant && kind_of(argument) == PassedAs::unknown &&
-          argument.figures.passed == layout::Passed::buffer) {
+          argument.figures.passed >= layout::Passed::buffer) {
         argument.type = "__global *";
       }
     }
   }
 }
 
-void describe_launched_kernels(Recording& recording, const Inventory& inventory) {
+void describe_launched_kernels(Recording& recording, Inventory& inventory) {
   for (std::size_t i = 0; i < recording.devices.size(); ++i) {
     const std::string& id = recording.devices[i].id;
-    KernelDescriber describer(recording, i);
     if (!inventory.locations.contains(id)) {
-      describer.describe(nullptr);
+      describe_on_device(recording, i, nullptr);
       continue;
     }
     Card card;  // nothing is launched, so there are no turns to share
     const Target target = make_target(device_with_id(inventory.report, id),
                                       inventory.locations.at(id), card, inventory.report.options);
-    Lane lane(target);
-    describer.describe(&lane);
+    SecondCompiler compiler(target);
+    describe_on_device(recording, i, &compiler);
+    if (!compiler.ran_out_of_time()) continue;
+    inventory.report.complete = false;
+    inventory.report.remarks.push_back(
+        fmt::format("There was no time to look into every source on {}; raise --timeout.", id));
   }
 }
 

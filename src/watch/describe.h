@@ -18,6 +18,6 @@ void place_devices(Recording& recording, Report& inventory);
 void read_declarations(const RecordedBuild& build, const std::vector<RecordedKernel*>& kernels);
 
 // For each kernel that was launched. It may build in a worker, and never launches.
-void describe_launched_kernels(Recording& recording, const Inventory& inventory);
+void describe_launched_kernels(Recording& recording, Inventory& inventory);
 
 }  // namespace clprobe

@@ -18,7 +18,8 @@ struct Demand {
 };
 
 // Those on the device of that id. With none, those on every device, as another would meet them.
-std::vector<Demand> demands_of(const Watch& watch, const std::string& id) {
+std::vector<Demand> demands_of(const Recording& recording, const Watch& watch,
+                               const std::string& id) {
   std::vector<Demand> all;
   const auto add = [&](const std::string& device, Demand demand) {
     if (id.empty()) {
@@ -32,9 +33,10 @@ std::vector<Demand> demands_of(const Watch& watch, const std::string& id) {
   for (const WatchedKernel& kernel : watch.kernels)
     add(kernel.device, {kernel.needs, kernel.not_known});
   for (const WatchedDevice& device : watch.devices) add(device.id, {device.needs});
-  for (const WatchedBuild& build : watch.builds) {
+  for (std::size_t i = 0; i < watch.builds.size(); ++i) {
+    const WatchedBuild& build = watch.builds[i];
     Demand demand{build.needs};
-    if (id.empty() && build.origin != BuildOrigin::source) demand.not_known = {"extensions"};
+    if (id.empty() && !recording.builds[i].is_whole()) demand.not_known = {"extensions"};
     // The device's own compiler has taken it, whatever the device lists.
     if (!id.empty() && build.built)
       demand.needs = {.amounts = build.needs.amounts, .uses = build.needs.uses};
@@ -59,8 +61,8 @@ std::vector<std::string> unchecked(const std::vector<Demand>& demands, const Kno
   return {names.begin(), names.end()};
 }
 
-void judge_target(WatchTarget target, const KnownDevice& known, Watch& watch) {
-  const std::vector<Demand> demands = demands_of(watch, target.file.empty() ? target.id : "");
+void judge_target(WatchTarget target, const KnownDevice& known, const std::vector<Demand>& demands,
+                  Watch& watch) {
   Severity worst = Severity::note;
   for (const Demand& demand : demands) {
     for (KernelFinding& problem : hold_against(demand.needs, known)) {
@@ -94,14 +96,17 @@ std::string label_for(const Device& device, const Watch& watch) {
 
 }  // namespace
 
-void judge_needs(const UsedDevices& used, const std::vector<OtherMachine>& others, Watch& watch) {
-  for (const auto& [id, known] : used) judge_target({id, known.device->name}, known, watch);
+void judge_needs(const Recording& recording, const UsedDevices& used,
+                 const std::vector<OtherMachine>& others, Watch& watch) {
+  for (const auto& [id, known] : used)
+    judge_target({id, known.device->name}, known, demands_of(recording, watch, id), watch);
+  const std::vector<Demand> all = demands_of(recording, watch, "");
   for (const auto& [file, report] : others) {
     for (const Device* device : report.devices())
-      judge_target({label_for(*device, watch), device->name, file}, {device, device}, watch);
+      judge_target({label_for(*device, watch), device->name, file}, {device, device}, all, watch);
   }
   for (const auto& [id, known] : used) {
-    for (const Demand& demand : demands_of(watch, id)) {
+    for (const Demand& demand : demands_of(recording, watch, id)) {
       for (KernelFinding& problem : hold_against_minimums(demand.needs, {known}))
         watch.problems.push_back(std::move(problem));
     }

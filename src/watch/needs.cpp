@@ -56,13 +56,20 @@ void merge_needs(Needs& needs, const Needs& more) {
   needs.language = std::max(needs.language, more.language);
 }
 
+// A null buffer was passed as a value, of a pointer's size.
+std::uint64_t bytes_of(const RecordedArgument& argument, Launches launches) {
+  const PassedAs kind = kind_of(argument);
+  const bool is_null = (kind == PassedAs::global || kind == PassedAs::constant) &&
+                       argument.figures.passed < layout::Passed::buffer;
+  return is_null ? 0 : argument.figures.bytes.*launches;
+}
+
 void add_argument_needs(Needs& needs, const RecordedKernel& kernel, Launches launches,
                         std::uint64_t pointer_bytes) {
   std::vector<std::string> handles;  // their declarations
   std::uint64_t value_bytes = 0;
   for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
     const RecordedArgument& argument = kernel.arguments[i];
-    const std::uint64_t bytes = argument.figures.bytes.*launches;
     switch (kind_of(argument)) {
       case PassedAs::value:
         value_bytes += argument.figures.bytes.largest;
@@ -70,7 +77,7 @@ void add_argument_needs(Needs& needs, const RecordedKernel& kernel, Launches lau
       case PassedAs::constant:
         handles.emplace_back("__constant *");
         needs.add({.resource = Resource::constant_buffer,
-                   .amount = bytes,
+                   .amount = bytes_of(argument, launches),
                    .detail = in_argument(i, argument.name)});
         break;
       case PassedAs::image:
@@ -101,9 +108,12 @@ void add_group_needs(Needs& needs, const layout::KernelEntry& figures, Launches 
 std::vector<std::string> unknown_needs(const RecordedKernel& kernel) {
   std::vector<std::string> names;
   for (const RecordedArgument& argument : kernel.arguments) {
-    if (kind_of(argument) != PassedAs::unknown) continue;
-    add_new(names, std::string(name_of(Resource::constant_buffer)));
-    add_new(names, std::string(name_of(Resource::constant_args)));
+    const PassedAs kind = kind_of(argument);
+    const bool has_size = argument.figures.passed != layout::Passed::pointer &&
+                          argument.figures.passed != layout::Passed::nothing;
+    if (kind == PassedAs::unknown || (kind == PassedAs::constant && !has_size))
+      add_new(names, std::string(name_of(Resource::constant_buffer)));
+    if (kind == PassedAs::unknown) add_new(names, std::string(name_of(Resource::constant_args)));
   }
   if (!kernel.local_bytes.value) names.emplace_back(name_of(Resource::local_memory));
   if (!kernel.private_bytes.value) names.emplace_back(name_of(Resource::private_memory));
@@ -200,7 +210,7 @@ std::vector<WatchedArgument> arguments_of(const RecordedKernel& kernel, Launches
   std::vector<WatchedArgument> all;
   all.reserve(kernel.arguments.size());
   for (const RecordedArgument& one : kernel.arguments)
-    all.push_back({one.name, kind_of(one), one.figures.bytes.*launches});
+    all.push_back({one.name, kind_of(one), bytes_of(one, launches)});
   return all;
 }
 
@@ -262,9 +272,9 @@ void add_needs(const Recording& recording, bool with_source, Watch& watch) {
     needs.uses.assign(recording.calls.begin(), recording.calls.end());
   }
   for (const RecordedBuild& build : recording.builds) {
-    watch.builds.push_back({recording.devices[build.device].id, build.origin, build.options,
-                            build.built, source_needs(build.source, build.options)});
-    watch.builds.back().needs.add({Resource::constant_data, build.table_bytes});
+    watch.builds.push_back(
+        {recording.devices[build.device].id, build.origin, build.options, build.built,
+         build.needs ? *build.needs : source_needs(build.source, build.options)});
     if (with_source && !build.source.empty()) watch.builds.back().source = build.source;
   }
   add_kernels(recording, watch);

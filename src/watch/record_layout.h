@@ -80,7 +80,8 @@ struct Gauge {
   Count finished;  // of those that were seen to finish
 };
 
-enum class Passed : std::uint32_t { nothing, value, null, buffer, image, sampler };
+// A `pointer` is to shared virtual memory of unknown size.
+enum class Passed : std::uint32_t { nothing, value, null, buffer, pointer, image, sampler };
 
 struct ArgumentEntry {
   Ref name;  // these three where the driver tells

@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "catalog/decode.h"
+#include "model/text.h"
 
 namespace clprobe {
 namespace {
@@ -197,6 +198,12 @@ void for_each_record(const std::string& folder, std::size_t most, const auto& ta
 }
 
 }  // namespace
+
+bool RecordedBuild::is_whole() const {
+  const std::vector<std::string> words = split(source, " \t\r\n#\"<");
+  return !source.empty() && options.find("-include") == std::string::npos &&
+         std::find(words.begin(), words.end(), "include") == words.end();
+}
 
 void add_record(Recording& recording, std::string_view bytes) {
   // A process that could not map its file leaves it blank.

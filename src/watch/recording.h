@@ -31,7 +31,10 @@ struct RecordedBuild {
   std::string source;
   std::string options;
   bool built = false;
-  std::uint64_t table_bytes = 0;  // of its __constant arrays, once a compiler has been asked
+  std::optional<Needs> needs;  // where a compiler has told more than the text does
+
+  // Whether all that the compiler read is here.
+  bool is_whole() const;
 };
 
 struct RecordedArgument {

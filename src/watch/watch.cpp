@@ -110,7 +110,7 @@ WatchResult run_watched(const WatchTerms& terms) {
               .processes = recording.processes.size()};
   const UsedDevices used = used_devices(recording, report, terms.audit);
   add_needs(recording, terms.with_source, watch);
-  judge_needs(used, terms.others, watch);
+  judge_needs(recording, used, terms.others, watch);
   watch.stops = explain_stops(recording, end, used);
   temper_verdicts(watch, report.complete);
   report.watch = std::move(watch);

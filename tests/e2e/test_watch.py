@@ -155,6 +155,7 @@ def test_a_constant_argument_is_found_by_a_second_build_or_said_to_be_unknown(ma
     from_source, from_binary = seen["kernels"]
     assert (amounts(from_source)["constant-buffer"], amounts(from_source)["private-memory"]) == (5000, 2000)
     assert amounts(seen["builds"][0]) == {"constant-data": 12}
+    assert seen["builds"][0]["needs"]["extensions"] == ["cl_khr_fp64"]
     assert "constant-buffer" in from_binary["not_known"]
     assert [build["options"] for build in seen["builds"]] == ["-DSPACE=__constant", "-w"]
     assert [target["fit"] for target in seen["targets"]] == ["undecided"]

@@ -34,6 +34,9 @@ static const char *const kRich =
     "}\n";
 static const char *const kHidden =
     "#define ARGUMENTS __global uint *out, SPACE uint *table\n"
+    "#ifdef SPACE\n"
+    "double half_of(double x) { return x / 2; }\n"
+    "#endif\n"
     "__constant uint primes[] = {2, 3, 5};\n"
     "__kernel void hidden(ARGUMENTS) {\n"
     "  uint own[500];\n"
