@@ -78,8 +78,8 @@ doc::Note unfinished_note(const UnfinishedLaunch& launch, Detail detail) {
   const LaunchShape& shape = launch.shape;
   doc::Note note{"launch",
                  doc::Tone::note,
-                 fmt::format("{} on {}, over {} work-items{}", launch.kernel, launch.device,
-                             sides_text(shape.global),
+                 fmt::format("{} on {}, over {} work-item{}{}", launch.kernel, launch.device,
+                             sides_text(shape.global), sides_text(shape.global) == "1" ? "" : "s",
                              shape.local.empty() ? "" : " in groups of " + sides_text(shape.local)),
                  {std::move(table)}};
   add_if_any(note.blocks, rest);
