@@ -65,6 +65,7 @@ struct LimitPlan {
   std::uint64_t bytes_each = 0;            // of memory for each unit of size, against the budget
   std::uint64_t checked_whole = kNoLimit;  // larger sizes are sampled, unless the run is thorough
   bool build_each_size = false;
+  std::uint64_t known_boundary = 0;  // of some drivers, to be tried first once a larger size fails
   // Lowers the promise by what the driver says of the kernel in a trial of the given size.
   std::function<std::uint64_t(std::uint64_t, const KernelFacts&)> kernel_promise;
   // The nearest size at or under the given one that a trial can have, where not all can.

@@ -8,6 +8,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/conditions.h"
+#include "functions/builtin.h"
 #include "kit.h"
 #include "model/text.h"
 #include "registry.h"
@@ -22,15 +23,23 @@ std::string sharing_key(const Case& each, const Properties& device) {
     const HeaderLine* line = each.setting(key);
     return line != nullptr ? filled_in(*line, device) : "";
   };
-  if (each.kernel.empty() || text_of("global") == "none" || each.setting("warm-up") != nullptr)
-    return "";
+  if (each.kernel.empty() || each.setting("warm-up") != nullptr) return "";
   const FeatureProbe* probe = find_feature_probe(probe_of(each.info.id));
-  const bool keeps_apart = is_optional(each, device) || probe == nullptr || probe->info.from_user;
+  // An attribute that a compiler does not know is mostly a warning, and so an error under -Werror.
+  const bool is_likely_to_build =
+      probe != nullptr && !probe->attribute.empty() &&
+      (text_of("options").empty() || !is_optional(probe->cases.front(), device));
+  if (text_of("global") == "none" && !is_likely_to_build) return "";
+  const bool keeps_apart = (is_optional(each, device) && !is_likely_to_build) || probe == nullptr ||
+                           probe->info.from_user;
   // A deep case must not slow or spoil the program of an everyday one.
   return fmt::format("{} {} {} {} {}", keeps_apart ? probe_of(each.info.id) : "",
                      probe != nullptr && probe->info.deep, is_risky(each, device),
                      each.prerequisite(), text_of("options"));
 }
+
+// The time that some compilers take grows faster than the kernel that rows share.
+std::size_t weight_of(const Case& each) { return each.builtin && each.builtin->is_long ? 4 : 1; }
 
 bool clash(const Case& a, const Case& b) {
   return a.kernel == b.kernel && a.shared_source + a.own_source != b.shared_source + b.own_source;
@@ -62,9 +71,11 @@ std::vector<Batch> plan_batches(const std::vector<const Case*>& cases, const Pro
   for (const Case* each : cases) {
     const std::string key = sharing_key(*each, device);
     const auto has_room = [&](const Batch& batch) {
-      return batch.size() < largest &&
-             std::none_of(batch.begin(), batch.end(),
-                          [&](const Case* other) { return clash(*each, *other); });
+      std::size_t weight = 0;
+      for (const Case* other : batch) weight += weight_of(*other);
+      return weight < largest && std::none_of(batch.begin(), batch.end(), [&](const Case* other) {
+               return clash(*each, *other);
+             });
     };
     if (key.empty() || !latest.contains(key) || !has_room(batches[latest[key]])) {
       latest[key] = batches.size();
@@ -99,6 +110,7 @@ std::vector<Trial> batch_trials(const Batch& batch, const Properties& device,
     if (each->expression.empty()) continue;
     auto& launch = std::get<Launch>(trial.steps.front());
     launch.kernel = "rows";
+    if (launch.local.empty()) launch.local = {1};  // some drivers compile again for each group size
     launch.arguments.resize(pointers, Argument(launch.arguments.back()));
     launch.arguments.insert(launch.arguments.begin(), word_argument(row));
   }

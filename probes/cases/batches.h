@@ -12,7 +12,7 @@ namespace clprobe {
 using Batch = std::vector<const Case*>;
 
 // More would leave other workers idle, and make each split dearer.
-inline constexpr std::size_t kLargestBatch = 32;
+inline constexpr std::size_t kLargestBatch = 48;
 
 // Groups the cases that can be built together.
 std::vector<Batch> plan_batches(const std::vector<const Case*>& cases, const Properties& device,

@@ -184,7 +184,6 @@ __kernel void narrow_stores(__global uchar *bytes, __global ushort *shorts) {
 // case: second-results
 // title: a math function's second result in global and local memory
 // clause: OpenCL C, Math Functions
-// after: two-results/modf-whole-float
 // value: float 10.25
 // out: float 10 10 0.5
 // out: int 4

@@ -14,6 +14,7 @@
 // case: vload-$T
 // for: T NEEDS = char yes | ushort yes | int yes | ulong int64 | float yes | double cl_khr_fp64
 // needs: $NEEDS
+// after: vector-loads/vload-int
 // global: 1
 // in: $T[36] from 1
 // out: $T[33] from 4
@@ -48,6 +49,7 @@ __kernel void shuffle_$T(__global const $T8 *in, __global const $MASK8 *mask, __
 // clause: OpenCL C, Vector Data Load and Store Functions
 // impact: edge
 // needs: opencl_c_version >= 1.1 and not embedded
+// after: half-storage/three-lanes
 // global: 1
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -91,6 +93,7 @@ __kernel void store$FORM_half$N$MODE_$T(__global const $T$N *in, __global half *
 // clause: OpenCL C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch
 // impact: edge
 // needs: opencl_c_version >= 1.1
+// after: async-copies/copy-float
 // global: 8
 // local: 8
 

@@ -221,6 +221,7 @@ Case case_of(const BuiltinFamily& family, Builtin builtin) {
   const auto need = [&](std::string_view condition) {
     if (!condition.empty()) each.needs.push_back({"needs", std::string(condition)});
   };
+  if (!family.after.empty()) each.settings["after"] = {"after", std::string(family.after)};
   need(builtin.needs);
   for (const auto& [type, extension, config] : kConfigs) {
     if (!uses(builtin, type)) continue;

@@ -29,6 +29,7 @@ struct Builtin {
   std::optional<Element> temporary;
   std::optional<Element> vector_result;  // where that differs from `result`
   std::uint32_t widest = 16;             // vector to try; zero for none
+  bool is_long = false;                  // its code is, in most libraries
   bool may_flush = false;                // even on a device that has denormals
   std::string needs;                     // a condition, beyond what its types imply
   bool needs_latest_c = false;
@@ -43,6 +44,7 @@ struct BuiltinFamily {
   std::string_view about;
   std::string_view clause;
   std::vector<Builtin> members;
+  std::string_view after;  // a case that must not have failed
 };
 
 std::vector<BuiltinFamily> maths_families();

@@ -213,6 +213,7 @@ Builtin builtin_of(const MathsRow& row, Element type, Real ulps) {
   if (has(kPositive)) builtin.least = 0, builtin.most = 16;
   if (row.expression.find("&t") != std::string::npos)
     builtin.temporary = has(kIntT) ? Element::i32 : type;
+  builtin.is_long = ulps >= 2 || row.name.starts_with("rem") || row.name == "fmod";
   builtin.widest = 4;  // many compilers inline a long function for each lane
   return builtin;
 }
@@ -237,6 +238,7 @@ void add_fast_forms(const MathsRow& row, std::vector<Builtin>& members) {
   }
   Builtin native = half;
   native.least = 1;
+  native.is_long = false;
   native.allowed = [inputs = half.inputs.size()](In x) {
     const bool is_ordinary = x.a > 0.5L && x.a < 16 && (inputs == 1 || (x.b > 0.5L && x.b < 16));
     return is_ordinary ? std::optional(kAnyNumber) : std::nullopt;
@@ -321,7 +323,7 @@ std::vector<BuiltinFamily> maths_families() {
        "functions.",
        kClause, on_each_type(kArithmetic)},
       {"two-results", "Checks the math functions that give a second result through a pointer.",
-       kClause, on_each_type(kWithTwoResults)},
+       kClause, on_each_type(kWithTwoResults), "pointers/second-results"},
       {"fast-math",
        "Checks the half_ functions, and that each native_ function links and gives a number.",
        kClause, fast_forms()},

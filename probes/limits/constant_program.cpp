@@ -1,5 +1,3 @@
-#include <fmt/core.h>
-
 #include "limits/limits.h"
 
 namespace clprobe {
@@ -17,14 +15,13 @@ LimitProbe constant_program_probe() {
                 plan.cap = kMiB;
                 plan.promised = 0;
                 plan.build_each_size = true;
+                plan.known_boundary = 65532 * kWordBytes;  // the operands of one SPIR-V instruction
                 return plan;
               },
           .trial =
               [](const TrialParameters& parameters) {
                 const std::uint64_t words = parameters.size / kWordBytes;
-                Trial trial{program_from(
-                    "limits/constant_program.cl",
-                    fmt::format("{} -DSEED={}U", words_option(parameters), parameters.seed))};
+                Trial trial{program_from("limits/constant_program.cl", words_option(parameters))};
                 trial.program.source.insert(0, each_macro(words));
                 WordCheck(parameters, words).add_reader(trial, "constant_program", {});
                 return trial;

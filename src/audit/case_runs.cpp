@@ -80,6 +80,9 @@ class BatchRunner {
       const Outcome alone = run_alone(each, shared.failure);
       if (!alone.passed()) {
         record(each, alone);
+      } else if (shared.undecided && shared.undecided->stop == Stop::none) {  // too slow to build
+        record(each, alone);
+        return split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
       } else if (const Outcome again = run_in_batch(); again.passed()) {
         record(each, shared.failure && !was_upset ? did_not_repeat(*shared.failure) : alone);
       } else {
@@ -94,11 +97,12 @@ class BatchRunner {
   }
 
  private:
-  // Optional cases are of one probe. If the code that all of them have is refused, none can build.
+  // If the code that all of them have is refused, none of these optional cases can build.
   bool reject_together(const Batch& batch, Program program) {
     const Case& first = *batch.front();
-    if (!std::all_of(batch.begin(), batch.end(),
-                     [&](const Case* each) { return is_optional(*each, device_); }))
+    if (!std::all_of(batch.begin(), batch.end(), [&](const Case* each) {
+          return is_optional(*each, device_) && each->shared_source == first.shared_source;
+        }))
       return false;
     program.source = first.shared_source + "__kernel void empty(__global int *out) { *out = 1; }\n";
     const Outcome outcome =

@@ -121,7 +121,7 @@ class DeviceAudit {
   void run_job(std::size_t index, Lane& lane) {
     progress_.show(fmt::format("{} on {} {}", jobs_[index].name(), device_.id, device_.name));
     board_.run(index, lane);
-    progress_.count_one();
+    progress_.count_one(fmt::format("{} {}", device_.id, jobs_[index].summary()));
   }
 
   // What comes before every other probe.
@@ -132,7 +132,8 @@ class DeviceAudit {
       smoke_ = run_feature_probe(smoke, lane);
       if (smoke_->stopped_by == Stop::machine || lane.memory_refusals() > 0)
         smoke_ = run_feature_probe(smoke, lane);
-      progress_.count_one();
+      progress_.count_one(
+          fmt::format("{} {}: {}", device_.id, kSmokeProbe, name_of(smoke_->result)));
       target_.smoke_passed = smoke_->result == Support::works;
       if (!target_.smoke_passed && target_.skip_reason.empty())
         target_.skip_reason = "the smoke test did not pass";

@@ -1,11 +1,15 @@
 #include "audit/jobs.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 #include <memory>
 
 #include "audit/probe_runs.h"
 #include "cases/case_trial.h"
+#include "model/text.h"
+#include "model/units.h"
 #include "registry.h"
 #include "system/console.h"
 
@@ -52,6 +56,24 @@ void Job::run(Lane& lane) {
     runs = run_batch(batch, lane);
   }
   found_memory_taken = lane.memory_refusals() > refusals;
+}
+
+std::string Job::summary() const {
+  if (result) {
+    return fmt::format("{}: {}{}", name(), name_of(result->verdict),
+                       result->works ? ", up to " + quantity(*result->works, result->unit) : "");
+  }
+  std::vector<std::string> probes;
+  for (const Case* each : batch) {
+    if (probes.empty() || probes.back() != probe_of(each->info.id))
+      probes.emplace_back(probe_of(each->info.id));
+  }
+  const auto passed = std::count_if(runs.begin(), runs.end(), [](const auto& entry) {
+    return entry.second.outcome.passed() && !entry.second.was_held_back;
+  });
+  return fmt::format("{}: {} of {} passed",
+                     probes.empty() ? std::string(name()) : some_of(probes, 2), passed,
+                     quantity(batch.size(), "cases"));
 }
 
 bool Job::wants_another_try() const {

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -28,6 +29,8 @@ struct Job {
 
   std::string_view name() const;
   void run(Lane& lane);
+  // "local-memory: verified, up to 48 KiB", for someone who is waiting.
+  std::string summary() const;
 
   // Its worker could not start, was killed or found the device's memory taken, all of which the
   // other workers may have brought about.

@@ -215,6 +215,9 @@ class Search {
   }
 
   void settle() {
+    const std::uint64_t known = plan_.known_boundary;
+    if (result_.works && going() && known > good() && next_above(known) < bad() && explore(known))
+      explore(next_above(known));
     confirm_failure();
     if (!result_.works || !going()) return;
     for (const std::uint64_t size : likely_boundaries()) {
@@ -223,9 +226,13 @@ class Search {
     while (going() && !ends_meet()) {
       explore(std::max(fit(good() + (bad() - good()) / 2), next_above(good())));
     }
-    if (going()) confirm_success();
+    // A compiler answers the same each time, and may take long over it.
+    const bool is_settled =
+        result_.failure->size == bad() && result_.failure->call == "clBuildProgram";
+    if (going() && !is_settled) confirm_success();
     const bool time_ran_out = !unsteady_ && halt_ && halt_->stop == Stop::time;
-    if (going() || (time_ran_out && result_.failure->size != bad())) confirm_failure();
+    if ((going() && !is_settled) || (time_ran_out && result_.failure->size != bad()))
+      confirm_failure();
     result_.exact = going();
     if (going() || (time_ran_out && !unsteady_)) confirm_worst();
   }

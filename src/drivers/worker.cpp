@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <system_error>
 
 #include "drivers/shortage.h"
@@ -25,7 +26,7 @@ class Stopwatch {
   void restart() {
     earlier_seconds_ += seconds_;
     seconds_ = sampled_at_ = cpu_seconds_ = stopped_seconds_ = 0;
-    cpu_at_start_.reset();
+    cpu_at_start_ = HUGE_VAL;
     busy_ = false;
   }
   double seconds() const { return seconds_; }
@@ -61,8 +62,8 @@ class Stopwatch {
   // For that long both by the clock and on the processor, which no load on the machine can cause.
   bool has_spun(double seconds, const ChildProcess& process) {
     const double used = process.usage().cpu_seconds;
-    if (!cpu_at_start_) cpu_at_start_ = used;
-    return seconds_ >= seconds && used - *cpu_at_start_ >= seconds;
+    cpu_at_start_ = std::min(cpu_at_start_, used);
+    return seconds_ >= seconds && used - cpu_at_start_ >= seconds;
   }
 
   Clock::time_point last_ = Clock::now();
@@ -71,7 +72,7 @@ class Stopwatch {
   double stopped_seconds_ = 0;
   double sampled_at_ = 0;
   double cpu_seconds_ = 0;
-  std::optional<double> cpu_at_start_;
+  double cpu_at_start_ = HUGE_VAL;
   bool busy_ = false;
 };
 

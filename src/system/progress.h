@@ -2,7 +2,10 @@
 
 // What a run says on stderr while it works. Safe to call from any thread.
 
+#include <chrono>
 #include <cstddef>
+#include <deque>
+#include <string>
 #include <string_view>
 
 namespace clprobe {
@@ -14,7 +17,8 @@ void log_step(std::string_view text);
 
 void log_warning(std::string_view text);
 
-// On a terminal, one line that is rewritten as the work goes on and wiped at its end.
+// On a terminal, the latest results over a line that tells what is under way and how long is left.
+// They are rewritten as the work goes on, and wiped at its end.
 class ProgressLine {
  public:
   explicit ProgressLine(std::size_t total);
@@ -23,12 +27,19 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
 
   void show(std::string_view activity) const;
-  void count_one();
+  void count_one(std::string_view result = "");
 
  private:
+  void draw() const;
+  std::string wiping() const;
+
   std::size_t total_;
   std::size_t done_ = 0;
   bool visible_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  mutable std::string activity_;
+  std::deque<std::string> results_;
+  mutable std::size_t results_drawn_ = 0;
 };
 
 }  // namespace clprobe
