@@ -23,7 +23,7 @@ std::string sharing_key(const Case& each, const Properties& device) {
     const HeaderLine* line = each.setting(key);
     return line != nullptr ? filled_in(*line, device) : "";
   };
-  if (each.kernel.empty() || each.setting("warm-up") != nullptr) return "";
+  if (each.kernel.empty()) return "";
   const FeatureProbe* probe = find_feature_probe(probe_of(each.info.id));
   // An attribute that a compiler does not know is mostly a warning, and so an error under -Werror.
   const bool is_likely_to_build =
@@ -38,8 +38,11 @@ std::string sharing_key(const Case& each, const Properties& device) {
                      each.prerequisite(), text_of("options"));
 }
 
-// The time that some compilers take grows faster than the kernel that rows share.
-std::size_t weight_of(const Case& each) { return each.builtin && each.builtin->is_long ? 4 : 1; }
+// Roughly, how long it takes to compile. Some compilers' time grows faster than a program does.
+std::size_t weight_of(const Case& each) {
+  if (each.builtin) return each.builtin->is_long ? 4 : 1;
+  return each.expression.empty() && each.function.empty() ? 3 : 1;
+}
 
 bool clash(const Case& a, const Case& b) {
   return a.kernel == b.kernel && a.shared_source + a.own_source != b.shared_source + b.own_source;

@@ -95,6 +95,7 @@ __kernel void exchange_float(__global float *cells) {
   if (old != 2.5f) cells[1] = old;
 }
 
+// Drivers make these of a loop, which in some never ends.
 // case: $OP-$SPACE-$T
 // for: T BITS QUERY = float 32 SINGLE | double 64 DOUBLE
 // for: SPACE WHERE = global GLOBAL | local LOCAL
@@ -102,17 +103,19 @@ __kernel void exchange_float(__global float *cells) {
 // clause: cl_ext_float_atomics, New OpenCL C Functions
 // needs: cl_ext_float_atomics and CL_DEVICE_$QUERY_FP_ATOMIC_CAPABILITIES_EXT & CL_DEVICE_$WHERE_FP_ATOMIC_$KIND_EXT
 // options: {latest_c}
+// warm-up: int 0
+// value: int 1
 // inout: $T 2 -> $WANT
 #if $BITS == 64
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
-__kernel void $OP_$SPACE_$T(__global $T *cell) {
+__kernel void $OP_$SPACE_$T(int applies, __global $T *cell) {
   __local $T own[1];
   __$SPACE $T *c = IN_$SPACE(own, cell);
   if (get_local_id(0) == 0) *c = *cell;
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  atomic_fetch_$OP_explicit((__$SPACE atomic_$T *)c, ($T)get_local_id(0), memory_order_relaxed, memory_scope_work_group);
+  if (applies) atomic_fetch_$OP_explicit((__$SPACE atomic_$T *)c, ($T)get_local_id(0), memory_order_relaxed, memory_scope_work_group);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
   if (get_local_id(0) == 0) *cell = *c;
 }

@@ -58,45 +58,74 @@ class BatchRunner {
       return record(*batch.front(), run_alone(*batch.front(), built.failure));
     if (!built.passed()) return split(batch);
 
-    for (std::size_t i = 0; i < batch.size(); ++i) {
+    // Failures are followed up afterwards, since a fresh worker has to build the program again.
+    std::vector<Lead> leads;
+    Batch rest;
+    for (std::size_t i = 0; i < batch.size() && rest.empty(); ++i) {
       const Case& each = *batch[i];
-      const auto run_in_batch = [&] {
-        return within_budget(trials[i], [&] {
-          return trials_.run_once(trials[i], each.info.id,
-                                  {.keep_after_refusal = true, .keep_after_wrong_data = true});
-        });
-      };
       const bool was_upset = trials_.worker_is_upset();
-      const Outcome shared = run_in_batch();
+      const Outcome shared = run_in_batch(each, trials[i]);
       if (shared.passed() || shared.stopped_card || shared.not_advertised()) {
         record(each, shared);
-        continue;
-      }
-      if (std::optional<Outcome> wrong = repeat_wrong_result(each, trials[i], shared)) {
+      } else if (std::optional<Outcome> wrong = repeat_wrong_result(each, trials[i], shared)) {
         if (!was_upset && wrong->failure) trials_.trust_worker();
         runs_[each.info.id] = {std::move(*wrong), lap()};
-        continue;
-      }
-      const Outcome alone = run_alone(each, shared.failure);
-      if (!alone.passed()) {
-        record(each, alone);
-      } else if (shared.undecided && shared.undecided->stop == Stop::none) {  // too slow to build
-        record(each, alone);
-        return split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
-      } else if (const Outcome again = run_in_batch(); again.passed()) {
-        record(each, shared.failure && !was_upset ? did_not_repeat(*shared.failure) : alone);
       } else {
-        split({batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end()});
-        const bool is_explained = !again.stopped_card && has_guilty_case(batch);
-        record(each, is_explained                           ? alone
-                     : again.failure && !again.stopped_card ? failed_only_together(*again.failure)
-                                                            : again);
-        return;
+        leads.push_back({&each, &trials[i], shared, was_upset});
+        // The program went with the worker, and may itself be what killed or stalled it.
+        if (!lane_.session().is_open())
+          rest.assign(batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end());
       }
+    }
+    std::vector<const Lead*> only_together;
+    for (Lead& lead : leads) {
+      if (!follow_up(lead)) only_together.push_back(&lead);
+    }
+    only_together.empty() ? run(rest) : split(rest);
+    const bool is_explained = has_guilty_case(batch);
+    for (const Lead* lead : only_together) {
+      const std::optional<Failure>& failure = lead->shared.failure;
+      record(*lead->each, is_explained || !failure ? lead->alone : failed_only_together(*failure));
     }
   }
 
  private:
+  // A case that did not pass beside the others.
+  struct Lead {
+    const Case* each;
+    const Trial* trial;
+    Outcome shared;
+    bool was_upset;  // the worker, before that
+    Outcome alone;
+  };
+
+  Outcome run_in_batch(const Case& each, const Trial& trial) {
+    return within_budget(trial, [&] {
+      return trials_.run_once(trial, each.info.id,
+                              {.keep_after_refusal = true, .keep_after_wrong_data = true});
+    });
+  }
+
+  // Records the case, unless it works alone and the fault lies with the program that it shared.
+  bool follow_up(Lead& lead) {
+    const Case& each = *lead.each;
+    const std::optional<Failure> first = lead.shared.failure;
+    Outcome outcome = lead.alone = run_alone(each, first);
+    if (lead.alone.passed()) {
+      const bool was_too_slow = !first && lead.shared.undecided->stop == Stop::none;
+      if (!was_too_slow) lead.shared = run_in_batch(each, *lead.trial);
+      if (lead.shared.stopped_card) {
+        outcome = lead.shared;
+      } else if (!lead.shared.passed()) {
+        return false;
+      } else if (first && !lead.was_upset) {
+        outcome = did_not_repeat(*first);
+      }
+    }
+    record(each, outcome);
+    return true;
+  }
+
   // If the code that all of them have is refused, none of these optional cases can build.
   bool reject_together(const Batch& batch, Program program) {
     const Case& first = *batch.front();
@@ -177,6 +206,18 @@ class BatchRunner {
         unstable ? Stop::unstable : Stop::none);
   }
 
+  // A host case that only asks a question uses no memory, and a wrong answer harms no worker.
+  // Empty if it ended in any other way.
+  std::optional<Outcome> ask_in_place(Trial trial, const std::string& label) {
+    std::get<HostCall>(trial.steps.front()).bytes = 0;
+    Outcome outcome = trials_.repeat(trial, label);
+    const bool is_wrong = outcome.failure && outcome.failure->kind == FailureKind::wrong_data;
+    if (is_wrong) trials_.trust_worker();
+    const bool is_answer = is_wrong || outcome.not_advertised() || outcome.stopped_card ||
+                           (outcome.passed() && !trials_.worker_is_upset());
+    return is_answer ? std::optional(std::move(outcome)) : std::nullopt;
+  }
+
   // `in_batch` is how it has just failed beside other cases, if it has.
   Outcome run_alone(const Case& each, const std::optional<Failure>& in_batch) {
     const Trial trial = case_trial(each, device_, lane_.target().options.seed);
@@ -184,6 +225,11 @@ class BatchRunner {
                            .keep_after_wrong_data = true,
                            .is_smoke = probe_of(each.info.id) == kSmokeProbe};
     return within_budget(trial, [&] {
+      if (each.info.impact == Impact::cosmetic && !each.function.empty() &&
+          !trials_.worker_is_upset()) {
+        if (std::optional<Outcome> answer = ask_in_place(trial, each.info.id))
+          return std::move(*answer);
+      }
       std::optional<Failure> first;
       if (!in_batch) {
         Outcome outcome = trials_.run(trial, each.info.id, terms);

@@ -27,6 +27,7 @@ constexpr std::uint64_t kMemoryPerWorker = kGiB;
 struct Crew {
   std::size_t lanes = 1;
   std::size_t spares = 0;
+  std::chrono::milliseconds stagger{0};  // between the starts of two lanes
 };
 
 Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
@@ -42,7 +43,10 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   const std::uint64_t fitting = std::max<std::uint64_t>(1, room / kMemoryPerWorker);
   const auto lanes = std::min<std::uint64_t>({kMostLanes, cores, jobs, fitting});
   // A CPU driver makes a context in less time than it builds a program.
-  return {lanes, needs_caution(device) ? std::min(lanes * 3 / 4, fitting - lanes) : 0};
+  if (!needs_caution(device)) return {lanes};
+  // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
+  constexpr std::chrono::milliseconds kStagger{200};
+  return {lanes, std::min(lanes / 2, fitting - lanes), kStagger};
 }
 
 // NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker
@@ -67,8 +71,16 @@ class DeviceAudit {
       log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
       variables = light_contexts();
       target_.location.route.environment.insert(variables.begin(), variables.end());
-      Spares spares(target_.location, target_.timeouts, crew.spares);
-      in_parallel(crew.lanes, crew.lanes, [&](std::size_t /*index*/) { run_lane(spares); });
+      Spares spares(target_.location, target_.timeouts, crew.spares, crew.stagger, crew.lanes);
+      // They end together: while one context is torn down, no other can be made.
+      std::vector<Lane> lanes;
+      lanes.reserve(crew.lanes);
+      while (lanes.size() < crew.lanes) lanes.emplace_back(target_, &spares);
+      in_parallel(crew.lanes, crew.lanes, [&](std::size_t index) {
+        if (pause_unless(all_taken_.get_token(), index * crew.stagger)) run_lane(lanes[index]);
+      });
+      in_parallel(crew.lanes, crew.lanes,
+                  [&](std::size_t index) { lanes[index].session().close(); });
     }
 
     Lane alone(target_);
@@ -105,8 +117,7 @@ class DeviceAudit {
 
   // A lane takes a probe only once it has a worker, so that no probe waits for a context. One that
   // gets no worker drops out: some devices take one context at a time.
-  void run_lane(Spares& spares) {
-    Lane lane(target_, &spares);
+  void run_lane(Lane& lane) {
     const std::stop_token all_taken = all_taken_.get_token();
     while (!all_taken.stop_requested() && !target_.card.stopped &&
            lane.session().open(all_taken).passed()) {

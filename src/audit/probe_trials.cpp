@@ -48,7 +48,9 @@ Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, Trial
   if (earlier != repeated_.end() && earlier->second.confirmed) return run(trial, label, terms);
   const bool keeps_wrong_data = std::exchange(terms.keep_after_wrong_data, true);
   terms.keep_after_refusal = true;
-  if (earlier == repeated_.end()) replace_worker();
+  // A compiler's refusal upsets no worker, and a context can cost more than a whole probe.
+  const bool is_in_sound_worker = !upset_ && last_refused_build_ == label;
+  if (earlier == repeated_.end() && !is_in_sound_worker) replace_worker();
   Outcome outcome =
       earlier != repeated_.end() ? earlier->second.outcome : run_once(trial, label, terms);
   const bool was_refused = outcome.failure && outcome.failure->kind == FailureKind::error;
@@ -118,6 +120,7 @@ Outcome ProbeTrials::run_control() {
 Outcome ProbeTrials::run_once(const Trial& trial, const std::string& label,
                               const TrialTerms& terms) {
   Outcome outcome = lane_.run(trial, label, terms);
+  last_refused_build_ = outcome.build_refused() ? label : "";
   upset_ = (upset_ || !(outcome.passed() || outcome.not_advertised() || outcome.build_refused())) &&
            lane_.session().is_open();
   return outcome;

@@ -52,7 +52,8 @@ class ProbeTrials {
   void replace_worker();
 
   Lane& lane_;
-  bool upset_ = false;  // the lane's worker
+  bool upset_ = false;              // the lane's worker
+  std::string last_refused_build_;  // the label of the latest trial, if its build was refused
   std::map<std::string, Repeated> repeated_;
 };
 

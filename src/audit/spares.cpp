@@ -6,29 +6,25 @@
 #include "system/parallel.h"
 
 namespace clprobe {
-namespace {
 
-// Contexts that are made together slow each other, and the lanes' are needed first.
-constexpr std::chrono::milliseconds kHeadStart{800};
-
-// False if the spare was dismissed meanwhile.
-bool let_lanes_start(const std::stop_token& unwanted) {
+bool pause_unless(const std::stop_token& unwanted, std::chrono::milliseconds time) {
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  return !std::condition_variable_any().wait_for(lock, unwanted, kHeadStart,
+  return !std::condition_variable_any().wait_for(lock, unwanted, time,
                                                  [&] { return unwanted.stop_requested(); });
 }
 
-}  // namespace
-
-Spares::Spares(const DeviceLocation& location, const Timeouts& timeouts, std::size_t count) {
-  const auto start = [location, timeouts, unwanted = dismissed_.get_token()] {
+Spares::Spares(const DeviceLocation& location, const Timeouts& timeouts, std::size_t count,
+               std::chrono::milliseconds stagger, std::size_t after) {
+  const auto start = [location, timeouts, stagger,
+                      unwanted = dismissed_.get_token()](std::size_t place) {
     DeviceSession session(location, timeouts);
-    if (let_lanes_start(unwanted)) session.open(unwanted);
+    if (pause_unless(unwanted, place * stagger)) session.open(unwanted);
     return session;
   };
   try {
-    while (starting_.size() < count) starting_.push_back(std::async(std::launch::async, start));
+    while (starting_.size() < count)
+      starting_.push_back(std::async(std::launch::async, start, after + starting_.size()));
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer spares will do
   }
 }

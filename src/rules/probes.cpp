@@ -231,8 +231,9 @@ void judge_card_fault(const Device& device, std::vector<Finding>& findings) {
   }
   for (const FeatureResult& feature : device.features) {
     for (const CaseResult& each : feature.cases) {
-      if (each.stopped_by == Stop::card_fault && each.failure)
-        add(feature.probe, Severity::error, each.id, *each.failure);
+      if (each.stopped_by != Stop::card_fault || !each.failure) continue;
+      add(feature.probe, Severity::error, each.id, *each.failure);
+      findings.back().impact = std::max(each.impact, Impact::edge);
     }
   }
 }
