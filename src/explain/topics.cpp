@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <string_view>
@@ -14,6 +15,7 @@
 #include "catalog/properties.h"
 #include "clprobe/failure.h"
 #include "model/text.h"
+#include "model/units.h"
 #include "registry.h"
 
 namespace clprobe {
@@ -21,13 +23,17 @@ namespace {
 
 void add_probes(std::vector<Topic>& topics) {
   constexpr std::array kHeadings{"Limit probes", "Feature probes", "Compiler probes"};
-  const std::vector<ProbeInfo> probes = all_probe_infos();
+  std::vector<ProbeInfo> probes = all_probe_infos();
   for (std::size_t group = 0; group < kHeadings.size(); ++group) {
     for (const ProbeInfo& probe : probes) {
       if (probe.group != static_cast<ProbeGroup>(group)) continue;
       std::string text(probe.about);
       if (!probe.query.empty()) text += fmt::format(" It tests {}.", probe.query);
       if (probe.beyond_only) text += " It runs only with --beyond.";
+      if (probe.deep) {
+        text += fmt::format(" It has {}, and runs with --deep.",
+                            quantity(case_infos(probe.id).size(), "cases"));
+      }
       topics.push_back({.id = std::string(probe.id),
                         .group = kHeadings.at(group),
                         .text = std::move(text),
@@ -35,11 +41,13 @@ void add_probes(std::vector<Topic>& topics) {
                                                probe.beyond_only ? " --beyond" : "")});
     }
   }
+  std::stable_partition(probes.begin(), probes.end(),
+                        [](const ProbeInfo& probe) { return !probe.deep; });
   for (const ProbeInfo& probe : probes) {
     for (const CaseInfo& one : case_infos(probe.id)) {
       topics.push_back({.id = one.id,
                         .kind = TopicKind::probe_case,
-                        .group = "Cases",
+                        .group = std::string(probe.deep ? kDeepCases : "Cases"),
                         .text = one.title,
                         .command = "clprobe audit --probe " + one.id,
                         .impact = one.impact,

@@ -5,6 +5,7 @@
 #include <array>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "clprobe/finding.h"
@@ -15,6 +16,9 @@ enum class TopicKind { probe, probe_case, benchmark, finding, error_code, extens
 constexpr auto names_of(TopicKind /*tag*/) {
   return std::array{"probe", "case", "benchmark", "finding", "error code", "extension", "property"};
 }
+
+// A group that is too long for the reference page. Each probe's own topic lists its part of it.
+inline constexpr std::string_view kDeepCases = "Deep cases";
 
 struct Topic {
   std::string id;

@@ -135,6 +135,7 @@ doc::Document reference_view() {
                       "changing a probe or the catalogue, run `build/clprobe explain --format "
                       "markdown > docs/reference.md`."}}};
   for (const Topics& group : topic_groups()) {
+    if (group.front()->group == kDeepCases) continue;
     view.blocks.emplace_back(doc::Section{group.front()->group, {reference_table(group)}});
   }
   return view;

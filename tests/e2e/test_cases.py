@@ -64,7 +64,8 @@ def test_a_failure_that_does_not_repeat_is_inconclusive(machine, probes):
 
 
 def test_a_hang_in_an_image_copy_stops_a_gpu(machine):
-    machine.add_liar(device({"CL_DEVICE_TYPE": GPU}, [cue("hang", at="transfer", matching="CopyImage")]))
+    machine.add_liar(device({"CL_DEVICE_TYPE": GPU}, [cue("hang", at="call", matching="CopyImage")]))
+    machine.env["POCL_DEVICES"] = "basic"  # it compiles in the enqueue, which gets longer than a GPU's wait
     chosen = ["image-transfers/copy-2d", "image-transfers/fill-2d"]
     [gpu] = devices_of(machine.report("--probe", ",".join(chosen), "--timeout", "2", "--fresh-workers"))
     hung, later = (cases_of(gpu)[name] for name in chosen)

@@ -97,11 +97,11 @@ def test_a_required_size_is_tried_itself(machine, probe, need):
 
 def test_a_known_broken_case_hides_no_new_one(machine):
     options = ("--probe", "image-transfers", "--baseline", "baseline.json")
-    known = fault("error", at="transfer", matching="clEnqueueFillImage")
+    known = fault("error", at="call", matching="clEnqueueFillImage")
     machine.add_liar(device(faults=[known]))
     machine.run("check", *options[:2], "--save-baseline", "baseline.json")
     assert gate(machine, *options) == (0, [])
-    machine.add_liar(device(faults=[known, fault("skip", at="transfer", matching="clEnqueueCopyImage")]))
+    machine.add_liar(device(faults=[known, fault("skip", at="call", matching="clEnqueueCopyImage")]))
     assert "image-transfers/copy-2d" in machine.run("check", *options, status=1).stdout
     assert gate(machine, *options, "--skip", "image-transfers/copy-2d") == (0, [])
 

@@ -10,7 +10,7 @@ def spoilt(old, new):
 
 
 def skipping(call):
-    return device(faults=[cue("skip", at="transfer", matching=call)])
+    return device(faults=[cue("skip", at="call", matching=call)])
 
 
 # The probe, the fault, and exactly the cases that it must break.

@@ -161,6 +161,7 @@ def test_an_untried_huge_constant_buffer_is_a_warning_and_a_partly_tried_one_a_n
 @pytest.mark.parametrize("action", ["crash", "hang", "lose-context"])
 def test_a_fault_on_a_gpu_ends_its_trials_and_leaves_a_bracket(machine, action):
     machine.add_liar(device({**MODEST, "CL_DEVICE_TYPE": GPU}, [fault(action, "constant-buffer", 100_000)]))
+    machine.env["POCL_DEVICES"] = "basic"  # it compiles in the enqueue, which gets longer than a GPU's wait
     [gpu] = devices_of(machine.report("--probe", "limits", "--timeout", "2"))
     limits = by_probe(gpu["limits"])
     limit = limits["constant-buffer"]

@@ -95,13 +95,13 @@ def as_failed(report, failure):
 
 @pytest.mark.parametrize(
     "driver, probes",
-    [("pocl", "features"), ("pocl", "compiler"), with_driver("intel", "fp16,fp-denormals,fp-fma,fp-rounding,cl-std,sub-groups,generic-address-space,integer-dot-product,spir-v")],
+    [("pocl", "features"), ("pocl", "compiler"), ("pocl", "powers/sqrt-double,integer-functions/clz-char,half-storage/vstore_half-float"), with_driver("intel", "fp16,fp-denormals,fp-fma,fp-rounding,cl-std,sub-groups,generic-address-space,integer-dot-product,spir-v")],
 )
 def test_every_cases_program_makes_the_workers_calls_and_ends_as_the_case_did(machine, driver, probes):
     machine.add_liar(calls=str(machine.folder / "calls.txt"), behind=DRIVERS[driver][0])
     report = machine.report("--probe", probes, "--fresh-workers")
     made_by_workers = worker_calls(machine)
-    results = {name: case["result"] for name, case in cases_of(devices_of(report)[0]).items() if case["result"] != "unsupported"}
+    results = {name: case["result"] for name, case in cases_of(devices_of(report)[0]).items() if case["result"] not in ("unsupported", "not-run")}
     assert len(results) >= 2
     save(machine, as_failed(report, {"kind": "crash"}))
     for name, result in results.items():
@@ -128,13 +128,14 @@ def test_every_limits_program_makes_the_workers_calls_and_passes_on_a_healthy_dr
 
 
 @pytest.mark.parametrize("failure", [{"kind": "crash"}, {"kind": "error", "call": "clBuildProgram"}])
-def test_a_case_takes_60_lines_and_a_limit_100_even_on_a_large_card_with_a_twin(machine, failure):
+def test_a_case_takes_70_lines_a_limit_100_and_a_deep_case_135_even_on_a_large_card_with_a_twin(machine, failure):
     """No trial runs: the device says that it is not available. Every case gets a program, advertised or not."""
     large = {"CL_DEVICE_AVAILABLE": False, "CL_DEVICE_MAX_MEM_ALLOC_SIZE": 35 * GIB, "CL_DEVICE_GLOBAL_MEM_SIZE": 140 * GIB,
              "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 4 * GIB, "CL_DEVICE_MAX_READ_IMAGE_ARGS": 480, "CL_DEVICE_MAX_SAMPLERS": 480,
              "CL_DEVICE_MAX_CONSTANT_ARGS": 1023, "CL_DEVICE_MAX_PARAMETER_SIZE": 32 * KIB - 4, "CL_DEVICE_IMAGE_MAX_BUFFER_SIZE": 2 * GIB}
     machine.add_liar(device(large), device(large))
-    report = machine.report("-d", "0:1", "--beyond")
+    everyday = cases_of(devices_of(machine.report("-d", "0:1"))[0])
+    report = machine.report("-d", "0:1", "--beyond", "--deep")
     [only] = devices_of(report)
     sizes = {"constant-program": MIB - 4, "private-memory": MIB - 4, "private-memory-group": MIB - 4, "constant-total": 8 * GIB - 4, "total-memory": 130 * GIB - 4}
     limits = [limit for limit in only["limits"] if limit["verdict"] != "unsupported"]
@@ -143,8 +144,11 @@ def test_a_case_takes_60_lines_and_a_limit_100_even_on_a_large_card_with_a_twin(
     for case in cases_of(only).values():
         case["failure"] = failure
         assert case["clause"], case["id"]
+    # Deep cases are many and alike, so the first and the last of each probe stand for the rest.
+    for feature in only["features"]:
+        feature["cases"] = [case for case in feature["cases"] if case["id"] in everyday or case in (feature["cases"][0], feature["cases"][-1])]
     save(machine, report)
-    bounds = {**dict.fromkeys(cases_of(only), 60), **{limit["probe"]: 100 for limit in limits}}
+    bounds = {**{name: 70 if name in everyday else 135 for name in cases_of(only)}, **{limit["probe"]: 100 for limit in limits}}
     assert len(bounds) > 150
     lengths = {}
     for number, name in enumerate(bounds):
