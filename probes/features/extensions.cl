@@ -39,9 +39,9 @@
 
 // A clock may run at any rate, so only that it can be read is asked.
 // row: clock_read_$SCOPE; ; (clock_read_$SCOPE() | clock_read_hilo_$SCOPE().lo | 1) != 0; int 1
-// for: SCOPE = device work_group sub_group
+// for: SCOPE BIT = device 1 | work_group 2 | sub_group 4
 // clause: OpenCL C, Kernel Clock Functions
-// needs: cl_khr_kernel_clock and __opencl_c_kernel_clock_scope_$SCOPE
+// needs: cl_khr_kernel_clock and CL_DEVICE_KERNEL_CLOCK_CAPABILITIES_KHR & $BIT
 
 // row: to-bfloat16; float2 a = 1.01171875 -2; intel_convert_bfloat162_as_ushort2(a); ushort2 0x3f82 0xc000
 // clause: cl_intel_bfloat16_conversions, New OpenCL C Functions

@@ -53,6 +53,11 @@ class BatchRunner {
     const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
     const Outcome built =
         trials_.run_once({trials.front().program}, name, {.may_be_rejected = true});
+    if (const Stop stop = built.undecided.value_or(Undecided()).stop;
+        stop == Stop::not_run || stop == Stop::card_fault || stop == Stop::interrupt) {
+      for (const Case* each : batch) record(*each, built);
+      return;
+    }
     if (built.build_refused() && reject_together(batch, trials.front().program)) return;
     if (!built.passed() && batch.size() == 1)
       return record(*batch.front(), run_alone(*batch.front(), built.failure));

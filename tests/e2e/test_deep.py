@@ -11,7 +11,8 @@ from marks import with_driver
 
 
 def results(machine, cases, *more):
-    [only] = devices_of(machine.report("--probe", ",".join(cases), *more))
+    machine.run("--probe", ",".join(cases), "-o", "report.json", *more)
+    [only] = devices_of(json.loads((machine.folder / "report.json").read_text()))
     return {name: case for name, case in cases_of(only).items() if name in cases}, only
 
 
@@ -100,7 +101,7 @@ REAL = [
 
 @pytest.mark.parametrize("driver, version, cases", REAL)
 def test_real_faults_are_found_and_each_has_a_short_program_that_shows_it(machine, driver, version, cases):
-    found, owner = results(machine.add(driver), cases.split(), "-o", "report.json")
+    found, owner = results(machine.add(driver), cases.split())
     if version not in owner["properties"]["CL_DRIVER_VERSION"]:
         pytest.skip(f"the faults of this version of {driver} are not on record")
     assert {name: case["result"] for name, case in found.items()} == dict.fromkeys(cases.split(), "broken")
@@ -115,7 +116,7 @@ def test_real_faults_are_found_and_each_has_a_short_program_that_shows_it(machin
 def test_a_wrong_result_names_its_call_and_its_program_passes_once_that_is_mended(machine):
     name = "float-arithmetic/fabs-float"
     machine.add_liar(device(rewrite={"r = fabs(a)": "r = a < 0 ? -a : a"}))
-    found, _ = results(machine, [name], "-o", "report.json")
+    found, _ = results(machine, [name])
     assert found[name]["reason"] == "fabs(-0): expected 0, got -0"
     machine.run("repro", "report.json", "--probe", name, "-o", "repro.c")
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
@@ -140,7 +141,7 @@ def test_a_kernel_that_never_ends_after_its_warm_up_is_a_hang_on_a_cpu_too(machi
     assert (found[name]["result"], found[name]["failure"]["kind"]) == ("broken", "hang")
 
 
-def test_deep_probes_run_with_the_flag_or_by_name_and_every_header_is_sound(machine):
+def test_deep_probes_run_with_the_flag_or_by_name_and_each_case_cites_a_clause(machine):
     machine.add_liar(device({"CL_DEVICE_AVAILABLE": False}))
 
     def probes(*arguments):
@@ -158,7 +159,7 @@ def test_a_case_waits_for_its_prerequisite_and_one_cause_is_one_finding(machine)
     [only] = devices_of(machine.report("--probe", "atomics-32/global-add,atomic-operations"))
     held = cases_of(only)["atomic-operations/local"]
     assert held["result"] == "not-run" and "atomics-32/global-add" in held["reason"]
-    assert [finding["subject"] for finding in only["findings"] if finding["id"].startswith(("feature", "probe"))] == ["atomics-32"]
+    assert [finding["subject"] for finding in only["findings"] if finding["id"] in ("feature-broken", "probe-inconclusive")] == ["atomics-32"]
 
 
 def test_on_a_gpu_a_risky_case_comes_after_all_others(machine):
