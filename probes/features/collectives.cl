@@ -27,21 +27,26 @@
 #define LANE get_sub_group_local_id()
 #define LANES get_sub_group_size()
 #define AT(T, lane) (T)((lane) == 2 ? 5 : (lane) == 5 ? -3 : (lane) % 3 == 1 ? -1 : 1)
+#define OVER(T, result, FROM, END, IS_IN, STEP) T result = 0; \
+  for (uint l = FROM, n = 0; l < END; l++) { T want = result, v = AT(T, l); if (IS_IN) result = n++ ? STEP : v, is_empty = 0; }
+#define WORK_OUT(FROM, END, IS_IN, STEP) int is_empty = 1; OVER(int, with_sign, FROM, END, IS_IN, STEP) OVER(uint, without, FROM, END, IS_IN, STEP)
+#define WANT(T, LOW, START) (is_empty ? (T)START : (T)(LOW == 0 ? (int)without : with_sign))
 #define COUNT(is_right) atomic_add(right++, (is_right) ? 1 : 0);
 
 // case: $KIND_$OP$SET
 // for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
 // for: OP START STEP = add 0 want + v | min HIGH v < want ? v : want | max LOW v > want ? v : want
-// for: SET PREFIX TYPES COUNT NAMES NEEDS = - - WIDE(M)FLOATS(M) 7 int,uint,long,ulong,float,double,half yes
-//   | _narrow - NARROW(M) 4 char,uchar,short,ushort cl_khr_subgroup_extended_types
-//   | _intel_short intel_ M(short,SHRT_MIN,SHRT_MAX)M(ushort,0,USHRT_MAX) 2 short,ushort cl_intel_subgroups_short
-//   | _intel_char intel_ M(char,CHAR_MIN,CHAR_MAX)M(uchar,0,UCHAR_MAX) 2 char,uchar cl_intel_subgroups_char
+// for: SET PREFIX TYPES COUNT NAMES NEEDS AFTER = - - WIDE(M)FLOATS(M) 7 int,uint,long,ulong,float,double,half yes broadcast
+//   | _narrow - NARROW(M) 4 char,uchar,short,ushort cl_khr_subgroup_extended_types broadcast
+//   | _intel_short intel_ M(short,SHRT_MIN,SHRT_MAX)M(ushort,0,USHRT_MAX) 2 short,ushort cl_intel_subgroups_short intel_broadcast-short
+//   | _intel_char intel_ M(char,CHAR_MIN,CHAR_MAX)M(uchar,0,UCHAR_MAX) 2 char,uchar cl_intel_subgroups_char intel_broadcast-char
+// after: sub-group-functions/$AFTER
 // needs: $NEEDS
 // inout: int[$COUNT] 0 -> 64
 // names: $NAMES
 __kernel void try_$KIND_$OP$SET(__global int *right) {
-#define M(T, LOW, HIGH) { T want = $START, got = $PREFIXsub_group_$KIND_$OP(AT(T, LANE)); \
-  for (uint l = 0; l < $END; l++) { T v = AT(T, l); want = $STEP; } COUNT(got == want) }
+  WORK_OUT(0, $END, 1, ($STEP))
+#define M(T, LOW, HIGH) COUNT($PREFIXsub_group_$KIND_$OP(AT(T, LANE)) == WANT(T, LOW, $START))
   $TYPES
 #undef M
 }
@@ -56,8 +61,8 @@ __kernel void try_$KIND_$OP$SET(__global int *right) {
 // inout: int[$COUNT] 0 -> 64
 // names: char uchar short ushort int uint long ulong float double half
 __kernel void try_non_uniform_$KIND_$OP(__global int *right) {
-#define M(T, LOW, HIGH) { T want = $START, got = want; if (LANE % 4) { got = sub_group_non_uniform_$KIND_$OP(AT(T, LANE)); \
-  for (uint l = 0; l < $END; l++) { T v = AT(T, l); if (l % 4) want = $STEP; } } COUNT(got == want) }
+  WORK_OUT(0, $END, l % 4, ($STEP))
+#define M(T, LOW, HIGH) COUNT(LANE % 4 == 0 || sub_group_non_uniform_$KIND_$OP(AT(T, LANE)) == WANT(T, LOW, $START))
   NARROW(M) WIDE(M) $TYPES
 #undef M
 }
@@ -70,8 +75,8 @@ __kernel void try_non_uniform_$KIND_$OP(__global int *right) {
 // inout: int[$COUNT] 0 -> 64
 // names: char uchar short ushort int uint long ulong float double half
 __kernel void try_clustered_$OP(__global int *right) {
-#define M(T, LOW, HIGH) { T want = $START, got = want; if (LANES % 4 == 0) { got = sub_group_clustered_reduce_$OP(AT(T, LANE), 4); \
-  for (uint l = LANE & ~3; l < (LANE & ~3) + 4; l++) { T v = AT(T, l); want = $STEP; } } COUNT(got == want) }
+  WORK_OUT(LANE & ~3, (LANE & ~3) + 4, 1, ($STEP))
+#define M(T, LOW, HIGH) COUNT(LANES % 4 != 0 || sub_group_clustered_reduce_$OP(AT(T, LANE), 4) == WANT(T, LOW, $START))
   NARROW(M) WIDE(M) $TYPES
 #undef M
 }
@@ -109,7 +114,9 @@ __kernel void try_broadcast(__global int *right) {
 // case: intel_$NAME-$T
 // for: NAME CALL FROM = shuffle shuffle(v,LANES-1-LANE) LANES-1-LANE | shuffle_xor shuffle_xor(v,3) LANE^3
 //   | shuffle_up shuffle_up(v,v,1) LANE-1 | shuffle_down shuffle_down(v,v,1) LANE+1
-// for: T NEEDS = int cl_intel_subgroups | short cl_intel_subgroups_short | char cl_intel_subgroups_char
+// for: T NEEDS AFTER = int cl_intel_subgroups broadcast | short cl_intel_subgroups_short intel_broadcast-short
+//   | char cl_intel_subgroups_char intel_broadcast-char
+// after: sub-group-functions/$AFTER
 // clause: $NEEDS, New OpenCL C Functions
 // needs: $NEEDS
 // inout: int[3] 0 -> 64

@@ -233,6 +233,7 @@ __kernel void program_scope(int n, __global int *out) {
 // row: compared-narrow; uchar4 a = 1 200 3 4, uchar4 b = 4 2 3 0; a > b; char4 0 -1 0 -1
 // row: logical; int4 a = 0 5 0 -2, int4 b = 0 0 7 1; (a && b) + 2 * (a || b) + 4 * !a; int4 -4 -2 -6 -3
 // row: logical-float; float4 a = 0 0.5 -0 2, float4 b = 1 1 1 0; (a && b) + 2 * !a; int4 -2 -1 -2 0
+// needs: opencl_c_version >= 1.2
 // row: conditional; int4 a = -1 1 0 -8, float4 b = 1 2 3 4; a ? b : -b; float4 1 -2 -3 4
 // row: unary; long2 a = 5 -9; (++a, ~a - -a + a); long2 5 -9
 // row: widened; uchar4 a = 250 1 2 3, uint b = 10; a + (uchar)b; uchar4 4 11 12 13

@@ -53,7 +53,7 @@ PLANTED = {
         "convert-to-float/convert_float_rtn-uint": ("_rtn(a)", "_rtp(a)"),
     },
     "intel": {
-        "sub-group-functions/scan_exclusive_max": ("got = sub_group_scan_exclusive_max", "got = sub_group_scan_inclusive_max"),
+        "sub-group-functions/scan_exclusive_max": ("sub_group_scan_exclusive_max(", "sub_group_scan_inclusive_max("),
         "sub-group-functions/shuffle_xor": ("sub_group_shuffle_xor(", "sub_group_that_is_missing("),
         "sub-group-blocks/ushort": ("out[at + lanes] = pair.y", "out[at + lanes] = pair.x"),
         "work-group-functions/add-int": ("work_group_reduce_add", "work_group_reduce_max"),
