@@ -70,7 +70,7 @@ unpack_debian() (
   state=$folder.part
   rm -rf "$state"
   mkdir -p "$state"/{lists/partial,archives/partial,root/usr/{bin,lib}}
-  cd "$state/archives"
+  cd "$state/archives" || return
   touch ../status
   echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $2 main" >../sources.list
   local apt=(apt-get -qq -y -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1
