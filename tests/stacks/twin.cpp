@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <list>
 #include <map>
 #include <mutex>
@@ -292,6 +293,33 @@ void add_twins_answers() {
   };
 }
 
+std::vector<cl_image_format> formats_of(const cl_icd_dispatch& side, cl_context context,
+                                        cl_mem_flags flags, cl_mem_object_type type) {
+  std::vector<cl_image_format> formats(1024);
+  cl_uint count = 0;
+  side.clGetSupportedImageFormats(context, flags, type, formats.size(), formats.data(), &count);
+  formats.resize(count);
+  return formats;
+}
+
+// Only those that both have: a case that goes through them all would stop at the twin's first gap.
+cl_int list_image_formats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                          cl_uint room, cl_image_format* formats, cl_uint* count) {
+  const cl_int status =
+      driver->clGetSupportedImageFormats(context, flags, type, room, formats, count);
+  if (status != CL_SUCCESS) return status;
+  const auto twins = formats_of(*twin, pairs().twin_of(context), CL_MEM_READ_ONLY, type);
+  auto both = formats_of(*driver, context, flags, type);
+  std::erase_if(both, [&](const cl_image_format& format) {
+    return std::none_of(twins.begin(), twins.end(), [&](const cl_image_format& other) {
+      return std::memcmp(&format, &other, sizeof format) == 0;
+    });
+  });
+  if (formats) std::copy_n(both.begin(), std::min<std::size_t>(room, both.size()), formats);
+  if (count) *count = both.size();
+  return CL_SUCCESS;
+}
+
 void fill_layer() {
   using D = cl_icd_dispatch;
   send_all_to_both<&D::clCreateCommandQueue, &D::clCreateCommandQueueWithProperties,
@@ -316,6 +344,7 @@ void fill_layer() {
                    &D::clEnqueueSVMMap, &D::clEnqueueSVMUnmap, &D::clEnqueueSVMMemcpy,
                    &D::clEnqueueSVMMemFill>();
   layer.clCreateContext = create_context;
+  layer.clGetSupportedImageFormats = list_image_formats;
   add_builds();
   add_kernels();
   add_shared_memory();
