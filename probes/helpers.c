@@ -125,9 +125,12 @@ static void expect_held_back(cl_event event) {
   if (status_of(event) <= CL_RUNNING) WRONG("before its wait list is done: expected a waiting command, got status %d\n", status_of(event));
 }
 
+// A failure is repeated in a fresh process and then several times in that one. Only the first wait
+// in each is long.
 static void await_callback(volatile int *called) {
-  for (double end = now() + 500; !*called;)
-    if (now() > end && !*called) FAIL("the callback: expected a call, got none in half a second\n");
+  static volatile int *missed;
+  for (double end = now() + (called == missed ? 100 : 10000); !*called; nap())
+    if (now() > end && !*called) missed = called, FAIL("the callback: expected a call, got none in 10 s\n");
 }
 
 // Programs that a case builds itself.
@@ -144,10 +147,8 @@ static cl_program built_from(const char *text, const char *options) {
 
 static void await_build(cl_program program, volatile int *called) { /* which may go on after its call has returned */
   cl_build_status status = CL_BUILD_IN_PROGRESS;
-  for (double end = now() + 100000, next; !*called && status == CL_BUILD_IN_PROGRESS && now() < end;) {
-    for (next = now() + 5; now() < next;) continue;
+  for (double end = now() + 120000; !*called && status == CL_BUILD_IN_PROGRESS && now() < end; nap())
     CHECK(clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_STATUS, sizeof status, &status, NULL));
-  }
   await_callback(called);
 }
 

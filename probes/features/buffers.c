@@ -213,8 +213,9 @@ static void fill_child(void) {
 // Only small windows are touched. The buffer's start holds other data, so that an offset
 // cut to 31 or 32 bits cannot pass. Other programs may hold the memory, which is no fault.
 // probe: large-offsets
-// about: Writes, copies and maps small parts of one buffer, at offsets past 2 and 4 GiB.
+// about: Writes, copies, fills and maps small parts of one buffer, at offsets past 2 and 4 GiB.
 // clause: API, Reading, Writing and Copying Buffer Objects
+// needs: opencl_version >= 1.2
 
 static void try_at(size_t at) {
   cl_mem little = modelled_buffer(), large = clCreateBuffer(context, 0, at + 4096, NULL, &error);
@@ -222,9 +223,10 @@ static void try_at(size_t at) {
   if (error <= CL_MEM_OBJECT_ALLOCATION_FAILURE && error >= CL_OUT_OF_HOST_MEMORY) SKIP("the device has no room for the buffer now\n");
   CHECK(error), CHECK(clEnqueueWriteBuffer(queue, large, CL_TRUE, 0, 1024, fresh, 0, NULL, NULL));
   CHECK(clEnqueueCopyBuffer(queue, large, large, at, at + 100, 100, 0, NULL, NULL)), memcpy(model + 100, model, 100);
+  CHECK(clEnqueueFillBuffer(queue, large, fresh, 4, at + 300, 4, 0, NULL, NULL)), memcpy(model + 300, fresh, 4);
   cl_uchar got[1024] = {0}, *mapped = clEnqueueMapBuffer(queue, large, CL_TRUE, CL_MAP_WRITE, at + 500, 100, 0, NULL, NULL, &error);
   CHECK(error), TRYING("the map"), expect_bytes(model + 500, mapped, 100), memcpy(mapped, fresh, 100), memcpy(model + 500, fresh, 100);
-  CHECK(clEnqueueUnmapMemObject(queue, large, mapped, 0, NULL, NULL)), TRYING("the copy at 100 and the map at 500");
+  CHECK(clEnqueueUnmapMemObject(queue, large, mapped, 0, NULL, NULL)), TRYING("the copy at 100, the fill at 300 and the map at 500");
   CHECK(clEnqueueReadBuffer(queue, large, CL_TRUE, at, 1024, got, 0, NULL, NULL)), expect_bytes(model, got, 1024), TRYING("the buffer's start");
   CHECK(clEnqueueReadBuffer(queue, large, CL_TRUE, 0, 1024, got, 0, NULL, NULL)), expect_bytes(fresh, got, 1024);
   CHECK(clReleaseMemObject(large)), CHECK(clReleaseMemObject(little));

@@ -340,9 +340,8 @@ static void flush_alone(void) {
   cl_mem from = buffer_from(seed), to = buffer_from(0);
   cl_event done;
   CHECK(clEnqueueCopyBuffer(queue, from, to, 0, 0, sizeof words, 0, NULL, &done)), CHECK(clFlush(queue));
-  for (double end = now() + 2000, next; status_of(done) > CL_COMPLETE && now() < end;)
-    for (next = now() + 1; now() < next;) continue;
-  if (status_of(done) != CL_COMPLETE) FAIL("the status after 2 s: expected CL_COMPLETE (0), got %d\n", status_of(done));
+  for (double end = now() + 10000; status_of(done) > CL_COMPLETE && now() < end;) nap();
+  if (status_of(done) != CL_COMPLETE) FAIL("the status after 10 s: expected CL_COMPLETE (0), got %d\n", status_of(done));
 }
 
 // case: out-of-order

@@ -48,7 +48,7 @@ static void expect_lines(const char *wanted) { /* each starts with a label and "
   const char *text = printed_by(1);
   for (char line[200], label[32]; sscanf(wanted, "%199[^\n]", line) == 1; wanted += strlen(line) + 1) {
     sprintf(label, "%.*s", (int)strcspn(line, "=") + 1, line);
-    const char *got = strstr(text, label) ? strstr(text, label) : text;
+    const char *got = strstr(text, label) ? strstr(text, label) : "";
     const int length = strcspn(got, "\r\n");
     if (length != (int)strlen(line) || strncmp(got, line, length))
       WRONG("%.*s: expected \"%s\", got \"%.*s\"\n", (int)strlen(label) - 1, label, line, length, got);
@@ -112,10 +112,8 @@ static void special_floats(void) {
 // case: doubles
 // needs: cl_khr_fp64
 // source: #pragma OPENCL EXTENSION cl_khr_fp64 : enable
-// source: __kernel void print_doubles(int z) {
-// source:   printf("scalar=%d %.12f %e %d\n", z + 1, z + 1.000000000123, z + 1e300, z + 2), printf("vector=%.10v2lf %d\n", (double2)(z + 1.0000000001, -2), z + 3);
-// source: }
-static void doubles(void) { expect_lines("scalar=1 1.000000000123 1.000000e+300 2\nvector=1.0000000001,-2.0000000000 3\n"); }
+// source: __kernel void print_doubles(int z) { printf("doubles=%d %.12f %e %d\n", z + 1, z + 1.000000000123, z + 1e300, z + 2); }
+static void doubles(void) { expect_lines("doubles=1 1.000000000123 1.000000e+300 2\n"); }
 
 // case: text
 // title: characters, strings and a format without conversions
@@ -124,46 +122,6 @@ static void doubles(void) { expect_lines("scalar=1 1.000000000123 1.000000e+300 
 // source:   printf("strings=%s[%6s][%-6s][%.2s][%s][%s]\n", "one", "two", "six", "ten", "", "%d"), printf("pieces="), printf("%d", z), printf("%s\n", "!");
 // source: }
 static void text_only(void) { expect_lines("characters=a[  b][c  ]\nplain=100% \"sure\"\t\\\nstrings=one[   two][six   ][te][][%d]\npieces=0!\n"); }
-
-// case: vectors
-// title: vectors of 2, 4, 8 and 16
-// source: __kernel void print_vectors(int z) {
-// source:   int16 v = (int16)(-1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16) + z;
-// source:   printf("chars=%v2hhd %#v4hhx %v8hhu %v16hhd %d\n", convert_char2(v.s01), convert_uchar4(v.s0123), convert_uchar8(v.lo), convert_char16(v), z);
-// source:   printf("shorts=%v2hd %v4hx %v8hu %v16hd %d\n", convert_short2(v.s01), convert_ushort4(v.s0123), convert_ushort8(v.lo), convert_short16(v), z);
-// source:   printf("ints=%3v2hld %v4hlx %v8hli %v16hld %d\n", v.s01, as_uint4(v.s0123), v.lo, v, z);
-// source:   printf("floats=%.1v2hlf %.0v4hle %v8hlg %v16hlg %d\n", convert_float2(v.s01), convert_float4(v.s0123), convert_float8(v.lo), convert_float16(v), z);
-// source: }
-static void vectors(void) {
-  expect_lines("chars=-1,2 0xff,0x2,0x3,0x4 255,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\n"
-      "shorts=-1,2 ffff,2,3,4 65535,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\n"
-      "ints= -1,  2 ffffffff,2,3,4 -1,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\n"
-      "floats=-1.0,2.0 -1e+00,2e+00,3e+00,4e+00 -1,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\n");
-}
-
-// case: vectors-of-3
-// title: vectors of 3, between other arguments
-// source: __kernel void print_threes(int z) {
-// source:   int3 v = (int3)(-1, 2, 3) + z;
-// source:   printf("chars=%v3hhd %d\n", convert_char3(v), z + 7), printf("shorts=%v3hd %d\n", convert_short3(v), z + 7);
-// source:   printf("ints=%d %v3hld %d\n", z + 6, v, z + 7), printf("floats=%v3hlg %d\n", convert_float3(v), z + 7);
-// source:   printf("mixed=%v2hhd %v3hd %d\n", convert_char2(v.yz), convert_short3(v), z + 7);
-// source: }
-static void vectors_of_3(void) { expect_lines("chars=-1,2,3 7\nshorts=-1,2,3 7\nints=6 -1,2,3 7\nfloats=-1,2,3 7\nmixed=2,3 -1,2,3 7\n"); }
-
-// case: long-vectors
-// needs: int64
-// source: __kernel void print_long_vectors(int z) {
-// source:   long8 v = (long8)(-0x100000000L, 2, 3, 4, 5, 6, 7, 8) + z;
-// source:   printf("longs=%v2ld %v4lx %v8ld %d\n", v.s01, as_ulong4(v.lo), v, z);
-// source: }
-static void long_vectors(void) { expect_lines("longs=-4294967296,2 ffffffff00000000,2,3,4 -4294967296,2,3,4,5,6,7,8 0\n"); }
-
-// case: halves
-// needs: cl_khr_fp16
-// source: #pragma OPENCL EXTENSION cl_khr_fp16 : enable
-// source: __kernel void print_halves(int z) { printf("halves=%.2f %.2v4hf %d\n", (half)(z + 1.5f), convert_half4((float4)(z + .25f, -2, 3, 4)), z); }
-static void halves(void) { expect_lines("halves=1.50 0.25,-2.00,3.00,4.00 0\n"); }
 
 // Different work-items' output may be mixed, so each prints one letter.
 // case: work-items
@@ -184,3 +142,69 @@ static void result(void) {
   CHECK(clSetKernelArg(kernel, 1, sizeof out, &out)), printed_by(1), CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, 8, words, 0, NULL, NULL));
   if (words[0] || words[1]) FAIL("the results: expected 0 and 0, got %d and %d\n", (int)words[0], (int)words[1]);
 }
+
+// case: short-vectors
+// title: vectors of 2 and 3 chars and shorts
+// source: __kernel void print_short_vectors(int z) {
+// source:   printf("mixed=%v2hhx %v3hd %d\n", (uchar2)(z + 250, 251), (short3)(z - 1, 2, 3), z + 7);
+// source:   printf("chars=%v3hhd %d\n", (char3)(z - 1, 2, 3), z + 7), printf("shorts=%v2hu %d\n", (ushort2)(z + 65535, 2), z + 7);
+// source: }
+static void short_vectors(void) { expect_lines("mixed=fa,fb -1,2,3 7\nchars=-1,2,3 7\nshorts=65535,2 7\n"); }
+
+// A driver that lays out wider vectors wrongly may read them from a misaligned address.
+// case: vectors-of-4
+// title: vectors of 4, and of 2 ints and floats
+// risky: yes
+// source: __kernel void print_fours(int z) {
+// source:   int4 v = (int4)(-1, 2, 3, 4) + z;
+// source:   printf("chars=%#v4hhx %d\n", convert_uchar4(v), z), printf("shorts=%v4hd %d\n", convert_short4(v), z);
+// source:   printf("ints=%3v2hld %v4hlx %d\n", v.lo, as_uint4(v), z), printf("floats=%.1v2hlf %.0v4hle %d\n", convert_float2(v.lo), convert_float4(v), z);
+// source: }
+static void vectors_of_4(void) {
+  expect_lines("chars=0xff,0x2,0x3,0x4 0\nshorts=-1,2,3,4 0\nints= -1,  2 ffffffff,2,3,4 0\nfloats=-1.0,2.0 -1e+00,2e+00,3e+00,4e+00 0\n");
+}
+
+// case: vectors-of-3
+// title: vectors of 3 ints and floats, between other arguments
+// risky: yes
+// source: __kernel void print_threes(int z) {
+// source:   printf("ints=%d %v3hld %d\n", z + 6, (int3)(z - 1, 2, 3), z + 7), printf("floats=%v3hlg %d\n", (float3)(z - 1, 2, 3), z + 7);
+// source: }
+static void vectors_of_3(void) { expect_lines("ints=6 -1,2,3 7\nfloats=-1,2,3 7\n"); }
+
+// case: wide-vectors
+// title: vectors of 8 and 16
+// risky: yes
+// source: __kernel void print_wide_vectors(int z) {
+// source:   int16 v = (int16)(-1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16) + z;
+// source:   printf("chars=%v8hhu %v16hhd %d\n", convert_uchar8(v.lo), convert_char16(v), z);
+// source:   printf("shorts=%v8hu %v16hd %d\n", convert_ushort8(v.lo), convert_short16(v), z);
+// source:   printf("ints=%v8hli %v16hld %d\n", v.lo, v, z), printf("floats=%v8hlg %v16hlg %d\n", convert_float8(v.lo), convert_float16(v), z);
+// source: }
+static void wide_vectors(void) {
+  expect_lines("chars=255,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\nshorts=65535,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\n"
+      "ints=-1,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\nfloats=-1,2,3,4,5,6,7,8 -1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 0\n");
+}
+
+// case: long-vectors
+// risky: yes
+// needs: int64
+// source: __kernel void print_long_vectors(int z) {
+// source:   long8 v = (long8)(-0x100000000L, 2, 3, 4, 5, 6, 7, 8) + z;
+// source:   printf("longs=%v2ld %v4lx %v8ld %d\n", v.s01, as_ulong4(v.lo), v, z);
+// source: }
+static void long_vectors(void) { expect_lines("longs=-4294967296,2 ffffffff00000000,2,3,4 -4294967296,2,3,4,5,6,7,8 0\n"); }
+
+// case: double-vectors
+// risky: yes
+// needs: cl_khr_fp64
+// source: #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+// source: __kernel void print_double_vectors(int z) { printf("doubles=%.10v2lf %d\n", (double2)(z + 1.0000000001, -2), z + 3); }
+static void double_vectors(void) { expect_lines("doubles=1.0000000001,-2.0000000000 3\n"); }
+
+// case: halves
+// risky: yes
+// needs: cl_khr_fp16
+// source: #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+// source: __kernel void print_halves(int z) { printf("halves=%.2f %.2v4hf %d\n", (half)(z + 1.5f), convert_half4((float4)(z + .25f, -2, 3, 4)), z); }
+static void halves(void) { expect_lines("halves=1.50 0.25,-2.00,3.00,4.00 0\n"); }

@@ -3,8 +3,8 @@
 // Its options keep this program apart from other cases', since asking for a binary compiles every
 // kernel in it.
 // probe: programs
-// about: Reloads a program from its binary, creates all its kernels at once, and releases one of
-//   every object.
+// about: Reloads a program from its binary, creates all its kernels at once, and releases what a
+//   launch used.
 // options: -D STEP=3
 // source: __kernel void add_more(__global uint *words) { words[get_global_id(0)] += STEP + 1; }
 // source: __kernel void add_step(__global uint *words) { words[get_global_id(0)] += STEP; }
@@ -15,6 +15,7 @@
 static void from_binary(void) {
   cl_program again = reloaded(its_program());
   CHECK(clBuildProgram(again, 1, &device, "-D STEP=3", NULL, NULL)), use_kernel(again, "add_step"), expect_kernel_adds(3);
+  CHECK(clReleaseKernel(kernel)), CHECK(clReleaseProgram(again));
 }
 
 // case: every-kernel
@@ -32,22 +33,20 @@ static void every_kernel(void) {
 }
 
 // case: release
-// title: releasing every object
+// title: releasing what a launch used
 // clause: API, Retaining and Releasing Memory Objects, and its like for each object
-// after: programs/binary
 static void release_all(void) {
   cl_program program = its_program();
-  cl_event done;
-  use_new_context(), program = reloaded(program), CHECK(clBuildProgram(program, 1, &device, "-D STEP=3", NULL, NULL));
   cl_mem buffer = buffer_from(seed);
-  use_kernel(program, "add_step"), CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+  cl_event done;
+  queue = new_queue(0), use_kernel(program, "add_step"), CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
   CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){64}, NULL, 0, NULL, &done)), CHECK(clFinish(queue));
-  CHECK(clReleaseEvent(done)), CHECK(clReleaseKernel(kernel)), CHECK(clReleaseProgram(program)), CHECK(clReleaseMemObject(buffer));
-  CHECK(clReleaseCommandQueue(queue)), CHECK(clReleaseContext(context));
+  CHECK(clReleaseEvent(done)), CHECK(clReleaseKernel(kernel)), CHECK(clReleaseMemObject(buffer)), CHECK(clReleaseCommandQueue(queue));
 }
 
 // probe: lifetimes
-// about: Retains each object and releases it once, and releases objects that a command still uses.
+// about: Retains each object and releases it once, releases objects that a command still uses, and
+//   releases a whole context.
 // clause: API, Retaining and Releasing Memory Objects, and its like for each object
 // deep: yes
 // impact: edge
@@ -81,6 +80,20 @@ static void release_in_use(void) {
   CHECK(clEnqueueCopyBuffer(brief, buffer, copy, 0, 0, sizeof words, 0, NULL, &done));
   CHECK(clReleaseKernel(kernel)), CHECK(clReleaseMemObject(buffer)), CHECK(clReleaseCommandQueue(brief));
   CHECK(clWaitForEvents(1, &done)), expect_words(copy, seed + 3);
+}
+
+// case: context
+// title: releasing a context and everything in it
+// after: programs/binary
+static void release_context(void) {
+  cl_program program = its_program();
+  cl_event done;
+  use_new_context(), program = reloaded(program), CHECK(clBuildProgram(program, 1, &device, "-D STEP=3", NULL, NULL));
+  cl_mem buffer = buffer_from(seed);
+  use_kernel(program, "add_step"), CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
+  CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){64}, NULL, 0, NULL, &done)), CHECK(clFinish(queue));
+  CHECK(clReleaseEvent(done)), CHECK(clReleaseKernel(kernel)), CHECK(clReleaseProgram(program)), CHECK(clReleaseMemObject(buffer));
+  CHECK(clReleaseCommandQueue(queue)), CHECK(clReleaseContext(context));
 }
 
 // probe: program-sources
@@ -141,7 +154,6 @@ static void built_in_kernels(void) {
 // title: a build after clUnloadPlatformCompiler
 // clause: API, Unloading the OpenCL Compiler
 // needs: opencl_version >= 1.2
-// risky: yes
 static void unloaded_compiler(void) {
   cl_platform_id owner = its_platform();
   CHECK(clUnloadPlatformCompiler(owner));

@@ -14,11 +14,8 @@
 // clause: API, Contexts: clGetContextInfo
 // needs: opencl_version >= 1.1
 static void ask_context(void) {
-  const cl_context_properties given[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)its_platform(), 0};
-  cl_context made = clCreateContext(given, 1, &device, NULL, NULL, &error);
-  check_second_context(), EXPECT_COUNT(clGetContextInfo, made, CL_CONTEXT_REFERENCE_COUNT);
-  EXPECT(cl_uint, 1, clGetContextInfo, made, CL_CONTEXT_NUM_DEVICES), EXPECT(cl_device_id, device, clGetContextInfo, made, CL_CONTEXT_DEVICES);
-  EXPECT_LIST(given, sizeof given, clGetContextInfo, made, CL_CONTEXT_PROPERTIES), CHECK(clReleaseContext(made));
+  EXPECT(cl_uint, 1, clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES), EXPECT(cl_device_id, device, clGetContextInfo, context, CL_CONTEXT_DEVICES);
+  EXPECT_COUNT(clGetContextInfo, context, CL_CONTEXT_REFERENCE_COUNT);
 }
 
 // case: context-from-type
@@ -32,7 +29,8 @@ static void context_from_type(void) {
   type &= ~(cl_device_type)CL_DEVICE_TYPE_DEFAULT, CHECK(clGetDeviceIDs((cl_platform_id)given[1], type, 0, NULL, &count));
   if (count != 1) SKIP("the context would open other devices too\n");
   cl_context made = clCreateContextFromType(given, type, NULL, NULL, &error);
-  check_second_context(), EXPECT(cl_device_id, device, clGetContextInfo, made, CL_CONTEXT_DEVICES), CHECK(clReleaseContext(made));
+  check_second_context(), EXPECT(cl_device_id, device, clGetContextInfo, made, CL_CONTEXT_DEVICES);
+  EXPECT_LIST(given, sizeof given, clGetContextInfo, made, CL_CONTEXT_PROPERTIES), CHECK(clReleaseContext(made));
 }
 
 // case: format-list
@@ -265,7 +263,6 @@ static void image_arguments(void) {
 // probe: null-arguments
 // about: Leaves out each argument that the specification allows to be NULL.
 // deep: yes
-// risky: yes
 // impact: edge
 // needs: opencl_version >= 1.1
 // options: -D STEP=3

@@ -228,6 +228,8 @@ std::string reproducer(const Report& report, const Fault& fault) {
        {"SKIPPED", words.contains("SKIP") ? ", 77: not advertised" : ""},
        {"IF_WRONG", words.contains("WRONG") ? "any_wrong ? FAIL(\"failed\\n\") : (void)" : ""},
        {"GLOBALS", globals},
+       // A driver may well exit with 0 or 2 itself, so the child has codes of its own.
+       {"NO_DEVICE", words.contains("died") ? "44" : "2"},
        {"PASSED", words.contains("died") ? "42" : "0"},
        {"DEFINITIONS", subject.code.definitions},
        {"WANTED", c_string(choice.wanted)},

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cstdarg>
 #include <cstdio>
 #include <filesystem>
 #include <random>
 #include <stdexcept>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "model/text.h"
@@ -158,6 +160,12 @@ void clprobe_skip(const char* format, ...) {
   const std::string reason = formatted(format, values);
   va_end(values);
   throw NotAdvertised{reason};
+}
+
+void clprobe_nap() {
+  using namespace clprobe;
+  tell_supervisor(Calling{case_record.last_call, Phase::set_up});
+  std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 const char* clprobe_new_folder(const char* name) {

@@ -42,6 +42,8 @@ void clprobe_wrong(const char* format, ...);
 void clprobe_trying(const char* format, ...);
 // Ends the case as unsupported, for this reason.
 void clprobe_skip(const char* format, ...);
+// Sleeps for a moment, and tells the supervisor that the case is not stuck.
+void clprobe_nap(void);
 // The path of an empty folder, whose name ends in `name`. It lasts as long as the case.
 const char* clprobe_new_folder(const char* name);
 // What `work` writes to standard output.

@@ -27,5 +27,6 @@
 #define WRONG(...) clprobe_wrong(__VA_ARGS__)
 #define TRYING(...) clprobe_trying(__VA_ARGS__)
 #define SKIP(...) clprobe_skip(__VA_ARGS__)
+#define nap clprobe_nap
 #define new_folder clprobe_new_folder
 #define output_of clprobe_output_of

@@ -42,7 +42,7 @@ PLANTED = {
         ("events/wait", at_call("clEnqueueReadBuffer", "skip", where={2: 0}), "word 0"),
         ("programs/binary", at_call("clCreateProgramWithBinary", "error", code=-42), "CL_INVALID_BINARY"),
         ("programs/every-kernel", device(faults=[cue("error", at="create-kernel", matching="add_more", code=-48)]), "CL_INVALID_KERNEL"),
-        ("programs/release", at_call("clReleaseContext", "crash"), "crashed in clReleaseContext"),
+        ("programs/release", at_call("clReleaseCommandQueue", "crash"), "crashed in clReleaseCommandQueue"),
         ("image-area/corners", never_runs("corners"), "corner 0"),
         ("buffer-details/rect-default-pitches", changed("clEnqueueCopyBufferRect", 3), "byte 33"),
         ("sub-buffer-details/siblings", at_call("clEnqueueCopyBuffer", "skip", where={4: 0}), "word 0"),
@@ -62,6 +62,7 @@ PLANTED = {
         ("linking/binary-types", wrong_answer("clGetProgramBuildInfo", "CL_PROGRAM_BINARY_TYPE", 2), "a library"),
         ("printf-formats/integers", spoilt("%u %o", "%u %u"), 'got "unsigned=4294967295 8 abc ABC"'),
         ("lifetimes/retain", at_call("clRetainKernel", "error", code=-48), "clRetainKernel"),
+        ("lifetimes/context", at_call("clReleaseContext", "crash"), "crashed in clReleaseContext"),
         ("program-sources/strings", changed("clCreateProgramWithSource", 3, where={1: 3}), "CL_BUILD_PROGRAM_FAILURE"),
         ("build-options/options-2-0", device(faults=[cue("error", at="build", matching="-g ", code=-43)]), "-g: expected CL_SUCCESS, got -43"),
         ("refusals/buffers", at_call("clEnqueueCopyBuffer", "skip"), "expected CL_MEM_COPY_OVERLAP (-8), got 0"),
@@ -150,10 +151,10 @@ OF_POCL = {**ARRAY_PITCH, "linking/math-options": "-cl-fast-relaxed-math", "sub-
 
 @pytest.mark.parametrize(
     "driver, known",
-    [with_driver("pocl", {**OF_POCL, "image-reads/2d": "CL_R CL_HALF_FLOAT"}),
+    [with_driver("pocl", {**OF_POCL, "queue-order/old-wait": "exit status 2", "image-reads/2d": "CL_R CL_HALF_FLOAT"}),
      with_driver("pocl7", {**OF_POCL, "image-reads/missing-channels-2d": "a: expected 1, got 0"}),
      with_driver("oclgrind", {**ARRAY_PITCH, "kernel-info/attributes": "vec_type_hint(int4)"}),
-     with_driver("rusticl", {"printf-formats/vectors-of-3": "mixed", "build-options/define-one-letter": "crashed", "kernel-info/attributes": "uint4",
+     with_driver("rusticl", {"printf-formats/short-vectors": "mixed", "build-options/define-one-letter": "crashed", "kernel-info/attributes": "uint4",
                              "image-transfers/map-buffer": "byte"}),
      with_driver("intel", {"failed-events/status": "CL_COMPLETE", "linking/math-options": "-cl-no-signed-zeros", "printf-formats/result": "got 2"})],
 )
