@@ -1,0 +1,17 @@
+// The record that `watch` reads of a program, which may have written over it.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "watch/record_layout.h"
+#include "watch/recording.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  // A short input would be refused for its length alone. Its lists may lie within its header.
+  std::string bytes(data, data + size);
+  bytes.append(sizeof(clprobe::layout::Header), '\0');
+  clprobe::Recording recording;
+  clprobe::add_record(recording, bytes);
+  return 0;
+}
