@@ -125,12 +125,10 @@ static void expect_held_back(cl_event event) {
   if (status_of(event) <= CL_RUNNING) WRONG("before its wait list is done: expected a waiting command, got status %d\n", status_of(event));
 }
 
-// A failure is repeated in a fresh process and then several times in that one. Only the first wait
-// in each is long.
+// A failure counts only after six in a row, so a late callback is not taken for a lost one.
 static void await_callback(volatile int *called) {
-  static volatile int *missed;
-  for (double end = now() + (called == missed ? 100 : 10000); !*called; nap())
-    if (now() > end && !*called) missed = called, FAIL("the callback: expected a call, got none in 10 s\n");
+  for (double end = now() + 2000; !*called; nap())
+    if (now() > end && !*called) FAIL("the callback: expected a call, got none in 2 s\n");
 }
 
 // Programs that a case builds itself.

@@ -48,7 +48,7 @@ bool clash(const Case& a, const Case& b) {
   return a.kernel == b.kernel && a.shared_source + a.own_source != b.shared_source + b.own_source;
 }
 
-// Some drivers compile each kernel again at its launch, so rows become functions of one kernel.
+// The kernel that calls each row as a function.
 std::string rows_kernel(const Batch& batch, std::size_t pointers) {
   std::string source = "__kernel void rows(uint row";
   for (std::size_t i = 0; i < pointers; ++i) source += fmt::format(", __global void *p{}", i);
@@ -90,12 +90,12 @@ std::vector<Batch> plan_batches(const std::vector<const Case*>& cases, const Pro
 }
 
 std::vector<Trial> batch_trials(const Batch& batch, const Properties& device,
-                                std::uint32_t run_seed) {
+                                std::uint32_t run_seed, Rows rows) {
   std::string source;
   std::set<std::string> included;
   std::size_t pointers = 0;
   for (const Case* each : batch) {
-    const bool is_row = !each->expression.empty();
+    const bool is_row = !each->expression.empty() && rows == Rows::in_one_kernel;
     if (is_row) pointers = std::max(pointers, each->arguments.size());
     for (const std::string& part :
          {each->shared_source,
@@ -112,8 +112,9 @@ std::vector<Trial> batch_trials(const Batch& batch, const Properties& device,
     trial.program.source = source;
     if (each->expression.empty()) continue;
     auto& launch = std::get<Launch>(trial.steps.front());
-    launch.kernel = "rows";
     if (launch.local.empty()) launch.local = {1};  // some drivers compile again for each group size
+    if (rows == Rows::apart) continue;
+    launch.kernel = "rows";
     launch.arguments.resize(pointers, Argument(launch.arguments.back()));
     launch.arguments.insert(launch.arguments.begin(), word_argument(row));
   }

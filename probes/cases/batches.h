@@ -18,8 +18,12 @@ inline constexpr std::size_t kLargestBatch = 48;
 std::vector<Batch> plan_batches(const std::vector<const Case*>& cases, const Properties& device,
                                 std::size_t largest = kLargestBatch);
 
+// PoCL compiles each kernel at its first launch, so one kernel for all rows is far cheaper there.
+// Mesa without its cache compiles a kernel at every launch, so that one would be far dearer.
+enum class Rows { in_one_kernel, apart };
+
 // A trial for each case, all with one program.
 std::vector<Trial> batch_trials(const Batch& batch, const Properties& device,
-                                std::uint32_t run_seed);
+                                std::uint32_t run_seed, Rows rows);
 
 }  // namespace clprobe

@@ -24,7 +24,8 @@ namespace {
 constexpr std::string_view kOpeningKeys = "probe case row";
 constexpr std::string_view kProbeKeys = "about attribute note deep";
 constexpr std::string_view kCaseKeys =
-    "title clause impact workaround optional risky after options global local offset memory "
+    "title clause impact workaround optional risky spoils-context after options global local "
+    "offset memory "
     "names warm-up within";
 constexpr std::string_view kArgumentKeys = "in out inout value local-memory observe";
 constexpr std::string_view kOtherKeys = "needs source for";
@@ -241,6 +242,7 @@ Case read_case(const std::string& file, bool is_built_in, const Section& of_prob
   if (is_built_in) return each;  // a test checks these, and every command starts sooner
   // Whatever else is wrong with the header shows here, and not in the middle of an audit.
   is_risky(each, {});
+  spoils_context(each, {});
   is_optional(each, {});
   case_trial(each, any_device(), 0);
   return each;

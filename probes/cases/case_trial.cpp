@@ -236,6 +236,11 @@ std::string_view exceeded_limit(const Launch& launch, const Properties& device) 
              : "";
 }
 
+bool is_set(const Case& each, std::string_view key, const Properties& device) {
+  const HeaderLine* line = each.setting(key);
+  return line != nullptr && holds(*line, device);
+}
+
 }  // namespace
 
 Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed,
@@ -262,13 +267,13 @@ std::string why_unsupported(const Case& each, const Properties& device) {
 }
 
 bool is_optional(const Case& each, const Properties& device) {
-  const HeaderLine* line = each.setting("optional");
-  return line != nullptr && holds(*line, device);
+  return is_set(each, "optional", device);
 }
 
-bool is_risky(const Case& each, const Properties& device) {
-  const HeaderLine* line = each.setting("risky");
-  return line != nullptr && holds(*line, device);
+bool is_risky(const Case& each, const Properties& device) { return is_set(each, "risky", device); }
+
+bool spoils_context(const Case& each, const Properties& device) {
+  return is_set(each, "spoils-context", device);
 }
 
 }  // namespace clprobe

@@ -24,4 +24,7 @@ bool is_optional(const Case& each, const Properties& device);
 // Whether drivers are known to crash or hang on its kind, so that it runs after all others.
 bool is_risky(const Case& each, const Properties& device);
 
+// Whether the specification promises nothing of its context afterwards, so that its worker must go.
+bool spoils_context(const Case& each, const Properties& device);
+
 }  // namespace clprobe

@@ -168,12 +168,13 @@ static void host_timer(void) {
 // deep: yes
 // after: events/wait-list
 // risky: yes
+// spoils-context: yes
 // impact: edge
 // needs: opencl_version >= 1.1
 
 static cl_event doomed_write(cl_event *gate) {
   cl_event written;
-  use_new_context(), *gate = user_event();
+  *gate = user_event();
   cl_mem buffer = buffer_from(seed);
   return CHECK(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, sizeof words, words, 1, gate, &written)), written;
 }
@@ -205,7 +206,6 @@ static void failed_callback(void) {
 // title: a blocking read that waits for a failed event
 // clause: API, Reading, Writing and Copying Buffer Objects
 static void failed_blocking_read(void) {
-  use_new_context();
   cl_mem buffer = buffer_from(seed);
   cl_event gate = user_event();
   CHECK(clSetUserEventStatus(gate, -1));

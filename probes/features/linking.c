@@ -141,7 +141,7 @@ static void math_options(void) {
 // case: sub-group-option
 // title: -cl-no-subgroup-ifp
 // clause: API, Program Linking Options
-// needs: opencl_version >= 2.1
+// needs: opencl_version >= 2.1 and sub_groups
 static void sub_group_option(void) { link_with("-cl-no-subgroup-ifp"); }
 
 // case: callbacks

@@ -154,6 +154,7 @@ static void short_vectors(void) { expect_lines("mixed=fa,fb -1,2,3 7\nchars=-1,2
 // A driver that lays out wider vectors wrongly may read them from a misaligned address.
 // case: vectors-of-4
 // title: vectors of 4, and of 2 ints and floats
+// after: printf-formats/short-vectors
 // risky: yes
 // source: __kernel void print_fours(int z) {
 // source:   int4 v = (int4)(-1, 2, 3, 4) + z;
@@ -166,6 +167,7 @@ static void vectors_of_4(void) {
 
 // case: vectors-of-3
 // title: vectors of 3 ints and floats, between other arguments
+// after: printf-formats/short-vectors
 // risky: yes
 // source: __kernel void print_threes(int z) {
 // source:   printf("ints=%d %v3hld %d\n", z + 6, (int3)(z - 1, 2, 3), z + 7), printf("floats=%v3hlg %d\n", (float3)(z - 1, 2, 3), z + 7);
@@ -174,6 +176,7 @@ static void vectors_of_3(void) { expect_lines("ints=6 -1,2,3 7\nfloats=-1,2,3 7\
 
 // case: wide-vectors
 // title: vectors of 8 and 16
+// after: printf-formats/short-vectors
 // risky: yes
 // source: __kernel void print_wide_vectors(int z) {
 // source:   int16 v = (int16)(-1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16) + z;
@@ -187,6 +190,7 @@ static void wide_vectors(void) {
 }
 
 // case: long-vectors
+// after: printf-formats/short-vectors
 // risky: yes
 // needs: int64
 // source: __kernel void print_long_vectors(int z) {
@@ -196,6 +200,7 @@ static void wide_vectors(void) {
 static void long_vectors(void) { expect_lines("longs=-4294967296,2 ffffffff00000000,2,3,4 -4294967296,2,3,4,5,6,7,8 0\n"); }
 
 // case: double-vectors
+// after: printf-formats/short-vectors
 // risky: yes
 // needs: cl_khr_fp64
 // source: #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -203,6 +208,7 @@ static void long_vectors(void) { expect_lines("longs=-4294967296,2 ffffffff00000
 static void double_vectors(void) { expect_lines("doubles=1.0000000001,-2.0000000000 3\n"); }
 
 // case: halves
+// after: printf-formats/short-vectors
 // risky: yes
 // needs: cl_khr_fp16
 // source: #pragma OPENCL EXTENSION cl_khr_fp16 : enable

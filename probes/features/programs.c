@@ -234,13 +234,19 @@ static void options_1_0(void) {
 }
 
 // case: options-2-0
-// title: the options of OpenCL 2.0
+// title: the option -g of OpenCL 2.0
 // needs: opencl_version >= 2.0
-static void options_2_0(void) { expect_accepted((const char *[]){"-cl-uniform-work-group-size", "-g", NULL}); }
+static void options_2_0(void) { expect_accepted((const char *[]){"-g", NULL}); }
+
+// This option and the next are about optional features, so only a device that has them is asked.
+// case: uniform-groups
+// title: -cl-uniform-work-group-size
+// needs: opencl_version >= 2.0 and opencl_version < 3.0 or CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT
+static void uniform_groups(void) { expect_accepted((const char *[]){"-cl-uniform-work-group-size", NULL}); }
 
 // case: options-2-1
 // title: the option of OpenCL 2.1
-// needs: opencl_version >= 2.1
+// needs: opencl_version >= 2.1 and sub_groups
 static void options_2_1(void) { expect_accepted((const char *[]){"-cl-no-subgroup-ifp", NULL}); }
 
 // case: correctly-rounded

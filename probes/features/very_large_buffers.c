@@ -42,7 +42,7 @@ static void fill_over_4_gib(void) {
 
 // case: past-2-gib
 // title: past 2 GiB
-// after: large-fills/past-64-kib
+// after: large-fills/over-4-gib
 // workaround: Use a pattern of 4 bytes.
 // risky: yes
 // needs: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 0x80001000

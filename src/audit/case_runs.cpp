@@ -12,6 +12,16 @@
 namespace clprobe {
 namespace {
 
+// A row runs for a millisecond. If two in turn take much longer, and about as long as each other,
+// the driver compiles their kernel at every launch. That decides only how the rest are built.
+bool both_were_compiled(double seconds_before, double seconds) {
+  return std::min(seconds_before, seconds) > std::max(0.15, seconds_before / 2);
+}
+
+Batch after(const Batch& batch, std::size_t index) {
+  return {batch.begin() + static_cast<std::ptrdiff_t>(index) + 1, batch.end()};
+}
+
 // A group that the device allows may still be too large for one kernel.
 bool group_was_too_large(const Trial& trial, const Outcome& outcome) {
   const auto* launch = trial.steps.empty() ? nullptr : std::get_if<Launch>(&trial.steps.front());
@@ -49,7 +59,8 @@ class BatchRunner {
     if (batch.size() == 1 && !batch.front()->builtin)
       return record(*batch.front(), run_alone(*batch.front(), std::nullopt));
     if (batch.empty()) return;
-    const std::vector<Trial> trials = batch_trials(batch, device_, lane_.target().options.seed);
+    const std::vector<Trial> trials =
+        batch_trials(batch, device_, lane_.target().options.seed, lane_.rows());
     const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
     const Outcome built =
         trials_.run_once({trials.front().program}, name, {.may_be_rejected = true});
@@ -66,10 +77,14 @@ class BatchRunner {
     // Failures are followed up afterwards, since a fresh worker has to build the program again.
     std::vector<Lead> leads;
     Batch rest;
+    double last_row = 0;  // seconds
     for (std::size_t i = 0; i < batch.size() && rest.empty(); ++i) {
       const Case& each = *batch[i];
       const bool was_upset = trials_.worker_is_upset();
+      const auto start = Clock::now();
       const Outcome shared = run_in_batch(each, trials[i]);
+      const double row_before =
+          std::exchange(last_row, each.expression.empty() ? 0 : seconds_since(start));
       if (shared.passed() || shared.stopped_card || shared.not_advertised()) {
         record(each, shared);
       } else if (std::optional<Outcome> wrong = repeat_wrong_result(each, trials[i], shared)) {
@@ -78,9 +93,11 @@ class BatchRunner {
       } else {
         leads.push_back({&each, &trials[i], shared, was_upset});
         // The program went with the worker, and may itself be what killed or stalled it.
-        if (!lane_.session().is_open())
-          rest.assign(batch.begin() + static_cast<std::ptrdiff_t>(i) + 1, batch.end());
+        if (!lane_.session().is_open()) rest = after(batch, i);
       }
+      if (both_were_compiled(row_before, last_row) && lane_.target().timeouts.runs_on_host &&
+          std::exchange(lane_.rows(), Rows::apart) != Rows::apart)
+        rest = after(batch, i);
     }
     std::vector<const Lead*> only_together;
     for (Lead& lead : leads) {
@@ -107,7 +124,9 @@ class BatchRunner {
   Outcome run_in_batch(const Case& each, const Trial& trial) {
     return within_budget(trial, [&] {
       return trials_.run_once(trial, each.info.id,
-                              {.keep_after_refusal = true, .keep_after_wrong_data = true});
+                              {.spoils_context = spoils_context(each, device_),
+                               .keep_after_refusal = true,
+                               .keep_after_wrong_data = true});
     });
   }
 
@@ -227,6 +246,7 @@ class BatchRunner {
   Outcome run_alone(const Case& each, const std::optional<Failure>& in_batch) {
     const Trial trial = case_trial(each, device_, lane_.target().options.seed);
     const TrialTerms terms{.may_be_rejected = is_optional(each, device_),
+                           .spoils_context = spoils_context(each, device_),
                            .keep_after_wrong_data = true,
                            .is_smoke = probe_of(each.info.id) == kSmokeProbe};
     return within_budget(trial, [&] {

@@ -19,16 +19,11 @@
 namespace clprobe {
 namespace {
 
+// Each worker costs a context, which only a long audit wins back.
 constexpr std::uint64_t kMostLanes = 8;
+constexpr std::uint64_t kMostDeepLanes = 12;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
-
-// The workers that a device starts with.
-struct Crew {
-  std::size_t lanes = 1;
-  std::size_t spares = 0;
-  std::chrono::milliseconds stagger{0};  // between the starts of two lanes
-};
 
 Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   // Past the limits, one probe can take all of the memory that another is measuring.
@@ -41,12 +36,14 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   if (!uses_host_memory(device))
     room = std::min(room, device.number("CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0) / 4);
   const std::uint64_t fitting = std::max<std::uint64_t>(1, room / kMemoryPerWorker);
-  const auto lanes = std::min<std::uint64_t>({kMostLanes, cores, jobs, fitting});
+  const bool deep = target.options.deep;
+  const auto lanes =
+      std::min<std::uint64_t>({deep ? kMostDeepLanes : kMostLanes, cores, jobs, fitting});
   // A CPU driver makes a context in less time than it builds a program.
   if (!needs_caution(device)) return {lanes};
   // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
   constexpr std::chrono::milliseconds kStagger{200};
-  return {lanes, std::min(lanes / 2, fitting - lanes), kStagger};
+  return {lanes, std::min(lanes / 2, fitting - lanes), kStagger, deep && cores > lanes};
 }
 
 // NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker
@@ -71,7 +68,7 @@ class DeviceAudit {
       log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
       variables = light_contexts();
       target_.location.route.environment.insert(variables.begin(), variables.end());
-      Spares spares(target_.location, target_.timeouts, crew.spares, crew.stagger, crew.lanes);
+      Spares spares(target_.location, target_.timeouts, crew);
       // They end together: while one context is torn down, no other can be made.
       std::vector<Lane> lanes;
       lanes.reserve(crew.lanes);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <numeric>
 
 #include "audit/probe_runs.h"
 #include "cases/case_trial.h"
@@ -39,7 +40,7 @@ std::size_t round_of(const Case& each, const Properties& device) {
   constexpr std::size_t kRiskyRound = 100;
   const Case* before = find_case(each.prerequisite());
   return std::max(before != nullptr ? round_of(*before, device) + 1 : 0,
-                  is_risky(each, device) ? kRiskyRound : 0);
+                  is_risky(each, device) && needs_caution(device) ? kRiskyRound : 0);
 }
 
 }  // namespace
@@ -93,16 +94,14 @@ std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) 
     if (why_unsupported(*each, device).empty()) rounds[round_of(*each, device)].push_back(each);
   }
   std::map<std::string_view, std::size_t> job_of;  // by case
-  std::vector<std::size_t> safe_jobs(jobs.size());
-  for (std::size_t i = 0; i < jobs.size(); ++i) safe_jobs[i] = i;
   for (const auto& [round, cases] : rounds) {
     for (Batch& batch : plan_batches(cases, device, options.fresh_workers ? 1 : kLargestBatch)) {
       for (const Case* each : batch) job_of[each->info.id] = jobs.size();
       Job job{.batch = std::move(batch)};
-      if (!is_risky(*job.batch.front(), device)) {
-        safe_jobs.push_back(jobs.size());
-      } else if (needs_caution(device)) {  // a fault there stops the card
-        job.waits_for = safe_jobs;
+      // A fault stops the card, and must leave the same cases untried in every run.
+      if (is_risky(*job.batch.front(), device) && needs_caution(device)) {
+        job.waits_for.resize(jobs.size());
+        std::iota(job.waits_for.begin(), job.waits_for.end(), 0);
       }
       if (const auto before = job_of.find(job.batch.front()->prerequisite());
           before != job_of.end())

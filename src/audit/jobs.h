@@ -37,8 +37,8 @@ struct Job {
   bool wants_another_try() const;
 };
 
-// Limits, then cases, then the cases that wait for another, and the risky ones last. The smoke test
-// is not among them, since it runs before all.
+// Limits, then cases, then the cases that wait for another, and on a GPU the risky ones last. The
+// smoke test is not among them, since it runs before all.
 std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device);
 
 // Lets several lanes run a list of jobs, each job after those that it waits for.

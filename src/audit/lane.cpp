@@ -22,7 +22,7 @@ Outcome card_stopped() {
 
 // A pass, or a failure that the terms allow for and that left the context working.
 bool keeps_worker(const Trial& trial, const Outcome& outcome, const TrialTerms& terms) {
-  if (terms.past_limit) return false;
+  if (terms.past_limit || terms.spoils_context) return false;
   if (terms.expects(outcome)) return true;
   // A failed trial's memory comes back only with its worker, and the next trial may need it.
   if (!outcome.failure || outcome.context_lost || is_large(trial)) return false;

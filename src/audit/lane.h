@@ -5,6 +5,7 @@
 
 #include "audit/card.h"
 #include "audit/spares.h"
+#include "cases/batches.h"
 #include "clprobe/options.h"
 #include "clprobe/outcome.h"
 #include "clprobe/report.h"
@@ -38,6 +39,8 @@ struct TrialTerms {
   bool may_be_rejected = false;
   // The trial may leave the driver damaged even if it passes.
   bool past_limit = false;
+  // It leaves its context in a state that nothing else may rely on.
+  bool spoils_context = false;
   // Keep the worker after an error code that left its context working. See ProbeTrials.
   bool keep_after_refusal = false;
   // Keep it after wrong data too. A new context can take longer than all of a batch.
@@ -63,6 +66,8 @@ class Lane {
   DeviceSession& session() { return session_; }
   // How many of its trials the device has had no memory for.
   std::size_t memory_refusals() const { return memory_refusals_; }
+  // How batches should lay out their rows, as far as this lane has seen.
+  Rows& rows() { return rows_; }
 
   // `label` names the trial in the verbose log.
   Outcome run(const Trial& trial, const std::string& label, const TrialTerms& terms = {});
@@ -75,6 +80,7 @@ class Lane {
   Spares* spares_;
   DeviceSession session_;
   std::size_t memory_refusals_ = 0;
+  Rows rows_ = Rows::in_one_kernel;
 };
 
 }  // namespace clprobe

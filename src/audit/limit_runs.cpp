@@ -32,7 +32,8 @@ std::vector<std::uint64_t> sizes_between(const ProbeInfo& probe, const LimitPlan
     for (unsigned side = 0; side < 3; ++side) {
       const bool is_all =
           power <= with_neighbours && (probe.unit != "work-items" || probe.id == "work-group");
-      if (is_all || side == power % 3)
+      // A card stops at its first fault, so a round size comes before the one just past it.
+      if (is_all || side == power % 3 || (side == 1 && power % 3 == 2))
         sizes.push_back(((std::uint64_t{1} << power) + side - 1) * plan.step);
     }
   }

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <system_error>
+#include <utility>
 
 #include "system/parallel.h"
 
@@ -14,17 +15,18 @@ bool pause_unless(const std::stop_token& unwanted, std::chrono::milliseconds tim
                                                  [&] { return unwanted.stop_requested(); });
 }
 
-Spares::Spares(const DeviceLocation& location, const Timeouts& timeouts, std::size_t count,
-               std::chrono::milliseconds stagger, std::size_t after) {
-  const auto start = [location, timeouts, stagger,
-                      unwanted = dismissed_.get_token()](std::size_t place) {
-    DeviceSession session(location, timeouts);
-    if (pause_unless(unwanted, place * stagger)) session.open(unwanted);
-    return session;
-  };
+Spares::Spares(DeviceLocation location, const Timeouts& timeouts, const Crew& crew)
+    : location_(std::move(location)), timeouts_(timeouts), replaces_(crew.replaces_spares) {
+  for (std::size_t i = 0; i < crew.spares; ++i) start((crew.lanes + i) * crew.stagger);
+}
+
+void Spares::start(std::chrono::milliseconds delay) {
   try {
-    while (starting_.size() < count)
-      starting_.push_back(std::async(std::launch::async, start, after + starting_.size()));
+    starting_.push_back(std::async(std::launch::async, [this, delay] {
+      DeviceSession session(location_, timeouts_);
+      if (pause_unless(dismissed_.get_token(), delay)) session.open(dismissed_.get_token());
+      return session;
+    }));
   } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer spares will do
   }
 }
@@ -33,8 +35,10 @@ std::optional<DeviceSession> Spares::take() {
   for (std::unique_lock lock(mutex_); !starting_.empty(); lock.lock()) {
     std::future<DeviceSession> next = std::move(starting_.front());
     starting_.pop_front();
+    if (replaces_ && !dismissed_.stop_requested()) start({});
     lock.unlock();
     if (DeviceSession session = next.get(); session.is_open()) return session;
+    replaces_ = false;  // the device takes no more
   }
   return std::nullopt;
 }

@@ -63,7 +63,7 @@ std::string exact_bytes(std::uint64_t bytes) {
 
 std::string quantity(std::uint64_t number, std::string_view unit) {
   if (unit == "bytes" && !exact_bytes(number).ends_with(" B")) return exact_bytes(number);
-  if (number == 1 && unit.ends_with('s')) unit.remove_suffix(1);
+  if (number == 1 && unit.ends_with('s') && unit.size() > 2) unit.remove_suffix(1);
   return unit.empty() ? grouped(number) : fmt::format("{} {}", grouped(number), unit);
 }
 

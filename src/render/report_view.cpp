@@ -65,12 +65,13 @@ doc::Section next_steps(const Report& report) {
   if (!suspects.empty()) {
     text += fmt::format("Look first at anything that it sizes by {}. ", some_of(suspects, 2));
   }
-  return {"What to run next",
-          {doc::Paragraph{text + "Then run these on that machine:"},
-           doc::Code{"clprobe audit -o report.json                 # which figures hold\n"
-                     "clprobe kernel FILE.cl --report report.json  # the program's own kernels "
-                     "against them",
-                     "sh"}}};
+  return {
+      "What to run next",
+      {doc::Paragraph{text + (suspects.empty() ? "Run" : "Then run") + " these on that machine:"},
+       doc::Code{"clprobe audit -o report.json                 # which figures hold\n"
+                 "clprobe kernel FILE.cl --report report.json  # the program's own kernels "
+                 "against them",
+                 "sh"}}};
 }
 
 doc::Section summary_section(const Report& report) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clprobe/probe.h"
 #include "kernel/resources.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -86,6 +87,7 @@ class StopExplainer {
       const Need* done = finished_[device].find(need.resource);
       if (done != nullptr && done->amount >= need.amount) continue;
       std::optional<Suspect> suspect = past_limit(need, needs, known);
+      if (!suspect) suspect = faulted_in_audit(need, known);
       if (!suspect) suspect = untried(need, known);
       if (!suspect) continue;
       suspect->kernel = needs.subject;
@@ -114,6 +116,25 @@ class StopExplainer {
                                                                        : Likelihood::possible,
                      .message = problem.message,
                      .advice = problem.advice};
+    }
+    return std::nullopt;
+  }
+
+  // An audit stops at a card's first fault, and so proves nothing. This program is the second
+  // witness.
+  static std::optional<Suspect> faulted_in_audit(const Need& need, const KnownDevice& known) {
+    const ResourceInfo& info = info_of(need.resource);
+    for (const std::string& probe : split(info.probes)) {
+      const LimitResult* limit = known.audit != nullptr ? known.audit->limit(probe) : nullptr;
+      if (limit == nullptr || limit->stopped_by != Stop::card_fault || !limit->works ||
+          !limit->failure || limit->failure->size.value_or(kNoLimit) > need.amount)
+        continue;
+      return Suspect{.likelihood = Likelihood::likely,
+                     .message = fmt::format("{}. In the audit too, at {}, {}.", need_text(need),
+                                            quantity(*limit->failure->size, info.unit),
+                                            describe(*limit->failure)),
+                     .advice = fmt::format("Stay within {}, which the audit saw work.",
+                                           quantity(*limit->works, info.unit))};
     }
     return std::nullopt;
   }

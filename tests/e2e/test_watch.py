@@ -9,7 +9,7 @@ import tomllib
 
 import jsonschema
 import pytest
-from machine import CLPROBE, GIB, KIB, ROOT, device, devices_of, fault, wait_for
+from machine import CLPROBE, GIB, GPU, KIB, ROOT, device, devices_of, fault, wait_for
 from test_real_drivers import closed
 
 PROGRAMS = ROOT / "tests/watch"
@@ -197,6 +197,17 @@ def test_a_pyopencl_segfault_is_laid_at_its_kernel_and_argument(machine):
     _, seen = watch(machine, "--report", "audit.json", *command, status=-signal.SIGSEGV)
     [suspect] = seen["stops"][0]["suspects"]
     assert suspect["likelihood"] == "likely" and suspect["message"] in manual
+
+
+def test_an_audit_that_stopped_at_a_cards_first_crash_makes_the_cause_likely(machine):
+    pytest.importorskip("pyopencl")
+    claims = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 2 * GIB}
+    machine.add_liar(device(claims, [fault("crash", "constant-buffer", 64 * KIB)]))
+    machine.run("audit", "--probe", "constant-buffer", "--timeout", "120", "-o", "audit.json")
+    _, seen = watch(machine, "--report", "audit.json", "--", sys.executable, PROGRAMS / "refract.py", status=-signal.SIGSEGV)
+    [suspect] = seen["stops"][0]["suspects"]
+    assert suspect["likelihood"] == "likely" and "at 65,540 bytes, the driver crashed" in suspect["message"]
+    assert suspect["advice"] == "Stay within 64 KiB, which the audit saw work."
 
 
 def test_a_kill_leaves_the_unfinished_launches_and_accuses_no_limit(machine, scenes):

@@ -24,6 +24,7 @@ TEST(Quantity, NeverRounds) {
   EXPECT_EQ(quantity(49148, "bytes"), "49,148 bytes");
   EXPECT_EQ(quantity(1536 * kMiB, "bytes"), "1,536 MiB");
   EXPECT_EQ(quantity(1, "work-items"), "1 work-item");
+  EXPECT_EQ(quantity(1, "ns"), "1 ns");
   EXPECT_EQ(scaled_bytes(37527470080), "34.95 GiB");
 }
 
