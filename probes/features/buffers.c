@@ -151,10 +151,8 @@ static void use_host_ptr(void) {
 static void host_access(void) {
   expect_words(changed_by_kernel(CL_MEM_HOST_READ_ONLY | CL_MEM_COPY_HOST_PTR, words), seed + 5);
   cl_mem hidden[] = {changed_by_kernel(CL_MEM_HOST_WRITE_ONLY, NULL), changed_by_kernel(CL_MEM_HOST_NO_ACCESS | CL_MEM_COPY_HOST_PTR, words)};
-  for (int i = 0; i < 2; i++) {
-    cl_mem shown = buffer_from(0);
-    CHECK(clEnqueueCopyBuffer(queue, hidden[i], shown, 0, 0, sizeof words, 0, NULL, NULL)), expect_words(shown, seed + 5);
-  }
+  cl_mem shown[] = {buffer_from(0), buffer_from(0)};
+  for (int i = 0; i < 2; i++) CHECK(clEnqueueCopyBuffer(queue, hidden[i], shown[i], 0, 0, sizeof words, 0, NULL, NULL)), expect_words(shown[i], seed + 5);
 }
 
 // probe: sub-buffers

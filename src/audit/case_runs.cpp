@@ -18,6 +18,11 @@ bool both_were_compiled(double seconds_before, double seconds) {
   return std::min(seconds_before, seconds) > std::max(0.15, seconds_before / 2);
 }
 
+// A shared program may take longer to compile than any of its cases does alone.
+bool was_too_slow(const Outcome& shared) {
+  return shared.undecided && shared.undecided->stop == Stop::none;
+}
+
 Batch after(const Batch& batch, std::size_t index) {
   return {batch.begin() + static_cast<std::ptrdiff_t>(index) + 1, batch.end()};
 }
@@ -59,8 +64,8 @@ class BatchRunner {
     if (batch.size() == 1 && !batch.front()->builtin)
       return record(*batch.front(), run_alone(*batch.front(), std::nullopt));
     if (batch.empty()) return;
-    const std::vector<Trial> trials =
-        batch_trials(batch, device_, lane_.target().options.seed, lane_.rows());
+    const std::vector<Trial> trials = batch_trials(batch, device_, lane_.target().options.seed,
+                                                   batch.size() == 1 ? Rows::apart : lane_.rows());
     const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
     const Outcome built =
         trials_.run_once({trials.front().program}, name, {.may_be_rejected = true});
@@ -106,8 +111,10 @@ class BatchRunner {
     only_together.empty() ? run(rest) : split(rest);
     const bool is_explained = has_guilty_case(batch);
     for (const Lead* lead : only_together) {
-      const std::optional<Failure>& failure = lead->shared.failure;
-      record(*lead->each, is_explained || !failure ? lead->alone : failed_only_together(*failure));
+      const Outcome& shared = lead->shared;
+      record(*lead->each, is_explained || was_too_slow(shared) ? lead->alone
+                          : shared.failure ? failed_only_together(*shared.failure)
+                                           : shared);
     }
   }
 
@@ -136,8 +143,7 @@ class BatchRunner {
     const std::optional<Failure> first = lead.shared.failure;
     Outcome outcome = lead.alone = run_alone(each, first);
     if (lead.alone.passed()) {
-      const bool was_too_slow = !first && lead.shared.undecided->stop == Stop::none;
-      if (!was_too_slow) lead.shared = run_in_batch(each, *lead.trial);
+      if (!was_too_slow(lead.shared)) lead.shared = run_in_batch(each, *lead.trial);
       if (lead.shared.stopped_card) {
         outcome = lead.shared;
       } else if (!lead.shared.passed()) {

@@ -66,7 +66,9 @@ Subject case_subject(const Device& device, const FeatureResult& feature, const C
         "this clprobe has no case '{}'. If it is your own, give its file again with --probe-file",
         result.id));
   }
-  const Trial trial = case_trial(*each, device.properties, feature.seed, result.failure->element);
+  Trial trial = case_trial(*each, device.properties, feature.seed, result.failure->element);
+  // Hundreds of values would add nothing to a build that fails.
+  if (each->builtin && result.failure->call == "clBuildProgram") trial = {trial.program};
   const CaseInfo& info = each->info;
   Subject subject{fmt::format("clprobe's {}{}.{}", info.id,
                               info.id.ends_with("/" + info.title) ? "" : ": " + info.title,

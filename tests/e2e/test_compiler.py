@@ -16,7 +16,6 @@ def test_what_pocl_offers(machine):
     others = {probe: each["result"] for probe, each in features.items() if each["result"] != "works"}
     assert others == {
         "max-constant-size": "ignored",
-        "opencl-unroll-hint": "works",
         "intel-sub-group-size": "ignored",
         "amdgpu-group-size": "ignored",
         "cpp-templates": "rejected",

@@ -38,7 +38,7 @@ PLANTED = {
         ("buffer-flags/use-host-ptr", never_runs("add_five"), "word 0"),
         ("sub-buffers/write", changed("clEnqueueWriteBuffer", 4, to=128, where={3: 0}), "word 32"),
         ("large-offsets/past-64-kib", changed("clEnqueueCopyBuffer", 4, to=100), "the buffer's start"),
-        ("large-fills/past-64-kib", changed("clEnqueueFillBuffer", 4, to=100), "a pattern of 1 bytes"),
+        ("large-fills/past-64-kib", changed("clEnqueueFillBuffer", 4, to=128), "a pattern of 1 bytes"),
         ("events/wait", at_call("clEnqueueReadBuffer", "skip", where={2: 0}), "word 0"),
         ("programs/binary", at_call("clCreateProgramWithBinary", "error", code=-42), "CL_INVALID_BINARY"),
         ("programs/every-kernel", device(faults=[cue("error", at="create-kernel", matching="add_more", code=-48)]), "CL_INVALID_KERNEL"),

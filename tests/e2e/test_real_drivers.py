@@ -16,6 +16,8 @@ KNOWN = {
     "clover": (IMAGE_LIMITS, {"atomics-32", "fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
     "oclgrind": (set(), {"feature-macros", "limit-errors"}),
 }
+# Not tried, since a simpler case of the same feature fails.
+HELD_BACK = {"clover": {"atomic-operations", "image-area"}}
 VERSIONS = {"pocl": "3.1", "rusticl": "22.3", "clover": "22.3", "oclgrind": "21.10"}
 
 
@@ -46,7 +48,8 @@ def test_a_whole_audit(machine, driver):
 
     [only] = devices_of(report)
     assert by_probe(only["limits"])["local-memory"]["verdict"] == "verified"
-    assert "inconclusive" not in {each.get("verdict", each.get("result")) for each in only["limits"] + only["features"]}
+    undecided = [each for each in only["limits"] + only["features"] if "inconclusive" in (each.get("verdict"), each.get("result"))]
+    assert {each["probe"] for each in undecided} == HELD_BACK.get(driver, set())
     short = {limit["probe"] for limit in only["limits"] if limit["verdict"] in ("below", "broken")}
     broken = {feature["probe"] for feature in only["features"] if feature["result"] == "broken"}
 

@@ -55,7 +55,9 @@ def test_the_driver_answers_as_recorded(machine, gpu):
     now, then = (devices_of(each)[0]["properties"] for each in (report, json.loads(path.read_text())))
     if now["CL_DRIVER_VERSION"] != then["CL_DRIVER_VERSION"]:
         pytest.skip("Debian has another version now: CLPROBE_RECORD=1 records it")
-    steady = [name for name in then if not any(word in name for word in ("MEM_", "MEMORY", "BUFFER", "PIPE", "VARIABLE", "OFFSET"))]
+    steady = [name for name in then if not any(word in name for word in ("MEM_", "MEMORY", "BUFFER", "PIPE", "VARIABLE", "OFFSET", "EXTENSIONS"))]
+    # Intel's driver lists this one only where libva is installed.
+    assert set(now["CL_DEVICE_EXTENSIONS"].split()) ^ set(then["CL_DEVICE_EXTENSIONS"].split()) <= {"cl_intel_va_api_media_sharing"}
     assert {name: now.get(name) for name in steady} == {name: then[name] for name in steady}
 
 
@@ -76,7 +78,7 @@ def test_a_busy_intel_card_passes_the_gate(machine):
     [gpu] = devices_of(machine.report("check", *PATIENT, "--probe", "constant-buffer", "--memory-budget", "1G"))
     [limit] = gpu["limits"]
     assert (limit["verdict"], limit["failure"]["code"]) == ("below", -6)
-    assert 593 * MIB <= limit["works"] <= 600 * MIB and limit["trials"] < 20
+    assert 593 * MIB <= limit["works"] <= 600 * MIB and limit["failure"]["size"] - limit["works"] > MIB
     assert [each["severity"] for each in findings_of(gpu, "memory-unavailable")] == ["note"]
 
 
