@@ -42,7 +42,7 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   // A CPU driver makes a context in less time than it builds a program.
   if (!needs_caution(device)) return {lanes};
   // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
-  constexpr std::chrono::milliseconds kStagger{200};
+  constexpr std::chrono::milliseconds kStagger{100};
   return {lanes, std::min(lanes / 2, fitting - lanes), kStagger, deep && cores > lanes};
 }
 
