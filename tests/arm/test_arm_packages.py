@@ -27,10 +27,14 @@ def installed(tmp_path_factory):
 @pytest.fixture
 def run(installed, tmp_path):
     (tmp_path / "vendors").mkdir()
-    (tmp_path / "vendors/pocl.icd").write_text("libpocl.so.2\n")
+    # PoCL looks for its built-in functions beside its library, with a call that QEMU does not redirect.
+    (tmp_path / "vendors/pocl.icd").write_text(f"{BUILD}/root/usr/lib/aarch64-linux-gnu/libpocl.so.2\n")
     env = {
         "PATH": os.environ["PATH"],
         "QEMU_LD_PREFIX": BUILD / "root",
+        # PoCL links each kernel, and the cross compiler's linker and libraries serve for that.
+        "COMPILER_PATH": "/usr/aarch64-linux-gnu/bin",
+        "LIBRARY_PATH": max(Path("/usr/lib/gcc-cross/aarch64-linux-gnu").iterdir()),
         "OCL_ICD_VENDORS": tmp_path / "vendors",
         "XDG_CACHE_HOME": BUILD / "driver-cache",
     }
@@ -58,7 +62,7 @@ def test_the_tarball_reads_a_report_as_other_machines_do(run, tmp_path):
 
 
 def test_the_gate_runs_limits_kernel_cases_and_host_cases(run):
-    report = json.loads(run("check", *PATIENT, "--probe", "constant-buffer,long-loop,svm", "--json").stdout)
+    report = json.loads(run("check", *PATIENT, "--probe", "smoke,constant-buffer,long-loop,svm", "--json").stdout)
     [device] = report["platforms"][0]["devices"]
     assert report["host"]["architecture"] == "aarch64"
     assert [limit["verdict"] for limit in device["limits"]] == ["verified"]
