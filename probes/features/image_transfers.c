@@ -109,21 +109,18 @@ static void map_buffer(void) {
 
 // probe: image-area
 // about: Has a kernel read the corners of an image of up to 8192 by 8192 pixels.
-
-// case: corners
-// title: an image that is large in both dimensions
 // clause: API, Querying Devices: CL_DEVICE_IMAGE2D_MAX_WIDTH and CL_DEVICE_IMAGE2D_MAX_HEIGHT
 // after: images/copy-2d
-// needs: CL_DEVICE_IMAGE_SUPPORT and square_image_bytes >= 16
-// memory: {square_image_bytes}
+// needs: CL_DEVICE_IMAGE_SUPPORT and square_image_bytes >= 0x10000
 // source: __kernel void corners(__read_only image2d_t image, int last, __global uint *out) {
 // source:   const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
 // source:   int i = get_global_id(0);
 // source:   out[i] = as_uint(convert_uchar4(read_imageui(image, nearest, (int2)(i % 2, i / 2) * last)));
 // source: }
-static void corners(void) {
+
+static void read_corners(cl_ulong bytes) {
   size_t side = 2;
-  while (4 * side * side < memory_bytes) side *= 2;
+  while (4 * side * side < bytes) side *= 2;
   cl_mem out = buffer_from(0), image = clCreateImage2D(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, side, side, 0, NULL, &error);
   for (cl_uint i = (CHECK(error), 0); i < 4; i++)
     CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, (size_t[]){i % 2 * (side - 1), i / 2 * (side - 1), 0}, (size_t[]){1, 1, 1}, 0, 0, &(cl_uint){seed + i}, 0, NULL, NULL));
@@ -133,3 +130,12 @@ static void corners(void) {
   for (cl_uint i = 0; i < 4; i++)
     if (words[i] != seed + i) FAIL("corner %u of %u by %u: expected %#x, got %#x\n", i, (cl_uint)side, (cl_uint)side, seed + i, words[i]);
 }
+
+// case: small
+// title: 128 by 128 pixels
+static void small_corners(void) { read_corners(0x10000); }
+
+// case: corners
+// title: an image that is large in both dimensions
+// memory: {square_image_bytes}
+static void corners(void) { read_corners(memory_bytes); }

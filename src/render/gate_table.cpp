@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <array>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "model/text.h"
+#include "model/units.h"
+#include "registry.h"
 #include "render/findings_view.h"
 #include "render/overview.h"
 
@@ -37,6 +40,8 @@ class GateView {
   explicit GateView(const Report& report) : result_(report.gate.value()) {
     for (const PlacedDevice& placed : placed_devices(report)) {
       titles_[placed.device->id] = device_title(placed, 100);
+      const FeatureResult* smoke = placed.device->feature(kSmokeProbe);
+      if (smoke != nullptr && smoke->result == Support::broken) unusable_.insert(placed.device->id);
     }
     blocking_ = result_.worst_first();
     std::erase_if(blocking_, [](const GateCheck* check) { return !check->blocks(); });
@@ -55,7 +60,19 @@ class GateView {
       blocks.emplace_back(std::move(section));
     }
     doc::Section refused{"Not passed"};
-    for (const GateCheck* check : blocking_) refused.blocks.emplace_back(blocked(*check));
+    std::map<std::string, std::size_t> untried;  // by place
+    for (const GateCheck* check : blocking_) {
+      if (detail == Detail::brief && check->finding == "probe-inconclusive" &&
+          unusable_.contains(check->device)) {
+        ++untried[place(*check)];
+      } else {
+        refused.blocks.emplace_back(blocked(*check));
+      }
+    }
+    for (const auto& [where, count] : untried) {
+      refused.blocks.emplace_back(doc::Paragraph{fmt::format(
+          "Since smoke fails, {} could not be tried on {}.", quantity(count, "probes"), where)});
+    }
     blocks.insert(blocks.begin(), std::move(refused));
     return blocks;
   }
@@ -130,6 +147,7 @@ class GateView {
 
   const GateResult& result_;
   std::map<std::string, std::string> titles_;
+  std::set<std::string> unusable_;  // the devices on which the plainest kernel fails
   Checks blocking_;
 };
 

@@ -138,3 +138,13 @@ def test_a_limit_that_the_host_cut_short_in_the_baseline_may_not_stop_sooner(mac
     machine.run("check", "--probe", "allocation", "--baseline", "baseline.json")
     machine.add_liar(device(figures, [fault("error", "allocation", 6 << 20, code=code)]))
     assert "limit-not-reached" in machine.run("check", "--probe", "allocation", "--baseline", "baseline.json", status=4).stdout
+
+
+def test_a_device_that_runs_no_kernel_is_one_complaint_and_not_one_for_each_probe(machine):
+    machine.add_liar(device(faults=[fault("skip")]))
+    table = " ".join(machine.run("check", "--probe", "smoke,local-memory,long-loop,fp64", status=1).stdout.split())
+    assert table.count("[[waive]] finding") == 1 and "Since smoke fails, 3 probes could not be tried on 0:0" in table
+
+
+def test_a_small_memory_budget_leaves_no_probe_of_large_objects_undecided(machine):
+    machine.add("pocl").run("check", "--probe", "image-area,large-offsets,large-fills", "--memory-budget", "1M")

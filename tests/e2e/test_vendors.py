@@ -4,7 +4,7 @@ import json
 import os
 
 import pytest
-from machine import DRIVERS, MIB, ROOT, by_probe, cases_of, devices_of, findings_of
+from machine import CONDA, DRIVERS, MIB, ROOT, by_probe, cases_of, devices_of, findings_of
 from stacks import AMD, INTEL, TWIN_FAILED, on_gpu
 
 INVENTORIES = ROOT / "tests/fixtures/vendors"
@@ -103,7 +103,11 @@ REFUSED = {}
 @whole
 @pytest.mark.parametrize("gpu", INTEL + AMD)
 def test_every_advertised_case_builds_and_no_call_is_refused(machine, gpu):
-    on_gpu(machine, gpu, "pocl7" if "pocl7" in DRIVERS else "pocl")
+    if "intel" not in DRIVERS:
+        pytest.skip("only Intel's CPU runtime has the halves that these GPUs have: scripts/conda-drivers installs it")
+    on_gpu(machine, gpu, "intel")
+    if gpu == "hd620":  # or the driver would load a C++ library that is too old for its twin
+        machine.env["LD_LIBRARY_PATH"] = str(CONDA / "intel/lib")
     machine.env["AMD_OCL_BUILD_OPTIONS"] = "-cl-std=CL2.0"  # or Debian's ROCm has no image functions
     # Intel's compiler takes minutes over the large tables of constant-program.
     results, only = audit(machine, "--deep", "--skip", "constant-program", "--memory-budget", "128M")
