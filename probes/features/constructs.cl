@@ -356,7 +356,7 @@ __kernel void private_across(int n, __global int *out) {
 // clause: OpenCL C, Synchronization Functions
 // global: 16
 // inout: int[16] 9 -> 7 6 5 4 3 2 1 0 9 9 9 9 9 9 9 9
-__kernel void global_barrier(__global int *cells) {
+__kernel void barrier_for_global(__global int *cells) {
   int me = get_local_id(0);
   if (get_group_id(0) > 0) return;
   cells[me] = me;

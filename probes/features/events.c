@@ -107,14 +107,15 @@ static void check_image(cl_event event, cl_command_type type, cl_event gate) {
   EXPECT(cl_command_type, type, clGetEventInfo, event, CL_EVENT_COMMAND_TYPE);
 }
 static void image_commands(void) {
-  const size_t zero[3] = {0}, beside[] = {4, 0, 0}, box[] = {4, 1, 1}, gated = 1;
+  const size_t zero[3] = {0}, box[] = {4, 1, 1}, gated = 1;
   cl_mem buffer = buffer_from(0), image = clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, 8, 1, 0, words, &error);
+  cl_mem other = (CHECK(error), clCreateImage2D(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, 8, 1, 0, NULL, &error));
   void (*check)(cl_event, cl_command_type, cl_event) = check_image;
   size_t row;
   CHECK(error), queue = new_queue(0);
   COMMAND(CL_COMMAND_WRITE_IMAGE, clEnqueueWriteImage(queue, image, CL_FALSE, zero, box, 0, 0, words, 1, list, &made));
   COMMAND(CL_COMMAND_READ_IMAGE, clEnqueueReadImage(queue, image, CL_FALSE, zero, box, 0, 0, words, 1, list, &made));
-  COMMAND(CL_COMMAND_COPY_IMAGE, clEnqueueCopyImage(queue, image, image, zero, beside, box, 1, list, &made));
+  COMMAND(CL_COMMAND_COPY_IMAGE, clEnqueueCopyImage(queue, image, other, zero, zero, box, 1, list, &made));
   COMMAND(CL_COMMAND_FILL_IMAGE, clEnqueueFillImage(queue, image, words, zero, box, 1, list, &made));
   COMMAND(CL_COMMAND_COPY_IMAGE_TO_BUFFER, clEnqueueCopyImageToBuffer(queue, image, buffer, zero, box, 0, 1, list, &made));
   COMMAND(CL_COMMAND_COPY_BUFFER_TO_IMAGE, clEnqueueCopyBufferToImage(queue, buffer, image, 0, zero, box, 1, list, &made));

@@ -175,6 +175,18 @@ static void try_flat(void) { /* a row or a slice goes to a 2D image, and comes b
   expect_bytes(tested.data, read_back(), tested.bytes), CHECK(clReleaseMemObject(flat));
 }
 
+// case: within-one
+// title: to a part of the same image that does not overlap
+static void within_one(void) {
+  const size_t zero[3] = {0}, right[] = {4, 0, 0}, half[] = {4, 8, 1};
+  for (cl_uint i = 0; i < 64; i++) words[i] = seed + i;
+  cl_mem image = clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, 8, 8, 0, words, &error);
+  CHECK(error), CHECK(clEnqueueCopyImage(queue, image, image, zero, right, half, 0, NULL, NULL));
+  CHECK(clEnqueueReadImage(queue, image, CL_TRUE, zero, (size_t[]){8, 8, 1}, 0, 0, words, 0, NULL, NULL));
+  for (cl_uint i = 0; i < 64; i++)
+    if (words[i] != seed + (i & ~4U)) FAIL("pixel %u: expected %#x, got %#x\n", i, seed + (i & ~4U), words[i]);
+}
+
 // case: images-1d
 static void images_1d(void) { each_format(CL_MEM_OBJECT_IMAGE1D, CL_MEM_READ_ONLY, try_images); }
 

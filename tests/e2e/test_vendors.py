@@ -1,4 +1,4 @@
-"""Intel's and AMD's GPU drivers. Queries, builds and refusals are theirs, and data is PoCL's."""
+"""Intel's and AMD's GPU drivers. Queries, builds and refusals are theirs, and data is a CPU driver's."""
 
 import json
 import os
@@ -8,7 +8,7 @@ from machine import CONDA, DRIVERS, MIB, ROOT, by_probe, cases_of, devices_of, f
 from stacks import AMD, INTEL, TWIN_FAILED, on_gpu
 
 INVENTORIES = ROOT / "tests/fixtures/vendors"
-PATIENT = ("--timeout", "120")  # PoCL compiles while the GPU is waited for
+PATIENT = ("--timeout", "120")  # the twin compiles while the GPU is waited for
 
 whole = pytest.mark.skipif("CLPROBE_WHOLE_AUDITS" not in os.environ, reason="scripts/vendor-drivers runs it")
 
@@ -62,7 +62,8 @@ def test_the_driver_answers_as_recorded(machine, gpu):
 
 
 def audit(machine, *arguments):
-    [gpu] = devices_of(machine.report(*PATIENT, *arguments))
+    machine.run(*PATIENT, *arguments, "-o", "report.json")
+    [gpu] = devices_of(json.loads((machine.folder / "report.json").read_text()))
     return by_probe(gpu["limits"] + gpu["features"]), gpu
 
 
@@ -97,7 +98,7 @@ def test_rocm_takes_as_many_images_as_pointers(machine):
 
 
 # The cases that a driver refuses with cause. docs/vendors.md gives each.
-REFUSED = {}
+REFUSED = dict.fromkeys(AMD, {"image-copies/within-one", "svm-commands/map-part"})
 
 
 @whole
@@ -109,8 +110,8 @@ def test_every_advertised_case_builds_and_no_call_is_refused(machine, gpu):
     if gpu == "hd620":  # or the driver would load a C++ library that is too old for its twin
         machine.env["LD_LIBRARY_PATH"] = str(CONDA / "intel/lib")
     machine.env["AMD_OCL_BUILD_OPTIONS"] = "-cl-std=CL2.0"  # or Debian's ROCm has no image functions
-    # Intel's compiler takes minutes over the large tables of constant-program.
-    results, only = audit(machine, "--deep", "--skip", "constant-program", "--memory-budget", "128M")
+    # Intel's compiler takes minutes over the large tables of constant-program, and the other crashes the twin.
+    results, only = audit(machine, "--deep", "--skip", "constant-program,sub-group-functions/ballot_bit_count", "--memory-budget", "128M")
     cases = cases_of(only)
     tried = {**by_probe(only["limits"]), **{name: case for name, case in cases.items() if case["result"] == "broken"}}
     failures = {name: each["failure"] for name, each in tried.items() if each.get("failure")}
