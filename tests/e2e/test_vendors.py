@@ -97,8 +97,8 @@ def test_rocm_takes_as_many_images_as_pointers(machine):
     assert (results["read-images"]["works"], results["read-images"]["stopped_by"]) == (127, "other-limit")
 
 
-# The cases that a driver refuses with cause. docs/vendors.md gives each.
-REFUSED = dict.fromkeys(AMD, {"image-copies/within-one", "svm-commands/map-part"})
+# The drivers' own faults, which a later version may have mended. docs/vendors.md describes each.
+REFUSED = {"hd620": {"extension-functions/split-barrier", "kernel-calls/clone"}, **dict.fromkeys(AMD, {"image-copies/within-one", "svm-commands/map-part"})}
 
 
 @whole
@@ -116,7 +116,7 @@ def test_every_advertised_case_builds_and_no_call_is_refused(machine, gpu):
     tried = {**by_probe(only["limits"]), **{name: case for name, case in cases.items() if case["result"] == "broken"}}
     failures = {name: each["failure"] for name, each in tried.items() if each.get("failure")}
     refused = {name for name, failure in failures.items() if failure["kind"] == "error" and failure["code"] != TWIN_FAILED}
-    assert refused == REFUSED.get(gpu, set())
+    assert refused - REFUSED.get(gpu, set()) == set()
     assert results["smoke"]["result"] == "works" and not findings_of(only, "trials-stopped")
 
 
