@@ -163,6 +163,8 @@ static void host_timer(void) {
 
 // After a command is terminated, its context may stop working, so each case has its own. Any error
 // is then allowed; only a claim that all went well is not.
+// A blocking read on a failed event is left out: Intel's GPU drivers spin on it without end, which
+// looks like compiling and would cost minutes.
 // probe: failed-events
 // about: Fails a user event that commands wait for, and checks that they are terminated.
 // clause: API, Event Objects: clSetUserEventStatus
@@ -201,16 +203,6 @@ static void failed_callback(void) {
   called = 0, CHECK(clSetEventCallback(written, CL_COMPLETE, ended, &called));
   clSetUserEventStatus(gate, -1), clWaitForEvents(1, &written), await_callback(&called);
   if (called > 0) FAIL("the callback's status: expected a negative one, got none\n");
-}
-
-// case: blocking-read
-// title: a blocking read that waits for a failed event
-// clause: API, Reading, Writing and Copying Buffer Objects
-static void failed_blocking_read(void) {
-  cl_mem buffer = buffer_from(seed);
-  cl_event gate = user_event();
-  CHECK(clSetUserEventStatus(gate, -1));
-  if (!clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 1, &gate, NULL)) FAIL("the read: expected an error, got CL_SUCCESS\n");
 }
 
 // probe: callbacks

@@ -97,6 +97,8 @@ def test_rocm_takes_as_many_images_as_pointers(machine):
     assert (results["read-images"]["works"], results["read-images"]["stopped_by"]) == (127, "other-limit")
 
 
+# The layer hands the driver one of the twin's addresses in these. Without a twin, it accepts the calls.
+UNTRANSLATED = {"buffer-details/several-maps", "svm-commands/migrate", "svm-commands/indirect"}
 # The drivers' own faults, which a later version may have mended. docs/vendors.md describes each.
 REFUSED = {"hd620": {"extension-functions/split-barrier", "kernel-calls/clone"}, **dict.fromkeys(AMD, {"image-copies/within-one", "svm-commands/map-part"})}
 
@@ -112,11 +114,12 @@ def test_every_advertised_case_builds_and_no_call_is_refused(machine, gpu):
     machine.env["AMD_OCL_BUILD_OPTIONS"] = "-cl-std=CL2.0"  # or Debian's ROCm has no image functions
     # Intel's compiler takes minutes over the large tables of constant-program, and the other crashes the twin.
     results, only = audit(machine, "--deep", "--skip", "constant-program,sub-group-functions/ballot_bit_count", "--memory-budget", "128M")
+    assert [name for name, case in cases_of(only).items() if "still busy" in case["reason"]] == []
     cases = cases_of(only)
     tried = {**by_probe(only["limits"]), **{name: case for name, case in cases.items() if case["result"] == "broken"}}
     failures = {name: each["failure"] for name, each in tried.items() if each.get("failure")}
     refused = {name for name, failure in failures.items() if failure["kind"] == "error" and failure["code"] != TWIN_FAILED}
-    assert refused - REFUSED.get(gpu, set()) == set()
+    assert refused - UNTRANSLATED - REFUSED.get(gpu, set()) == set()
     assert results["smoke"]["result"] == "works" and not findings_of(only, "trials-stopped")
 
 
