@@ -265,7 +265,13 @@ std::optional<OneCall> narrowed(const std::vector<Stretch>& stretches, std::uint
     }
     const std::uint64_t lanes = form == Form::vector ? width : 1;
     OneCall one{{form}, calls[element]};
-    for (std::size_t i = 0; i < (form == Form::constant ? 1 : kWholeVectors); ++i)
+    if (form == Form::constant) {
+      // With a few others, since a compiler treats a function that is called once differently.
+      for (std::size_t i = 0; i < std::min<std::size_t>(calls.size(), 3); ++i)
+        one.stretch.calls.push_back(calls[(element + i) % calls.size()]);
+      return one;
+    }
+    for (std::size_t i = 0; i < kWholeVectors; ++i)
       one.stretch.calls.push_back(calls[element - element % lanes + i % lanes]);
     return one;
   }

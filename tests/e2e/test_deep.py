@@ -95,7 +95,8 @@ REAL = [
     ("oclgrind", "21.10", "integer-functions/mad_sat-long trigonometry-pi/sinpi-float pointers/constant-table"),
     with_driver("intel", "2026", "integer-functions/mad_sat-long convert-saturated/convert_uint_sat-float geometry/normalize-4-float "
                 "work-group-functions/work_group_all"),
-    with_driver("pocl7", "7.1", "sub-group-functions/broadcast_first sub-group-functions/eq_mask sub-group-functions/intel_broadcast-short"),
+    with_driver("pocl7", "7.1", "sub-group-functions/broadcast_first sub-group-functions/eq_mask sub-group-functions/intel_broadcast-short "
+                "exponentials/exp-float"),
 ]
 
 
