@@ -86,6 +86,22 @@ doc::Note unfinished_note(const UnfinishedLaunch& launch, Detail detail) {
   return note;
 }
 
+std::string why_no_suspect(const WatchedStop& stop) {
+  const std::uint64_t portable = info_of(Resource::constant_buffer).minimum;
+  for (const UnfinishedLaunch& launch : stop.launches) {
+    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+      if (launch.arguments[i].kind != PassedAs::unknown || launch.arguments[i].bytes <= portable)
+        continue;
+      return fmt::format(
+          "No cause is known. If argument {} of `{}` is __constant, it is over the {} that is "
+          "portable. To find out, watch again without the program's cached binaries; for PyOpenCL, "
+          "set PYOPENCL_NO_CACHE=1.",
+          i, launch.kernel, quantity(portable, "bytes"));
+    }
+  }
+  return "No limit is suspect: each size that is known is portable, or has been seen to work here.";
+}
+
 doc::Section stop_section(const WatchedStop& stop, const Watch& watch, Detail detail) {
   doc::Section section{fmt::format("Under way when {} stopped", stop.process)};
   doc::Blocks& blocks = section.blocks;
@@ -107,11 +123,7 @@ doc::Section stop_section(const WatchedStop& stop, const Watch& watch, Detail de
                               one.kernel.empty() ? "" : " in " + one.kernel),
                   message_blocks(one.message, one.advice, false)});
   }
-  if (stop.suspects.empty()) {
-    blocks.emplace_back(
-        doc::Paragraph{"No limit is suspect: each size that is known is portable, or has been seen "
-                       "to work here."});
-  }
+  if (stop.suspects.empty()) blocks.emplace_back(doc::Paragraph{why_no_suspect(stop)});
   return section;
 }
 

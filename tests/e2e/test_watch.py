@@ -199,6 +199,18 @@ def test_a_pyopencl_segfault_is_laid_at_its_kernel_and_argument(machine):
     assert suspect["likelihood"] == "likely" and suspect["message"] in manual
 
 
+def test_a_crash_in_a_cached_binary_still_points_at_its_argument(machine):
+    pytest.importorskip("pyopencl")
+    machine.env["XDG_CACHE_HOME"] = str(machine.folder / "cache")
+    silent = fault("error", at="call", matching="clGetKernelArgInfo", code=-19)
+    machine.add_liar(device(faults=[fault("crash", "constant-buffer", 64 * KIB), silent]))
+    command = [sys.executable, PROGRAMS / "refract.py"]
+    alone(machine, *command)
+    done, seen = watch(machine, "--", *command, status=-signal.SIGSEGV)
+    assert [build["origin"] for build in seen["builds"]] == ["binary"]
+    assert "If argument 1 of `refract` is __constant" in words(done.stderr)
+
+
 def test_an_audit_that_stopped_at_a_cards_first_crash_makes_the_cause_likely(machine):
     pytest.importorskip("pyopencl")
     claims = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 2 * GIB}
