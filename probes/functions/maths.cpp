@@ -102,7 +102,7 @@ constexpr MathsRow kExponential[] = {
   {"erfc", "erfc(a)", [](In x) { return std::erfc(x.a); }, {16, 16, 4}, kUnderflows | kLooseAtEdges},
   {"tgamma", "tgamma(a)", [](In x) { return std::tgamma(x.a); }, {16, 16, 4}, kUnderflows},
   // Its accuracy is undefined, which leaves its poles.
-  {"lgamma", "lgamma(a)", [](In x) { return std::isnan(x.a) ? x.a : kInfinity; }, {}, 0,
+  {"lgamma", "lgamma(a)", [](In x) { return std::fabs(x.a) + kInfinity; }, {}, 0,
    [](In x) { return !std::isfinite(x.a) || is_pole_of_gamma(x); }},
 };
 

@@ -115,7 +115,7 @@ hsa_status_t hsa_agent_get_info(hsa_agent_t agent, hsa_agent_info_t attribute, v
       return PUT(value, uint64_t, 25000000);
     case HSA_AMD_AGENT_INFO_HDP_FLUSH:
       return PUT(value, void*, &flush_register, &flush_register);
-    case HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES:
+    case HSA_AMD_AGENT_INFO_COOPERATIVE_QUEUES:  // NOLINT(bugprone-branch-clone): other widths
     case HSA_AMD_AGENT_INFO_SVM_DIRECT_HOST_ACCESS:
       return PUT(value, bool, false);
     case HSA_AMD_AGENT_INFO_MEMORY_PROPERTIES:
