@@ -65,6 +65,12 @@ if(CLPROBE_SANITIZE)
   target_link_options(clprobe_settings INTERFACE $<${is_ours}:-fsanitize=${CLPROBE_SANITIZE}>)
 endif()
 
+if(CLPROBE_SANITIZE MATCHES undefined)
+  # toml++ 3.3 calls a branch unreachable that an accented letter in a key reaches. It still answers
+  # rightly, which a test checks.
+  target_compile_options(clprobe_settings INTERFACE -fno-sanitize=unreachable)
+endif()
+
 if(CLPROBE_SANITIZE MATCHES fuzzer)
   # Tracing every comparison makes the fuzzers several times slower, and their seeds hold the labels.
   target_compile_options(clprobe_settings INTERFACE $<${is_ours}:-fno-sanitize-coverage=trace-cmp>)

@@ -27,5 +27,6 @@ add_library(host_cases OBJECT ${host_case_units} ${PROJECT_BINARY_DIR}/generated
 set_target_properties(host_cases PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
 target_link_libraries(host_cases PRIVATE clprobe_settings)
 # A failed check leaves a case as a C++ exception. No file uses every helper.
-target_compile_options(host_cases PRIVATE -fexceptions -Wno-unused-function)
+# A file's own options come after -Wall, as Clang needs.
+set_source_files_properties(${host_case_units} PROPERTIES COMPILE_OPTIONS "-fexceptions;-Wno-unused-function")
 target_sources(clprobe_core PRIVATE $<TARGET_OBJECTS:host_cases>)

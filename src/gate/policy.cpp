@@ -4,6 +4,8 @@
 
 // A policy nests three deep. The default, 256, would multiply what require_shallow() allows.
 #define TOML_MAX_NESTED_VALUES 8
+// toml++ 3.3 asserts on a header such as "[!", and without the assertion reports it rightly.
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
 
 #include <algorithm>

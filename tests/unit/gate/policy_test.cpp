@@ -43,6 +43,8 @@ TEST(ParsePolicy, ReadsWhatWasCopiedFromAWebPage) {
 TEST(ParsePolicy, NamesTheLineAndTheFixOfEachMistake) {
   const std::pair<const char*, const char*> cases[] = {
       {" \n", "p.toml: the policy is empty"},
+      {"[!require]", "line 1: not valid TOML"},
+      {"na\u00efve = 1", "line 1: not valid TOML"},
       {"\n[[requires]]",
        "line 2: 'requires' is not a section of a policy; the nearest is 'require'"},
       {"[[require]]", "line 1: this [[require]] asks for nothing"},
