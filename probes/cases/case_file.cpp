@@ -25,8 +25,7 @@ constexpr std::string_view kOpeningKeys = "probe case row";
 constexpr std::string_view kProbeKeys = "about attribute note deep";
 constexpr std::string_view kCaseKeys =
     "title clause impact workaround optional risky spoils-context after options global local "
-    "offset memory "
-    "names warm-up within";
+    "offset memory names warm-up within";
 constexpr std::string_view kArgumentKeys = "in out inout value local-memory observe";
 constexpr std::string_view kOtherKeys = "needs source for";
 

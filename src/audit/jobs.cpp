@@ -35,12 +35,17 @@ std::vector<const Case*> selected_cases(const RunOptions& options) {
   return cases;
 }
 
+// Only a GPU is stopped by a fault.
+bool runs_last(const Case& each, const Properties& device) {
+  return is_risky(each, device) && needs_caution(device);
+}
+
 // A case comes in a later round than its prerequisite.
 std::size_t round_of(const Case& each, const Properties& device) {
   constexpr std::size_t kRiskyRound = 100;
   const Case* before = find_case(each.prerequisite());
   return std::max(before != nullptr ? round_of(*before, device) + 1 : 0,
-                  is_risky(each, device) && needs_caution(device) ? kRiskyRound : 0);
+                  runs_last(each, device) ? kRiskyRound : 0);
 }
 
 }  // namespace
@@ -99,7 +104,7 @@ std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) 
       for (const Case* each : batch) job_of[each->info.id] = jobs.size();
       Job job{.batch = std::move(batch)};
       // A fault stops the card, and must leave the same cases untried in every run.
-      if (is_risky(*job.batch.front(), device) && needs_caution(device)) {
+      if (runs_last(*job.batch.front(), device)) {
         job.waits_for.resize(jobs.size());
         std::iota(job.waits_for.begin(), job.waits_for.end(), 0);
       }

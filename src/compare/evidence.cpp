@@ -109,10 +109,13 @@ bool only_fails(const Device& device) {
   return failed;
 }
 
+bool fails_smoke(const Device& device) {
+  const FeatureResult* smoke = device.feature(kSmokeProbe);
+  return smoke != nullptr && smoke->result == Support::broken;
+}
+
 bool is_dead(const Device& device) {
-  if (const FeatureResult* smoke = device.feature(kSmokeProbe)) {
-    if (smoke->result == Support::broken) return true;
-  }
+  if (fails_smoke(device)) return true;
   const bool one_fault = device.limits.empty() && device.features.size() == 1 &&
                          device.features.front().result == Support::broken;
   return only_fails(device) && !one_fault;

@@ -8,9 +8,9 @@
 #include <set>
 #include <tuple>
 
+#include "compare/evidence.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "render/findings_view.h"
 #include "render/overview.h"
 
@@ -40,8 +40,7 @@ class GateView {
   explicit GateView(const Report& report) : result_(report.gate.value()) {
     for (const PlacedDevice& placed : placed_devices(report)) {
       titles_[placed.device->id] = device_title(placed, 100);
-      const FeatureResult* smoke = placed.device->feature(kSmokeProbe);
-      if (smoke != nullptr && smoke->result == Support::broken) unusable_.insert(placed.device->id);
+      if (fails_smoke(*placed.device)) unusable_.insert(placed.device->id);
     }
     blocking_ = result_.worst_first();
     std::erase_if(blocking_, [](const GateCheck* check) { return !check->blocks(); });
