@@ -12,6 +12,11 @@ from test_limits import MODEST
 
 HOSTILE_NAME = 'GPU "x" */ \\ ??/ %s\n#error \x1b[0m @CALLS@ \u00e9'
 VALUES_ALONE = re.compile(r" {6,}((-?(\d[\w.+-]*|CL_NAN|CL_INFINITY|CL_LONG_MIN)), ?)+")
+# The cases whose programs may pass the usual number of lines.
+LONGER = {
+    ("buffer-flags/host-access", "sub-buffers/copy", "events/wait-list", "programs/binary"): 85,
+    ("image-fills/", "image-reads/", "image-writes/", "image-samplers/"): 185,
+}
 STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
 
 
@@ -150,7 +155,8 @@ def test_every_program_is_short_even_on_a_large_card_with_a_twin(machine, failur
     for feature in only["features"]:
         feature["cases"] = [case for case in feature["cases"] if case["id"] in everyday or case in (feature["cases"][0], feature["cases"][-1])]
     save(machine, report)
-    bounds = {name: 85 if name in everyday else 185 if name.startswith("image-") else 135 for name in cases_of(only)}
+    longer = {name: bound for prefixes, bound in LONGER.items() for name in cases_of(only) if name.startswith(prefixes)}
+    bounds = {name: longer.get(name, 70 if name in everyday else 135) for name in cases_of(only)}
     bounds.update({limit["probe"]: 100 for limit in limits})
     assert len(bounds) > 150
     lengths = {}

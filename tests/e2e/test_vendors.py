@@ -44,6 +44,14 @@ def test_a_recorded_inventory_is_not_accused(machine, gpu):
     assert "cl_khr_fp16" in devices_of(report)[0]["properties"]["CL_DEVICE_EXTENSIONS"].split()
 
 
+def without_libva(answer):
+    """Intel's driver lists this extension only where libva is installed."""
+    extension = "cl_intel_va_api_media_sharing"
+    if isinstance(answer, list):
+        return [each for each in answer if extension not in str(each)]
+    return answer.replace(f"{extension} ", "") if isinstance(answer, str) else answer
+
+
 @pytest.mark.parametrize("gpu", INTEL + AMD)
 def test_the_driver_answers_as_recorded(machine, gpu):
     report = on_gpu(machine, gpu).report("info", "--keep-identifiers")
@@ -55,10 +63,8 @@ def test_the_driver_answers_as_recorded(machine, gpu):
     now, then = (devices_of(each)[0]["properties"] for each in (report, json.loads(path.read_text())))
     if now["CL_DRIVER_VERSION"] != then["CL_DRIVER_VERSION"]:
         pytest.skip("Debian has another version now: CLPROBE_RECORD=1 records it")
-    steady = [name for name in then if not any(word in name for word in ("MEM_", "MEMORY", "BUFFER", "PIPE", "VARIABLE", "OFFSET", "EXTENSIONS"))]
-    # Intel's driver lists this one only where libva is installed.
-    assert set(now["CL_DEVICE_EXTENSIONS"].split()) ^ set(then["CL_DEVICE_EXTENSIONS"].split()) <= {"cl_intel_va_api_media_sharing"}
-    assert {name: now.get(name) for name in steady} == {name: then[name] for name in steady}
+    steady = [name for name in then if not any(word in name for word in ("MEM_", "MEMORY", "BUFFER", "PIPE", "VARIABLE", "OFFSET"))]
+    assert {name: without_libva(now.get(name)) for name in steady} == {name: without_libva(then[name]) for name in steady}
 
 
 def audit(machine, *arguments):
