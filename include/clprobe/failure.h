@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "clprobe/record.h"
 
@@ -14,6 +15,25 @@ constexpr auto names_of(FailureKind /*tag*/) {
   return std::array{"error", "wrong-data", "crash", "hang"};
 }
 
+// One thing that came out wrong.
+struct Mismatch {
+  // What failed: a function, a format, a query, a class of input. It is the same in every run, so
+  // that a baseline can accept it. Empty where the case has only one subject.
+  std::string subject;
+  std::string place;  // where it showed first, such as "element 70" or "sin(2.5)"; may be empty
+  std::string expected;
+  std::string seen;
+  UnknownFields unknown;
+
+  bool operator==(const Mismatch&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("subject", self.subject);
+    field("place", self.place);
+    field("expected", self.expected);
+    field("seen", self.seen);
+  }
+};
+
 // How a driver failed a query or a trial.
 struct Failure {
   FailureKind kind = FailureKind::error;
@@ -23,6 +43,7 @@ struct Failure {
   std::optional<std::int32_t> code;      // its error code
   std::string detail;                    // the signal, or the value expected and the value found
   std::string log;                       // the end of the build log or of the driver's own output
+  std::vector<Mismatch> mismatches;      // one for each subject that came out wrong
   UnknownFields unknown;
 
   bool died() const { return kind == FailureKind::crash || kind == FailureKind::hang; }
@@ -36,6 +57,7 @@ struct Failure {
     field("code", self.code);
     field("detail", self.detail);
     field("log", self.log);
+    field("mismatches", self.mismatches);
   }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a kernel or a whole program asks of a device. src/kernel/fit.h holds it against one.
+// What a kernel or a whole program asks of a device. src/fit/fit.h holds it against one.
 
 #include <array>
 #include <cstdint>

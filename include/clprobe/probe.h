@@ -2,7 +2,7 @@
 
 // A limit probe is a pure function from a device's properties to trials. It makes no OpenCL call
 // and starts no process, so a report holds enough to make any of its trials again. Feature and
-// compiler probes are lists of cases: see probes/cases/case.h.
+// compiler probes are lists of cases: see src/cases/case.h.
 
 #include <array>
 #include <cstddef>

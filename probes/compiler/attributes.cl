@@ -1,5 +1,5 @@
 // Each attribute is used in a kernel that runs, and is built with -Werror too. How the compiler took
-// it is weighed in probes/cases/conclusions.cpp.
+// it is weighed in src/cases/conclusions.cpp.
 
 // probe: attribute-controls
 // optional: yes

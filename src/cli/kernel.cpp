@@ -9,8 +9,8 @@
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "kernel/check.h"
-#include "kernel/lexer.h"
 #include "model/text.h"
+#include "source/lexer.h"
 
 namespace clprobe {
 namespace {

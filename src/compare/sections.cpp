@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "kernel/resources.h"
+#include "fit/resources.h"
 #include "model/units.h"
 #include "watch/needs.h"
 

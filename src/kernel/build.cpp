@@ -6,11 +6,11 @@
 #include <set>
 
 #include "drivers/worker.h"
-#include "kernel/calibration.h"
+#include "fit/calibration.h"
+#include "fit/inquiry.h"
+#include "fit/language.h"
+#include "fit/usage.h"
 #include "kernel/diagnostics.h"
-#include "kernel/inquiry.h"
-#include "kernel/language.h"
-#include "kernel/usage.h"
 #include "model/text.h"
 #include "model/units.h"
 

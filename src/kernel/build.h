@@ -10,7 +10,7 @@
 #include "clprobe/needs.h"
 #include "clprobe/outcome.h"
 #include "clprobe/report.h"
-#include "kernel/inquiry.h"
+#include "fit/inquiry.h"
 #include "kernel/source.h"
 
 namespace clprobe {

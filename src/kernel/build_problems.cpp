@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "fit/language.h"
+#include "fit/resources.h"
 #include "kernel/diagnostics.h"
-#include "kernel/language.h"
 #include "kernel/problems.h"
-#include "kernel/resources.h"
 #include "model/text.h"
 #include "model/units.h"
 

@@ -8,9 +8,9 @@
 
 #include "clprobe/errors.h"
 #include "import/load.h"
-#include "kernel/lexer.h"
 #include "kernel/source.h"
 #include "model/text.h"
+#include "source/lexer.h"
 #include "system/path.h"
 
 namespace clprobe {

@@ -8,12 +8,12 @@
 #include <set>
 #include <utility>
 
-#include "kernel/ceilings.h"
+#include "fit/ceilings.h"
+#include "fit/language.h"
+#include "fit/resources.h"
+#include "fit/usage.h"
 #include "kernel/diagnostics.h"
-#include "kernel/language.h"
 #include "kernel/problems.h"
-#include "kernel/resources.h"
-#include "kernel/usage.h"
 #include "model/text.h"
 
 namespace clprobe {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "clprobe/kernel.h"
+#include "fit/fit.h"
 #include "kernel/build.h"
-#include "kernel/fit.h"
 #include "kernel/source.h"
 
 namespace clprobe {

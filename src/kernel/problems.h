@@ -6,7 +6,7 @@
 
 #include "clprobe/kernel.h"
 #include "clprobe/needs.h"
-#include "kernel/fit.h"
+#include "fit/fit.h"
 
 namespace clprobe {
 

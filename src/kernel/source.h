@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "clprobe/trial.h"
-#include "kernel/outline.h"
+#include "source/outline.h"
 
 namespace clprobe {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "kernel/usage.h"
+#include "fit/usage.h"
 #include "model/text.h"
 #include "model/units.h"
 

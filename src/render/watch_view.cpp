@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "kernel/resources.h"
+#include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/findings_view.h"

@@ -7,13 +7,13 @@
 #include <set>
 
 #include "audit/lane.h"
-#include "kernel/calibration.h"
-#include "kernel/inquiry.h"
-#include "kernel/language.h"
-#include "kernel/outline.h"
-#include "kernel/usage.h"
+#include "fit/calibration.h"
+#include "fit/inquiry.h"
+#include "fit/language.h"
+#include "fit/usage.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "source/outline.h"
 #include "system/process.h"
 #include "system/progress.h"
 #include "watch/needs.h"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "kernel/language.h"
+#include "fit/language.h"
 #include "model/text.h"
 
 namespace clprobe {

@@ -1,13 +1,13 @@
 #pragma once
 
-// Holds a program's needs against devices, with the checks of src/kernel/fit.h.
+// Holds a program's needs against devices, with the checks of src/fit/fit.h.
 
 #include <map>
 #include <string>
 #include <vector>
 
 #include "clprobe/report.h"
-#include "kernel/fit.h"
+#include "fit/fit.h"
 #include "watch/command.h"
 #include "watch/recording.h"
 

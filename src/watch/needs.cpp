@@ -9,8 +9,8 @@
 #include <tuple>
 
 #include "catalog/image_formats.h"
-#include "kernel/arguments.h"
-#include "kernel/language.h"
+#include "fit/arguments.h"
+#include "fit/language.h"
 #include "model/text.h"
 
 namespace clprobe {

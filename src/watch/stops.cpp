@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "clprobe/probe.h"
-#include "kernel/resources.h"
+#include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "watch/judge.h"

@@ -9,7 +9,7 @@
 
 #include "audit/audit.h"
 #include "drivers/inventory.h"
-#include "kernel/ceilings.h"
+#include "fit/ceilings.h"
 #include "model/text.h"
 #include "system/progress.h"
 #include "watch/describe.h"

@@ -129,7 +129,7 @@ BuiltProgram Programs::build(const OpenDevice& open, const Program& program) {
   const auto compile = CLPROBE_CALL(clBuildProgram);
   const cl_int status =
       compile.attempt(handle, 1U, &open.device, program.options.c_str(), nullptr, nullptr);
-  // src/kernel/inquiry.h gets its answers through the log, a few lines for each question.
+  // src/fit/inquiry.h gets its answers through the log, a few lines for each question.
   std::string log = build_log(open, handle, kLongestBuildLog + 4 * program.source.size());
   if (status != CL_SUCCESS) throw CallFailed{{.call = compile.name, .code = status, .log = log}};
   return built_.emplace_back(BuiltProgram{program, handle, std::move(log)});

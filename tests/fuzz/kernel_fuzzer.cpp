@@ -6,8 +6,8 @@
 
 #include "kernel/diagnostics.h"
 #include "kernel/offline_figures.h"
-#include "kernel/outline.h"
 #include "kernel/source.h"
+#include "source/outline.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string text(data, data + size);

@@ -12,7 +12,7 @@
 #include "clprobe/kernel.h"
 #include "clprobe/needs.h"
 #include "clprobe/outcome.h"
-#include "kernel/arguments.h"
+#include "fit/arguments.h"
 
 namespace clprobe {
 

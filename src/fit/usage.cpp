@@ -1,4 +1,4 @@
-#include "kernel/usage.h"
+#include "fit/usage.h"
 
 #include <algorithm>
 #include <set>

@@ -10,7 +10,7 @@
 #include "clprobe/kernel.h"
 #include "clprobe/needs.h"
 #include "clprobe/report.h"
-#include "kernel/outline.h"
+#include "source/outline.h"
 
 namespace clprobe {
 

@@ -1,4 +1,4 @@
-#include "kernel/fit.h"
+#include "fit/fit.h"
 
 #include <fmt/core.h>
 
@@ -8,10 +8,10 @@
 #include <tuple>
 
 #include "catalog/findings.h"
-#include "kernel/broken.h"
-#include "kernel/ceilings.h"
-#include "kernel/language.h"
-#include "kernel/resources.h"
+#include "fit/broken.h"
+#include "fit/ceilings.h"
+#include "fit/language.h"
+#include "fit/resources.h"
 #include "model/units.h"
 
 namespace clprobe {

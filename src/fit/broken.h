@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "kernel/fit.h"
+#include "fit/fit.h"
 
 namespace clprobe {
 

@@ -11,8 +11,8 @@
 #include <string>
 #include <vector>
 
-#include "kernel/arguments.h"
-#include "kernel/outline.h"
+#include "fit/arguments.h"
+#include "source/outline.h"
 
 namespace clprobe {
 

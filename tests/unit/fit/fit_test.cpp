@@ -1,10 +1,10 @@
-#include "kernel/fit.h"
+#include "fit/fit.h"
 
 #include <gmock/gmock.h>
 
 #include "../rules/sample_report.h"
+#include "fit/resources.h"
 #include "kernel/offline_figures.h"
-#include "kernel/resources.h"
 
 namespace clprobe {
 namespace {

@@ -1,4 +1,4 @@
-#include "kernel/lexer.h"
+#include "source/lexer.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "kernel/calibration.h"
+#include "fit/calibration.h"
 
 #include <gtest/gtest.h>
 
-#include "kernel/usage.h"
+#include "fit/usage.h"
 
 namespace clprobe {
 namespace {

@@ -1,10 +1,10 @@
-#include "kernel/ceilings.h"
+#include "fit/ceilings.h"
 
 #include <algorithm>
 
 #include "clprobe/probe.h"
 #include "compare/match.h"
-#include "kernel/resources.h"
+#include "fit/resources.h"
 #include "model/text.h"
 
 namespace clprobe {

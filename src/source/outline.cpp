@@ -1,12 +1,12 @@
-#include "kernel/outline.h"
+#include "source/outline.h"
 
 #include <algorithm>
 #include <initializer_list>
 #include <map>
 #include <span>
 
-#include "kernel/lexer.h"
 #include "model/text.h"
+#include "source/lexer.h"
 
 namespace clprobe {
 namespace {

@@ -1,11 +1,11 @@
-#include "kernel/language.h"
+#include "fit/language.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
-#include "kernel/fit.h"
+#include "fit/fit.h"
 #include "model/text.h"
 
 namespace clprobe {

@@ -5,7 +5,7 @@
 
 #include "clprobe/kernel.h"
 #include "clprobe/report.h"
-#include "kernel/fit.h"
+#include "fit/fit.h"
 
 namespace clprobe {
 

@@ -1,7 +1,7 @@
 // What a broken case is about follows from its name and its code, so a new case needs no entry
 // here.
 
-#include "kernel/broken.h"
+#include "fit/broken.h"
 
 #include <fmt/core.h>
 
@@ -9,9 +9,9 @@
 #include <map>
 #include <set>
 
-#include "kernel/lexer.h"
 #include "model/text.h"
 #include "registry.h"
+#include "source/lexer.h"
 
 namespace clprobe {
 namespace {

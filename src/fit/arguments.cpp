@@ -1,4 +1,4 @@
-#include "kernel/arguments.h"
+#include "fit/arguments.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "kernel/resources.h"
+#include "fit/resources.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "kernel/outline.h"
+#include "source/outline.h"
 
 #include <gmock/gmock.h>
 
-#include "kernel/arguments.h"
-#include "kernel/inquiry.h"
-#include "kernel/language.h"
+#include "fit/arguments.h"
+#include "fit/inquiry.h"
+#include "fit/language.h"
 
 namespace clprobe {
 namespace {

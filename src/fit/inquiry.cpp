@@ -1,4 +1,4 @@
-#include "kernel/inquiry.h"
+#include "fit/inquiry.h"
 
 #include <fmt/core.h>
 

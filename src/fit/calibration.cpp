@@ -1,4 +1,4 @@
-#include "kernel/calibration.h"
+#include "fit/calibration.h"
 
 #include <fmt/core.h>
 
