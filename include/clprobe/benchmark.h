@@ -84,9 +84,9 @@ struct Experiment {
 
   bool operator==(const Experiment&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
+    field("id", self.id, kId);
     field("title", self.title);
-    field("unit", self.unit);
+    field("unit", self.unit, kId);
     field("measurements", self.measurements);
     field("steps", self.steps);
     field("reason", self.reason);
@@ -103,7 +103,7 @@ struct Conclusion {
 
   bool operator==(const Conclusion&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
+    field("id", self.id, kId);
     field("answer", self.answer);
     field("message", self.message);
     field("advice", self.advice);
@@ -123,7 +123,7 @@ struct Benchmark {
 
   bool operator==(const Benchmark&) const = default;
   static void fields(auto& self, auto& field) {
-    field("probe", self.probe);
+    field("probe", self.probe, kId);
     field("clock", self.clock);
     field("experiments", self.experiments);
     field("conclusions", self.conclusions);

@@ -27,7 +27,7 @@ struct Mismatch {
 
   bool operator==(const Mismatch&) const = default;
   static void fields(auto& self, auto& field) {
-    field("subject", self.subject);
+    field("subject", self.subject, kNotRedacted, kInBaseline);
     field("place", self.place);
     field("expected", self.expected);
     field("seen", self.seen);
@@ -50,14 +50,14 @@ struct Failure {
 
   bool operator==(const Failure&) const = default;
   static void fields(auto& self, auto& field) {
-    field("kind", self.kind);
-    field("size", self.size);
+    field("kind", self.kind, kInBaseline);
+    field("size", self.size, kInBaseline);
     field("element", self.element);
-    field("call", self.call);
-    field("code", self.code);
+    field("call", self.call, kId, kInBaseline);
+    field("code", self.code, kInBaseline);
     field("detail", self.detail);
     field("log", self.log);
-    field("mismatches", self.mismatches);
+    field("mismatches", self.mismatches, kInBaseline);
   }
 };
 

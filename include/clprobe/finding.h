@@ -28,9 +28,9 @@ struct Finding {
 
   bool operator==(const Finding&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
-    field("subject", self.subject);
-    field("severity", self.severity);
+    field("id", self.id, kId, kInBaseline);
+    field("subject", self.subject, kId, kInBaseline);
+    field("severity", self.severity, kInBaseline);
     field("impact", self.impact);
     field("message", self.message);
     field("advice", self.advice);

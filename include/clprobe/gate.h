@@ -65,10 +65,10 @@ struct GateCheck {
     field("device", self.device);
     field("device_name", self.device_name);
     field("kind", self.kind);
-    field("subject", self.subject);
-    field("part_of", self.part_of);
+    field("subject", self.subject, kId);
+    field("part_of", self.part_of, kId);
     field("status", self.status);
-    field("finding", self.finding);
+    field("finding", self.finding, kId);
     field("severity", self.severity);
     field("impact", self.impact);
     field("tolerated", self.tolerated);

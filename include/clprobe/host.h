@@ -17,9 +17,9 @@ struct DeviceNode {
 
   bool operator==(const DeviceNode&) const = default;
   static void fields(auto& self, auto& field) {
-    field("path", self.path);
-    field("accessible", self.accessible);
-    field("group", self.group);
+    field("path", self.path, kInBaseline);
+    field("accessible", self.accessible, kInBaselineIfSet);
+    field("group", self.group, kInBaseline);
   }
 };
 
@@ -42,11 +42,11 @@ struct Host {
     field("architecture", self.architecture);
     field("loader", self.loader);
     field("loader_error", self.loader_error);
-    field("variables", self.variables);
+    field("variables", self.variables, kInBaseline);
     field("worker_variables", self.worker_variables);
     field("layers", self.layers);
     field("icd_files", self.icd_files);
-    field("device_nodes", self.device_nodes);
+    field("device_nodes", self.device_nodes, kInBaseline);
   }
 };
 

@@ -202,7 +202,7 @@ struct DeviceKernels {
 
   bool operator==(const DeviceKernels&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
+    field("id", self.id, kId);
     field("name", self.name);
     field("platform", self.platform);
     field("build", self.build);
@@ -234,7 +234,7 @@ struct KernelFinding : Finding {
   bool operator==(const KernelFinding&) const = default;
   static void fields(auto& self, auto& field) {
     Finding::fields(self, field);
-    field("cause", self.cause);
+    field("cause", self.cause, kId);
     field("kernel", self.subject);
     field("example", self.example);
     field("devices", self.devices);

@@ -101,7 +101,7 @@ struct Needs {
 
   bool operator==(const Needs&) const = default;
   static void fields(auto& self, auto& field) {
-    field("subject", self.subject);
+    field("subject", self.subject, kId);
     field("amounts", self.amounts);
     field("largest_group", self.largest_group);
     field("images", self.images);

@@ -21,6 +21,8 @@ struct RunOptions {
   double timeout = 10;      // seconds for one launch or query
   double probe_time = 300;  // seconds for one probe's search
   std::optional<std::uint64_t> memory_budget;
+  // Caps the default budget of devices that use the host's memory. A baseline's run sets it.
+  std::optional<std::uint64_t> host_memory_budget;
   bool deep = false;
   bool beyond = false;
   bool thorough = false;
@@ -30,16 +32,17 @@ struct RunOptions {
 
   bool operator==(const RunOptions&) const = default;
   static void fields(auto& self, auto& field) {
-    field("devices", self.devices);
-    field("probes", self.probes);
-    field("skip", self.skip);
-    field("user_probes", self.user_probes);
+    field("devices", self.devices, kInBaseline);
+    field("probes", self.probes, kId, kInBaseline);
+    field("skip", self.skip, kId, kInBaseline);
+    field("user_probes", self.user_probes, kId, kInBaseline);
     field("required_sizes", self.required_sizes);
     field("timeout", self.timeout);
     field("probe_time", self.probe_time);
-    field("memory_budget", self.memory_budget);
-    field("deep", self.deep);
-    field("beyond", self.beyond);
+    field("memory_budget", self.memory_budget, kInBaseline);
+    field("host_memory_budget", self.host_memory_budget, kInBaseline);
+    field("deep", self.deep, kInBaseline);
+    field("beyond", self.beyond, kInBaseline);
     field("thorough", self.thorough);
     field("fresh_workers", self.fresh_workers);
     field("seed", self.seed);

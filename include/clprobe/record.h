@@ -9,8 +9,28 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace clprobe {
+
+// Marks that may follow a field's member: field("probe", self.probe, kId, kInBaseline). A field
+// without marks is redacted, and is left out of short baselines.
+
+// It holds an id, which scripts match. Redaction leaves it alone, unless it looks like a path.
+inline constexpr struct IdMark {
+} kId;
+// Its text is clprobe's own, and is never redacted.
+inline constexpr struct NotRedactedMark {
+} kNotRedacted;
+// A short baseline has it, unless it is empty or false.
+inline constexpr struct InBaselineMark {
+} kInBaseline;
+// A short baseline has it where it differs from the member's default.
+inline constexpr struct InBaselineIfSetMark {
+} kInBaselineIfSet;
+
+template <class Mark, class... Marks>
+inline constexpr bool kHasMark = (std::is_same_v<Mark, Marks> || ...);
 
 // A JSON value kept as its compact text.
 struct RawJson {

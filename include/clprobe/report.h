@@ -35,8 +35,8 @@ struct FailedQuery {
 
   bool operator==(const FailedQuery&) const = default;
   static void fields(auto& self, auto& field) {
-    field("property", self.property);
-    field("failure", self.failure);
+    field("property", self.property, kInBaseline);
+    field("failure", self.failure, kInBaseline);
   }
 };
 
@@ -49,9 +49,9 @@ struct ImageFormats {
 
   bool operator==(const ImageFormats&) const = default;
   static void fields(auto& self, auto& field) {
-    field("image_type", self.image_type);
-    field("access", self.access);
-    field("formats", self.formats);
+    field("image_type", self.image_type, kInBaseline);
+    field("access", self.access, kInBaseline);
+    field("formats", self.formats, kInBaseline);
   }
 };
 
@@ -75,16 +75,16 @@ struct Device {
 
   bool operator==(const Device&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
-    field("name", self.name);
-    field("properties", self.properties);
-    field("rounded", self.rounded);
-    field("failed_queries", self.failed_queries);
-    field("image_formats", self.image_formats);
-    field("limits", self.limits);
-    field("features", self.features);
+    field("id", self.id, kId, kInBaseline);
+    field("name", self.name, kInBaseline);
+    field("properties", self.properties, kInBaseline);
+    field("rounded", self.rounded, kInBaseline);
+    field("failed_queries", self.failed_queries, kInBaseline);
+    field("image_formats", self.image_formats, kInBaseline);
+    field("limits", self.limits, kInBaseline);
+    field("features", self.features, kInBaseline);
     field("benchmarks", self.benchmarks);
-    field("findings", self.findings);
+    field("findings", self.findings, kInBaseline);
   }
 };
 
@@ -100,12 +100,12 @@ struct Platform {
 
   bool operator==(const Platform&) const = default;
   static void fields(auto& self, auto& field) {
-    field("name", self.name);
-    field("driver", self.driver);
-    field("hidden", self.hidden);
-    field("properties", self.properties);
-    field("failed_queries", self.failed_queries);
-    field("devices", self.devices);
+    field("name", self.name, kInBaseline);
+    field("driver", self.driver, kInBaseline);
+    field("hidden", self.hidden, kInBaseline);
+    field("properties", self.properties, kInBaseline);
+    field("failed_queries", self.failed_queries, kInBaseline);
+    field("devices", self.devices, kInBaseline);
   }
 };
 
@@ -123,8 +123,8 @@ struct Conflict {
 
   bool operator==(const Conflict&) const = default;
   static void fields(auto& self, auto& field) {
-    field("with", self.with);
-    field("failure", self.failure);
+    field("with", self.with, kInBaseline);
+    field("failure", self.failure, kInBaseline);
     field("detail", self.detail);
   }
 };
@@ -140,12 +140,12 @@ struct Driver {
 
   bool operator==(const Driver&) const = default;
   static void fields(auto& self, auto& field) {
-    field("library", self.library);
+    field("library", self.library, kInBaseline);
     field("origin", self.origin);
-    field("status", self.status);
+    field("status", self.status, kInBaseline);
     field("detail", self.detail);
     field("log", self.log);
-    field("conflict", self.conflict);
+    field("conflict", self.conflict, kInBaseline);
   }
 };
 
@@ -158,9 +158,9 @@ struct UnselectedDevice {
 
   bool operator==(const UnselectedDevice&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
-    field("name", self.name);
-    field("type", self.type);
+    field("id", self.id, kId, kInBaseline);
+    field("name", self.name, kInBaseline);
+    field("type", self.type, kInBaseline);
   }
 };
 
@@ -171,8 +171,8 @@ struct Tool {
 
   bool operator==(const Tool&) const = default;
   static void fields(auto& self, auto& field) {
-    field("name", self.name);
-    field("version", self.version);
+    field("name", self.name, kInBaseline);
+    field("version", self.version, kInBaseline);
   }
 };
 
@@ -202,17 +202,17 @@ struct Report {
 
   bool operator==(const Report&) const = default;
   static void fields(auto& self, auto& field) {
-    field("schema_version", self.schema_version);
-    field("tool", self.tool);
-    field("source", self.source);
+    field("schema_version", self.schema_version, kInBaseline);
+    field("tool", self.tool, kInBaseline);
+    field("source", self.source, kInBaseline);
     field("complete", self.complete);
     field("remarks", self.remarks);
-    field("options", self.options);
-    field("host", self.host);
-    field("drivers", self.drivers);
-    field("findings", self.findings);
-    field("platforms", self.platforms);
-    field("unselected", self.unselected);
+    field("options", self.options, kInBaseline);
+    field("host", self.host, kInBaseline);
+    field("drivers", self.drivers, kInBaseline);
+    field("findings", self.findings, kInBaseline);
+    field("platforms", self.platforms, kInBaseline);
+    field("unselected", self.unselected, kInBaseline);
     field("kernel", self.kernel);
     field("watch", self.watch);
     field("gate", self.gate);

@@ -67,21 +67,21 @@ struct LimitResult {
 
   bool operator==(const LimitResult&) const = default;
   static void fields(auto& self, auto& field) {
-    field("probe", self.probe);
-    field("query", self.query);
-    field("unit", self.unit);
-    field("reported", self.reported);
-    field("promised", self.promised);
-    field("works", self.works);
-    field("verdict", self.verdict);
+    field("probe", self.probe, kId, kInBaseline);
+    field("query", self.query, kId, kInBaseline);
+    field("unit", self.unit, kId, kInBaseline);
+    field("reported", self.reported, kInBaseline);
+    field("promised", self.promised, kInBaseline);
+    field("works", self.works, kInBaseline);
+    field("verdict", self.verdict, kInBaseline);
     field("reason", self.reason);
-    field("exact", self.exact);
+    field("exact", self.exact, kInBaseline);
     field("coverage", self.coverage);
-    field("stopped_by", self.stopped_by);
+    field("stopped_by", self.stopped_by, kInBaselineIfSet);
     field("seed", self.seed);
-    field("probe_revision", self.probe_revision);
-    field("failure", self.failure);
-    field("worst_failure", self.worst_failure);
+    field("probe_revision", self.probe_revision, kInBaseline);
+    field("failure", self.failure, kInBaseline);
+    field("worst_failure", self.worst_failure, kInBaseline);
     field("required_sizes_held", self.required_sizes_held);
     field("trials", self.trials);
     field("seconds", self.seconds);
@@ -111,14 +111,14 @@ struct CaseResult {
 
   bool operator==(const CaseResult&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
-    field("result", self.result);
-    field("impact", self.impact);
-    field("clause", self.clause);
-    field("revision", self.revision);
+    field("id", self.id, kId, kInBaseline);
+    field("result", self.result, kInBaseline);
+    field("impact", self.impact, kInBaselineIfSet);
+    field("clause", self.clause, kNotRedacted);
+    field("revision", self.revision, kInBaseline);
     field("reason", self.reason);
-    field("stopped_by", self.stopped_by);
-    field("failure", self.failure);
+    field("stopped_by", self.stopped_by, kInBaselineIfSet);
+    field("failure", self.failure, kInBaseline);
     field("expected", self.expected);
     field("seen", self.seen);
   }
@@ -141,17 +141,17 @@ struct FeatureResult {
 
   bool operator==(const FeatureResult&) const = default;
   static void fields(auto& self, auto& field) {
-    field("probe", self.probe);
-    field("result", self.result);
+    field("probe", self.probe, kId, kInBaseline);
+    field("result", self.result, kInBaseline);
     field("reason", self.reason);
     field("details", self.details);
     field("seed", self.seed);
-    field("probe_revision", self.probe_revision);
-    field("stopped_by", self.stopped_by);
-    field("failed_case", self.failed_case);
-    field("failure", self.failure);
+    field("probe_revision", self.probe_revision, kInBaseline);
+    field("stopped_by", self.stopped_by, kInBaselineIfSet);
+    field("failed_case", self.failed_case, kId);
+    field("failure", self.failure, kInBaseline);
     field("seconds", self.seconds);
-    field("cases", self.cases);
+    field("cases", self.cases, kInBaseline);
   }
 };
 

@@ -22,7 +22,7 @@ struct WatchedDevice {
 
   bool operator==(const WatchedDevice&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
+    field("id", self.id, kId);
     field("needs", self.needs);
   }
 };
@@ -125,7 +125,7 @@ struct WatchedCall {
 
   bool operator==(const WatchedCall&) const = default;
   static void fields(auto& self, auto& field) {
-    field("call", self.call);
+    field("call", self.call, kId);
     field("device", self.device);
     field("build", self.build);
     field("kernel", self.kernel);
@@ -229,7 +229,7 @@ struct WatchTarget {
 
   bool operator==(const WatchTarget&) const = default;
   static void fields(auto& self, auto& field) {
-    field("id", self.id);
+    field("id", self.id, kId);
     field("name", self.name);
     field("file", self.file);
     field("audited", self.audited);

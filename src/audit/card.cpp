@@ -37,7 +37,9 @@ std::uint64_t memory_budget(const Properties& device, const RunOptions& options,
   const auto free_kib = device.numbers("CL_DEVICE_GLOBAL_FREE_MEMORY_AMD");
   if (free_kib && !free_kib->empty() && free_kib->front() < memory / kKiB)
     memory = free_kib->front() * kKiB;
-  return (uses_host_memory(device) ? std::min(memory, host_available) : memory) / 2;
+  if (!uses_host_memory(device)) return memory / 2;
+  const std::uint64_t half = std::min(memory, host_available) / 2;
+  return std::min(half, options.host_memory_budget.value_or(half));
 }
 
 std::vector<std::vector<Slot>> device_queues(Report& report) {

@@ -90,46 +90,39 @@ void prune_report(Report& report) {
   for (Device* device : report.devices()) std::erase_if(device->findings, is_circumstantial);
 }
 
-// The fields that are kept of the objects under each key.
-const std::map<std::string_view, std::string_view> kKeptFields{
-    {"", "schema_version tool source options host drivers findings platforms unselected"},
-    {"tool", "name version"},
-    {"options", "devices probes skip user_probes deep beyond"},
-    {"host", "variables device_nodes"},
-    {"drivers", "library status conflict"},
-    {"conflict", "with failure"},
-    {"findings", "id subject severity"},
-    {"platforms", "name driver hidden properties failed_queries devices"},
-    {"devices", "id name properties rounded failed_queries image_formats limits features findings"},
-    {"limits",
-     "probe verdict works reported promised unit query exact stopped_by failure worst_failure "
-     "probe_revision"},
-    {"features", "probe result stopped_by failure probe_revision cases"},
-    {"cases", "id result impact stopped_by failure revision"},
-    {"failed_queries", "property failure"},
-    {"failure", "kind size call code"},
-    {"worst_failure", "kind size call code"},
-};
-
-bool is_default(std::string_view key, const JsonOut& value) {
-  if (key == "conflict") return value.is_null();  // even an empty one is a finding
-  return value.empty() || value == false || (key == "stopped_by" && value == "none") ||
-         (key == "impact" && value == "common");
-}
-
-JsonOut kept_fields(const JsonOut& json, std::string_view key) {
-  const auto fields = kKeptFields.find(key);
-  if (fields == kKeptFields.end() || !json.is_structured()) return json;
-  JsonOut kept = json.is_array() ? JsonOut::array() : JsonOut::object();
-  if (json.is_array()) {
-    for (const JsonOut& item : json) kept.push_back(kept_fields(item, key));
-    return kept;
+// The fields that are marked for a baseline.
+template <class T>
+JsonOut baseline_json(const T& value) {
+  using json_detail::kIs;
+  if constexpr (kIs<T, std::optional>) {
+    return value ? baseline_json(*value) : JsonOut();
+  } else if constexpr (kIs<T, std::vector>) {
+    JsonOut array = JsonOut::array();
+    for (const auto& item : value) array.push_back(baseline_json(item));
+    return array;
+  } else if constexpr (json_detail::KeepsUnknown<T>) {
+    JsonOut object = JsonOut::object();
+    auto field = [&]<class Member, class... Marks>(const char* key, const Member& member,
+                                                   Marks... /*marks*/) {
+      if constexpr (kHasMark<InBaselineMark, Marks...>) {
+        const JsonOut json = baseline_json(member);
+        // An optional record says something by being there, even if it is empty.
+        const bool is_empty = kIs<Member, std::optional> ? json.is_null() : json.empty();
+        if (!is_empty && json != false) object[key] = json;
+      } else if constexpr (kHasMark<InBaselineIfSetMark, Marks...>) {
+        static const JsonOut defaults = encode(T{});
+        if (encode(member) != defaults[key]) object[key] = encode(member);
+      } else {
+        return;
+      }
+      if (const auto later = value.unknown.find(key); later != value.unknown.end())
+        object[key] = encode(later->second);
+    };
+    T::fields(value, field);
+    return object;
+  } else {
+    return encode(value);
   }
-  for (const std::string& field : split(fields->second)) {
-    JsonOut value = kept_fields(json.value(field, JsonOut()), field);
-    if (!is_default(field, value)) kept[field] = std::move(value);
-  }
-  return kept;
 }
 
 // The report, its properties and its lists of records have a line for each entry.
@@ -153,7 +146,7 @@ std::string compact_text(const JsonOut& json, std::string_view key, const std::s
 
 std::string short_baseline(Report report) {
   prune_report(report);
-  return compact_text(kept_fields(encode(report), ""), "", "") + "\n";
+  return compact_text(baseline_json(report), "", "") + "\n";
 }
 
 }  // namespace clprobe

@@ -87,7 +87,9 @@ JsonOut encode(const T& value) {
         {value.index(), std::visit([](const auto& item) { return encode(item); }, value)});
   } else {
     JsonOut object = JsonOut::object();
-    auto field = [&](const char* key, const auto& member) { object[key] = encode(member); };
+    auto field = [&](const char* key, const auto& member, auto... /*marks*/) {
+      object[key] = encode(member);
+    };
     T::fields(value, field);
     if constexpr (json_detail::KeepsUnknown<T>) json_detail::restore_unknown(object, value.unknown);
     return object;
@@ -134,7 +136,7 @@ void decode_record(const JsonIn& json, T& record) {
   expect(json.is_object(), "an object");
   for (const auto& entry : json.get_ref<const JsonIn::object_t&>()) {
     bool known = false;
-    auto field = [&]<class Member>(const char* key, Member& member) {
+    auto field = [&]<class Member>(const char* key, Member& member, auto... /*marks*/) {
       if (entry.first != key || (KeepsUnknown<T> && is_newer_name<Member>(entry.second))) return;
       decode_at(entry.first, entry.second, member);
       known = true;

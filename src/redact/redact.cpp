@@ -1,7 +1,6 @@
 #include "redact/redact.h"
 
 #include <algorithm>
-#include <array>
 
 #include "model/json_codec.h"
 #include "model/text.h"
@@ -23,16 +22,10 @@ bool names_identifier(std::string_view key) {
          whole == "computername";
 }
 
-// Whether the field holds one of clprobe's own names, which scripts match and no user chose. A
-// case's id has one slash inside it, where a path has more, or a dot.
-bool is_own_name(std::string_view key, std::string_view text) {
-  constexpr std::array kKeys{"id",    "probe",   "probes", "skip", "user_probes",
-                             "query", "subject", "unit",   "call", "failed_case",
-                             "cause", "finding", "part_of"};
-  if (key == "clause") return true;
+// A case's id has one slash inside it, where a path has more, or a dot.
+bool looks_like_id(std::string_view text) {
   const std::size_t slash = text.find('/');
-  return std::find(kKeys.begin(), kKeys.end(), key) != kKeys.end() &&
-         text.find_first_of("\\.@ ") == std::string_view::npos && slash != 0 &&
+  return text.find_first_of("\\.@ ") == std::string_view::npos && slash != 0 &&
          slash == text.rfind('/');
 }
 
@@ -47,11 +40,13 @@ class ReportRedactor {
     }
   }
 
-  template <class T>
-  void operator()(std::string_view key, T& value) {
+  template <class T, class... Marks>
+  void operator()(std::string_view key, T& value, Marks... marks) {
     using json_detail::kIs;
-    if constexpr (std::is_same_v<T, std::string>) {
-      if (!is_own_name(key, value)) value = redact_(value);
+    if constexpr (kHasMark<NotRedactedMark, Marks...>) {
+      return;
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      if (!kHasMark<IdMark, Marks...> || !looks_like_id(value)) value = redact_(value);
     } else if constexpr (std::is_same_v<T, RawJson>) {
       value.text = without_identifiers(JsonIn::parse(value.text)).dump();
     } else if constexpr (std::is_same_v<T, Properties>) {
@@ -60,11 +55,11 @@ class ReportRedactor {
       value = {};
       for (auto& [name, item] : values) value.set(name, std::move(item));
     } else if constexpr (kIs<T, std::optional>) {
-      if (value) (*this)(key, *value);
+      if (value) (*this)(key, *value, marks...);
     } else if constexpr (kIs<T, std::variant>) {
       std::visit([&](auto& item) { (*this)(key, item); }, value);
     } else if constexpr (kIs<T, std::vector>) {
-      for (auto& item : value) (*this)(key, item);
+      for (auto& item : value) (*this)(key, item, marks...);
     } else if constexpr (kIs<T, std::map>) {
       redact_entries(value);
     } else if constexpr (std::is_class_v<T>) {
@@ -91,7 +86,7 @@ class ReportRedactor {
   }
 
   std::string redacted_key(std::string key) {
-    (*this)("id", key);
+    (*this)("", key, kId);
     return key;
   }
 

@@ -15,7 +15,7 @@ class RandomFiller {
   explicit RandomFiller(std::uint32_t seed) : random_(seed) {}
 
   template <class T>
-  void operator()(const char* key, T& value) {
+  void operator()(const char* key, T& value, auto... /*marks*/) {
     using json_detail::kIs;
     if constexpr (std::is_enum_v<T>) {
       value = static_cast<T>(below(names_of(T{}).size()));
