@@ -17,7 +17,7 @@ namespace clprobe {
 namespace {
 
 struct WatchRequest {
-  WatchTerms terms;
+  WatchJob job;
   std::string report;
   std::vector<std::string> others;
   RunOptions choice;  // of the others' devices
@@ -26,7 +26,7 @@ struct WatchRequest {
 
 // Every file is read before the command runs.
 void read_watch_inputs(WatchRequest& request) {
-  if (!request.report.empty()) request.terms.audit = load_report(request.report);
+  if (!request.report.empty()) request.job.audit = load_report(request.report);
   if (request.others.empty() && !request.choice.devices.empty())
     throw UserError("-d chooses among the devices of --for; the command chooses its own");
   for (const std::string& file : request.others) {
@@ -36,12 +36,12 @@ void read_watch_inputs(WatchRequest& request) {
       throw UserError(fmt::format("{} has no device{}", input_name(file),
                                   report.unselected.empty() ? "" : " that -d names"));
     }
-    request.terms.others.push_back({input_name(file), std::move(report)});
+    request.job.others.push_back({input_name(file), std::move(report)});
   }
 }
 
 ExitCode run_watch(WatchRequest& request) {
-  if (request.terms.command.empty())
+  if (request.job.command.empty())
     throw UserError("watch needs a command after --, as in: clprobe watch -- python3 app.py");
   std::vector<std::string> inputs = request.others;
   inputs.push_back(request.report);
@@ -49,7 +49,7 @@ ExitCode run_watch(WatchRequest& request) {
   request.output.check();
   read_watch_inputs(request);
 
-  const auto [report, end] = run_watched(request.terms);
+  const auto [report, end] = run_watched(request.job);
   try {
     request.output.write(report, watch_view);
   } catch (const UserError& error) {
@@ -64,25 +64,24 @@ ExitCode run_watch(WatchRequest& request) {
 
 Command watch_command() {
   const auto request = std::make_shared<WatchRequest>();
-  WatchTerms& terms = request->terms;
+  WatchJob& job = request->job;
   std::vector<Option> own{
       list_option("--for", "FILE", "Also hold its needs against the devices of a paste or a report",
                   request->others),
       path_option("--report", "Use the limits that this saved audit found to work",
                   request->report),
-      flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel",
-                  terms.sync),
-      flag_option("--source", "Keep the kernels' source in the report", terms.with_source),
+      flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel", job.sync),
+      flag_option("--source", "Keep the kernels' source in the report", job.with_source),
   };
   std::vector<Option> devices = device_options(request->choice);
   devices.front().help = "Only this device of --for: P:D, a type such as gpu, or part of a name";
   return {"watch", "Run the command after --, say what it needs of OpenCL, and explain its crash",
           joined({own,
                   devices,
-                  driver_options(terms.options),
+                  driver_options(job.options),
                   request->output.options(),
                   {request->output.full_option()}}),
-          [request] { return run_watch(*request); }, &terms.command};
+          [request] { return run_watch(*request); }, &job.command};
 }
 
 }  // namespace clprobe

@@ -7,8 +7,8 @@
 #include <optional>
 
 #include "fit/resources.h"
+#include "model/total_needs.h"
 #include "model/units.h"
-#include "watch/needs.h"
 
 namespace clprobe {
 namespace {

@@ -151,7 +151,10 @@ Loss Worker::crashed(const std::string& how) const {
                         .call = calling_.call,
                         .detail = how,
                         .log = tail(process_->output(), kLogBytes)};
-  return {{.failure = failure, .kernels = kernels_}, calling_.phase >= Phase::launch};
+  Loss loss{{.failure = failure, .kernels = kernels_}, calling_.phase >= Phase::launch};
+  if (!calling_.kernel.empty())
+    loss.outcome.kernels.push_back({.name = calling_.kernel, .failure = failure});
+  return loss;
 }
 
 Loss Worker::ended(const ProcessEnd& end) const {

@@ -50,7 +50,7 @@ ArgumentCounts count_arguments(const std::vector<std::string>& arguments,
       ++counts.read_images;
     } else if (has("sampler_t")) {
       ++counts.samplers;
-      size = 4;  // the least that a driver counts
+      size = kSamplerBytes;
     } else {
       size = sizes.contains(argument) ? sizes.at(argument) : built_in_size(words);
     }
@@ -58,17 +58,6 @@ ArgumentCounts count_arguments(const std::vector<std::string>& arguments,
     if (!size) counts.unsized.push_back(argument);
   }
   return counts;
-}
-
-void add_arguments(Needs& needs, const std::vector<std::string>& arguments,
-                   std::uint64_t pointer_bytes) {
-  const ArgumentCounts counts = count_arguments(arguments, pointer_bytes);
-  needs.add({Resource::constant_args, counts.constant});
-  needs.add({Resource::read_images, counts.read_images});
-  needs.add({Resource::write_images, counts.write_images});
-  needs.add({Resource::read_write_images, counts.read_write_images});
-  needs.add({Resource::samplers, counts.samplers});
-  needs.add({Resource::parameter_size, counts.bytes});
 }
 
 }  // namespace clprobe

@@ -8,9 +8,10 @@
 #include <string>
 #include <vector>
 
-#include "clprobe/needs.h"
-
 namespace clprobe {
+
+// The least that a driver counts for a sampler.
+inline constexpr std::uint64_t kSamplerBytes = 4;
 
 using TypeSizes = std::map<std::string, std::uint64_t>;
 
@@ -27,9 +28,5 @@ struct ArgumentCounts {
 
 ArgumentCounts count_arguments(const std::vector<std::string>& arguments,
                                std::uint64_t pointer_bytes, const TypeSizes& sizes = {});
-
-// Adds those counts.
-void add_arguments(Needs& needs, const std::vector<std::string>& arguments,
-                   std::uint64_t pointer_bytes);
 
 }  // namespace clprobe

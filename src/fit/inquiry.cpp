@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "fit/language.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -94,6 +95,31 @@ Answers read_answers(const std::string& log, const Questions& questions) {
   }
   if (!answers.taken.contains(0)) answers.taken.clear();  // it did not get to the end
   return answers;
+}
+
+Answers Inquiry::ask(const Questions& questions) const {
+  const Program program{inquiry_source(outline, questions), without_option(options, "-w")};
+  return read_answers(compile(program, "the sizes in " + name).build_log, questions);
+}
+
+void Inquiry::drop_optional_extensions(Needs& needs) const {
+  if (needs.extensions == outline_needs(outline, {}, {0}).extensions) return;
+  const Branches taken = ask({.undefined = macros_of(needs.extensions)}).taken;
+  const std::vector<std::string> still = outline_needs(outline, {}, certain(taken)).extensions;
+  std::erase_if(needs.extensions, [&](const std::string& extension) {
+    return std::count(still.begin(), still.end(), extension) == 0;
+  });
+}
+
+std::vector<std::size_t> arrays_of(const Outline& outline,
+                                   const std::vector<std::string>& kernels) {
+  const std::set<std::size_t> reached = reached_from(outline, kernels, {});
+  const bool all_found = defines_all(outline, kernels);
+  std::vector<std::size_t> arrays;
+  for (std::size_t i = 0; i < outline.arrays.size(); ++i) {
+    if (!all_found || reached.contains(outline.arrays[i].owner)) arrays.push_back(i);
+  }
+  return arrays;
 }
 
 std::uint64_t declared_bytes(const Outline& outline, const Answers& answers,

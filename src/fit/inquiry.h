@@ -7,10 +7,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "clprobe/needs.h"
+#include "clprobe/outcome.h"
+#include "clprobe/trial.h"
 #include "fit/arguments.h"
 #include "source/outline.h"
 
@@ -36,6 +40,25 @@ struct Answers {
 
 std::string inquiry_source(const Outline& outline, const Questions& questions);
 Answers read_answers(const std::string& log, const Questions& questions);
+
+// A driver's compiler or an offline one. It builds a program and describes its kernels. The label
+// names the build in the verbose log.
+using Compile = std::function<Outcome(const Program&, const std::string& label)>;
+
+// A source with its options, and the compiler that answers questions on it.
+struct Inquiry {
+  const Outline& outline;
+  std::string options;
+  std::string name;  // of the source, for the log
+  Compile compile;
+
+  Answers ask(const Questions& questions) const;
+  // Takes out the extensions that the source tests for, since it can do without those.
+  void drop_optional_extensions(Needs& needs) const;
+};
+
+// The arrays that these kernels may use, as Questions::arrays.
+std::vector<std::size_t> arrays_of(const Outline& outline, const std::vector<std::string>& kernels);
 
 // Of the arrays in that space that these kernels reach. Functions may share their private memory,
 // so there only the function with the most counts.

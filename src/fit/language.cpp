@@ -58,8 +58,8 @@ bool is_listed(std::string_view word, std::string_view list) {
 }
 
 // The words of those definitions, less what the source defines itself.
-std::set<std::string> foreign_words(const Outline& outline, const std::vector<std::string>& roots,
-                                    const Branches& taken, bool only_calls) {
+std::set<std::string> undefined_words(const Outline& outline, const std::vector<std::string>& roots,
+                                      const Branches& taken, bool only_calls) {
   std::set<std::string> words;
   for (const std::size_t i : reached_from(outline, roots, taken)) {
     for (const Mention& mention : outline.definitions[i].mentions) {
@@ -97,6 +97,11 @@ std::optional<bool> loads_spirv(const Properties& device) {
   }
   const auto version = opencl_version(device);
   return version && *version < Version{2, 1} ? offers(device, "cl_khr_il_program") : std::nullopt;
+}
+
+std::string without_option(const std::string& options, const std::string& option) {
+  const std::string word = " " + option + " ";
+  return std::string(trim(replace_all(replace_all(" " + options + " ", word, "  "), word, " ")));
 }
 
 std::string language_of(std::string_view options) {
@@ -146,8 +151,8 @@ Needs outline_needs(const Outline& outline, const std::vector<std::string>& kern
     if (definition.kind != Definition::Kind::macro) code.push_back(definition.name);
   }
   Needs needs;
-  const std::set<std::string> words = foreign_words(outline, code, taken, false);
-  const std::set<std::string> calls = foreign_words(outline, code, taken, true);
+  const std::set<std::string> words = undefined_words(outline, code, taken, false);
+  const std::set<std::string> calls = undefined_words(outline, code, taken, true);
   for (const OptionalPart& part : kOptionalParts) {
     const bool is_enabled = words.contains(std::string(part.extension));
     const auto needs_it = [&](const std::string& word) {
@@ -159,7 +164,7 @@ Needs outline_needs(const Outline& outline, const std::vector<std::string>& kern
       needs.extensions.emplace_back(part.extension);
   }
   const std::set<std::string> uses = !kernels.empty() && defines_all(outline, kernels)
-                                         ? foreign_words(outline, kernels, taken, true)
+                                         ? undefined_words(outline, kernels, taken, true)
                                          : calls;
   needs.uses.assign(uses.begin(), uses.end());
   return needs;

@@ -14,6 +14,8 @@
 
 namespace clprobe {
 
+std::string without_option(const std::string& options, const std::string& option);
+
 // The value of the last -cl-std; empty without one.
 std::string language_of(std::string_view options);
 

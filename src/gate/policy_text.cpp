@@ -14,8 +14,8 @@
 #include "gate/gate.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "model/total_needs.h"
 #include "model/units.h"
-#include "watch/needs.h"
 
 namespace clprobe {
 namespace {

@@ -109,7 +109,7 @@ class WatchedCall {
   }
 
   void before() {
-    if constexpr (kHas<cl_command_queue>) milestone_ = recorder_.milestone(get<cl_command_queue>());
+    if constexpr (kHas<cl_command_queue>) position_ = recorder_.position(get<cl_command_queue>());
 
     if constexpr (F == clEnqueueNDRangeKernel) {
       recorder_.start_launch(get<0>(), get<1>(), shape_of(get<2>(), get<4>(), get<5>()), subject());
@@ -154,7 +154,7 @@ class WatchedCall {
   void after(auto result, bool succeeded) {
     if constexpr (kIsLaunch) {
       recorder_.end_launch(get<0>(), subject(), succeeded);
-      milestone_ = recorder_.milestone(get<0>());
+      position_ = recorder_.position(get<0>());
     } else if constexpr (kIsAny<F, clBuildProgram, clCompileProgram>) {
       log_ = recorder_.end_build(get<0>(), devices_, succeeded);
     } else if constexpr (F == clLinkProgram) {
@@ -177,9 +177,9 @@ class WatchedCall {
 
   void note_progress() {
     if constexpr (kHas<cl_command_queue>) {
-      if (waits()) recorder_.reach(milestone_, F == clFinish);
+      if (waits()) recorder_.reach(position_, F == clFinish);
       if constexpr (kHas<cl_event*>) {
-        if (get<cl_event*>() != nullptr) recorder_.add_event(*get<cl_event*>(), milestone_);
+        if (get<cl_event*>() != nullptr) recorder_.add_event(*get<cl_event*>(), position_);
       }
     } else if constexpr (F == clWaitForEvents) {
       recorder_.reach_events(items_of(get<1>(), get<0>()));
@@ -233,7 +233,7 @@ class WatchedCall {
   // The launch stays the call in flight, and the program is not told of an error.
   void sync() {
     const cl_int code = REAL(clFinish)(get<0>());
-    if (code == CL_SUCCESS) return recorder_.reach(milestone_, true);
+    if (code == CL_SUCCESS) return recorder_.reach(position_, true);
     recorder_.note_failure("clFinish", code, subject(), true);
   }
 
@@ -241,7 +241,7 @@ class WatchedCall {
   std::tuple<Parameters...> arguments_;
   layout::Call* call_;
   layout::Subject own_subject_{};
-  Milestone milestone_;
+  QueuePosition position_;
   std::vector<cl_device_id> devices_;  // of a build
   std::string log_;
 };

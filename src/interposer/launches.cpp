@@ -43,7 +43,7 @@ void Recorder::add_queue(cl_command_queue handle) {
 }
 
 // For a queue or a kernel that came from an extension's function, or from before a fork.
-void Recorder::meet(cl_command_queue queue, cl_kernel handle) {
+void Recorder::add_unseen(cl_command_queue queue, cl_kernel handle) {
   const auto device_of_queue = [&]() -> layout::DeviceEntry* {
     const Lock lock(*this);
     const Object* known = find(queue);
@@ -84,9 +84,10 @@ bool Recorder::try_launch(cl_command_queue queue, cl_kernel handle, const layout
   layout::KernelEntry& kernel = **entry;
   subject = {.device = device, .kernel = file_.ref_of(&kernel)};
 
-  const auto note = [is_first = kernel.open_queues == 0](layout::Gauge& gauge, layout::Count size) {
-    gauge.largest = std::max(gauge.largest, size);
-    gauge.open = is_first ? size : std::max(gauge.open, size);
+  const auto note = [is_first = kernel.open_queues == 0](layout::Maxima& maxima,
+                                                         layout::Count size) {
+    maxima.largest = std::max(maxima.largest, size);
+    maxima.open = is_first ? size : std::max(maxima.open, size);
   };
   auto* arguments = file_.at<layout::ArgumentEntry>(kernel.arguments);
   layout::Count local_bytes = 0;
@@ -129,7 +130,7 @@ void Recorder::start_launch(cl_command_queue queue, cl_kernel handle, const layo
     const Lock lock(*this);
     if (try_launch(queue, handle, shape, subject)) return;
   }
-  meet(queue, handle);
+  add_unseen(queue, handle);
   const Lock lock(*this);
   try_launch(queue, handle, shape, subject);
 }
@@ -160,8 +161,8 @@ void Recorder::close(const OpenLaunch& open, bool finished) {
   }
   if (!is_proof) return;
   kernel.has_finished = true;
-  const auto prove = [](layout::Gauge& gauge) {
-    gauge.finished = std::max(gauge.finished, gauge.open);
+  const auto prove = [](layout::Maxima& maxima) {
+    maxima.finished = std::max(maxima.finished, maxima.open);
   };
   auto* arguments = file_.at<layout::ArgumentEntry>(kernel.arguments);
   for (std::size_t i = 0; i < kernel.argument_count; ++i) prove(arguments[i].bytes);
@@ -170,37 +171,37 @@ void Recorder::close(const OpenLaunch& open, bool finished) {
   std::for_each(kernel.group_sides.begin(), kernel.group_sides.end(), prove);
 }
 
-void Recorder::close_up_to(const Milestone& milestone, bool whole) {
+void Recorder::close_up_to(const QueuePosition& position, bool whole) {
   if (open_.empty()) return;
-  const Object* queue = find(milestone.queue);
+  const Object* queue = find(position.queue);
   if (!whole && (queue == nullptr || !queue->in_order)) return;
   std::erase_if(open_, [&](const OpenLaunch& open) {
-    if (open.queue != milestone.queue || open.in_call > 0 || open.last > milestone.launch)
+    if (open.queue != position.queue || open.in_call > 0 || open.last > position.launch)
       return false;
     close(open, true);
     return true;
   });
 }
 
-void Recorder::reach(const Milestone& milestone, bool whole) {
+void Recorder::reach(const QueuePosition& position, bool whole) {
   const Lock lock(*this);
-  close_up_to(milestone, whole);
+  close_up_to(position, whole);
 }
 
-std::pair<cl_event, Milestone>& Recorder::event_slot(cl_event event) {
+std::pair<cl_event, QueuePosition>& Recorder::event_slot(cl_event event) {
   return events_[reinterpret_cast<std::uintptr_t>(event) % events_.size()];
 }
 
-void Recorder::add_event(cl_event event, const Milestone& milestone) {
+void Recorder::add_event(cl_event event, const QueuePosition& position) {
   const Lock lock(*this);
-  event_slot(event) = {event, milestone};
+  event_slot(event) = {event, position};
 }
 
 void Recorder::reach_events(std::span<const cl_event> events) {
   const Lock lock(*this);
   for (cl_event event : events) {
-    const auto& [known, milestone] = event_slot(event);
-    if (known == event) close_up_to(milestone, false);
+    const auto& [known, position] = event_slot(event);
+    if (known == event) close_up_to(position, false);
   }
 }
 

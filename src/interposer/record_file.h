@@ -5,7 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "watch/record_layout.h"
+#include "interposer/record_layout.h"
 
 namespace clprobe::interposer {
 

@@ -20,7 +20,7 @@
 namespace clprobe::interposer {
 
 // A place in a queue: every launch on it up to this number came before.
-struct Milestone {
+struct QueuePosition {
   cl_command_queue queue = nullptr;
   layout::Count launch = 0;
 };
@@ -72,10 +72,10 @@ class Recorder {
   void start_launch(cl_command_queue queue, cl_kernel handle, const layout::Shape& shape,
                     layout::Subject& subject);
   void end_launch(cl_command_queue queue, const layout::Subject& subject, bool accepted);
-  Milestone milestone(cl_command_queue queue) const { return {queue, launches_}; }
+  QueuePosition position(cl_command_queue queue) const { return {queue, launches_}; }
   // `whole` where the queue was drained; otherwise only an in-order queue has reached it.
-  void reach(const Milestone& milestone, bool whole);
-  void add_event(cl_event event, const Milestone& milestone);
+  void reach(const QueuePosition& position, bool whole);
+  void add_event(cl_event event, const QueuePosition& position);
   void reach_events(std::span<const cl_event> events);
   void count_user_event(int change) { unset_user_events_ += change; }
   // A launch may wait for a user event, and then waiting for the launch would never end.
@@ -135,7 +135,7 @@ class Recorder {
   layout::KernelEntry* kernel_entry(cl_kernel handle, const std::string& name,
                                     layout::DeviceEntry* device, layout::BuildEntry* build,
                                     bool is_new);
-  void meet(cl_command_queue queue, cl_kernel handle);
+  void add_unseen(cl_command_queue queue, cl_kernel handle);
 
   // These need the lock.
   std::pair<const void*, Object*>& recent_slot(const void* handle);
@@ -148,8 +148,8 @@ class Recorder {
   std::vector<OpenLaunch>::iterator find_open(const layout::KernelEntry* kernel,
                                               cl_command_queue queue);
   void close(const OpenLaunch& open, bool finished);
-  void close_up_to(const Milestone& milestone, bool whole);
-  std::pair<cl_event, Milestone>& event_slot(cl_event event);
+  void close_up_to(const QueuePosition& position, bool whole);
+  std::pair<cl_event, QueuePosition>& event_slot(cl_event event);
 
   std::mutex mutex_;
   RecordFile file_;
@@ -167,7 +167,7 @@ class Recorder {
       failures_;
   std::atomic<layout::Count> launches_ = 0;
   std::vector<OpenLaunch> open_;
-  std::array<std::pair<cl_event, Milestone>, 4093> events_{};  // the latest at each address
+  std::array<std::pair<cl_event, QueuePosition>, 4093> events_{};  // the latest at each address
   std::atomic<int> unset_user_events_ = 0;
 };
 

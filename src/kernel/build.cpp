@@ -38,17 +38,9 @@ std::string shortened_log(const std::string& log) {
   return kept;
 }
 
-Program without_option(Program program, const std::string& option) {
-  const std::string word = " " + option + " ";
-  program.options =
-      trim(replace_all(replace_all(" " + program.options + " ", word, "  "), word, " "));
-  return program;
-}
-
-// The kernel in whose creation the driver died; empty if it did not.
-std::string fatal_kernel(const Outcome& outcome) {
-  const std::vector<std::string> parts = split(outcome.failure ? outcome.failure->call : "", "()");
-  return parts.size() == 2 && parts[0] == "clCreateKernel" ? parts[1] : "";
+// Whether the driver died creating a kernel, which is then the last one described.
+bool died_in_kernel(const Outcome& outcome) {
+  return outcome.failure && !outcome.kernels.empty() && outcome.kernels.back().failure;
 }
 
 // The definition of a kernel, in the branches that count.
@@ -85,12 +77,7 @@ std::vector<std::string> kernels_in(const Outline& outline, const Branches& take
 // What only the compiler's front end can tell of these kernels.
 Questions questions_on(const Outline& outline, const std::vector<std::string>& names,
                        const std::vector<KernelFacts>& kernels) {
-  Questions questions;
-  const std::set<std::size_t> reached = reached_from(outline, names, {});
-  const bool all_found = defines_all(outline, names);
-  for (std::size_t i = 0; i < outline.arrays.size(); ++i) {
-    if (!all_found || reached.contains(outline.arrays[i].owner)) questions.arrays.push_back(i);
-  }
+  Questions questions{arrays_of(outline, names)};
   std::set<std::string> types;
   const auto ask_of = [&](const std::vector<std::string>& arguments) {
     for (std::string& type : count_arguments(arguments, 0).unsized) types.insert(std::move(type));
@@ -132,10 +119,8 @@ KernelUsage declared_kernel(const Outline& outline, const Answers& answers, cons
 Outcome Builder::with_fatal_kernels_skipped(Outcome outcome, const KernelSource& source) const {
   Program program = source.program;
   std::vector<KernelFacts> fatal;
-  while (!fatal_kernel(outcome).empty() && fatal.size() < kMostFatalKernels) {
-    const std::string name = fatal_kernel(outcome);
-    fatal.push_back({.name = name, .failure = outcome.failure});
-    fatal.back().failure->call = "clCreateKernel";
+  while (died_in_kernel(outcome) && fatal.size() < kMostFatalKernels) {
+    const std::string name = fatal.emplace_back(outcome.kernels.back()).name;
     program.skipped_kernels.push_back(name);
     outcome = compile_(program, source.name + " without " + name);
   }
@@ -159,8 +144,8 @@ Outcome Builder::build_users_program(const KernelSource& source) const {
 }
 
 // The program with other options, if they make it build. `outcome` is then that build's.
-std::optional<Program> Builder::mended(const KernelSource& source, Outcome& outcome,
-                                       DeviceKernels& device) const {
+std::optional<Program> Builder::with_other_options(const KernelSource& source, Outcome& outcome,
+                                                   DeviceKernels& device) const {
   const std::vector<Diagnostic> said = read_build_log(outcome.build_log, source);
   const bool is_placed = std::any_of(said.begin(), said.end(), may_fail_build);
   const auto builds = [&](const Program& program, const std::string& how) {
@@ -170,7 +155,8 @@ std::optional<Program> Builder::mended(const KernelSource& source, Outcome& outc
     return true;
   };
   if (outcome.failure->died()) return std::nullopt;
-  const Program lenient = without_option(source.program, "-Werror");
+  Program lenient = source.program;
+  lenient.options = without_option(lenient.options, "-Werror");
   if (lenient.options != trim(source.program.options) && builds(lenient, " without -Werror")) {
     device.builds_without_werror = true;
     return lenient;
@@ -182,8 +168,8 @@ std::optional<Program> Builder::mended(const KernelSource& source, Outcome& outc
       continue;
     }
     const std::string option = "-cl-std=CL" + version.text();
-    Program newer = without_option(source.program, "-cl-std=" + given);
-    newer.options += " " + option;
+    Program newer = source.program;
+    newer.options = without_option(newer.options, "-cl-std=" + given) + " " + option;
     if (!builds(newer, " with " + option)) continue;
     device.builds_with = option;
     return newer;
@@ -194,7 +180,7 @@ std::optional<Program> Builder::mended(const KernelSource& source, Outcome& outc
 const DeviceKernels& Builder::calibration() {
   if (calibration_) return *calibration_;
   DeviceKernels& found = calibration_.emplace();
-  if (terms_.is_offline) {
+  if (settings_.is_offline) {
     found.local_query = found.private_query = {Trust::reliable};
     return found;
   }
@@ -238,31 +224,6 @@ void Builder::measure(Program program, const std::vector<KernelFacts>& kernels,
   }
 }
 
-Answers Builder::ask(const KernelSource& source, const Program& program,
-                     const Questions& questions) const {
-  const Program inquiry{inquiry_source(source.outline, questions),
-                        without_option(program, "-w").options};
-  return read_answers(compile_(inquiry, "the sizes in " + source.name).build_log, questions);
-}
-
-Needs Builder::words_of(const KernelSource& source, const Program& program,
-                        const std::vector<std::string>& kernels, const Branches& taken) const {
-  // Without the compiler's word on the branches, only what stands outside them is sure.
-  const auto in = [&](const Branches& branches) {
-    return outline_needs(source.outline, kernels, branches.empty() ? Branches{0} : branches);
-  };
-  Needs needs = in(taken);
-  if (!terms_.for_others || needs.extensions.empty() || source.outline.branches.size() == 1)
-    return needs;
-  // A source that tests for an extension does without it on a device that lacks it.
-  const std::vector<std::string> still =
-      in(ask(source, program, {.undefined = macros_of(needs.extensions)}).taken).extensions;
-  std::erase_if(needs.extensions, [&](const std::string& extension) {
-    return std::count(still.begin(), still.end(), extension) == 0;
-  });
-  return needs;
-}
-
 void Builder::read_declarations(const KernelSource& source, const Program& program,
                                 const std::vector<KernelFacts>& kernels, Build& build) const {
   const Outline& outline = source.outline;
@@ -270,10 +231,11 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
   const bool is_described = !names.empty() && kernels.front().arguments;
   const Questions questions =
       questions_on(outline, names.empty() ? kernels_in(outline, {}) : names, kernels);
-  const bool wants_branches = outline.branches.size() > 1 && (terms_.wants_words || !is_described);
+  const bool wants_branches =
+      outline.branches.size() > 1 && (settings_.wants_uses || !is_described);
   const bool is_open = wants_branches || !questions.arrays.empty() || !questions.types.empty();
-  const Answers answers =
-      is_open && !outline.text.empty() ? ask(source, program, questions) : Answers();
+  const Inquiry inquiry{outline, program.options, source.name, compile_};
+  const Answers answers = is_open && !outline.text.empty() ? inquiry.ask(questions) : Answers();
   if (names.empty()) names = kernels_in(outline, answers.taken);
 
   const std::uint64_t pointer_bytes = device_.number("CL_DEVICE_ADDRESS_BITS") == 32U ? 4 : 8;
@@ -297,7 +259,8 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
   }
   if (const auto bytes = declared_bytes(outline, answers, names, AddressSpace::constant))
     build.device.constant_bytes = {bytes, Basis::declared};
-  if (terms_.wants_words) build.program = words_of(source, program, names, answers.taken);
+  if (settings_.wants_uses) build.program = outline_needs(outline, names, certain(answers.taken));
+  if (settings_.for_others) inquiry.drop_optional_extensions(build.program);
 }
 
 Build Builder::build(const KernelSource& source) {
@@ -315,7 +278,8 @@ Build Builder::build(const KernelSource& source) {
   if (outcome.undecided) return build;
   device.build = outcome.passed() ? BuildStatus::built : BuildStatus::failed;
   const Program program =
-      outcome.passed() ? source.program : mended(source, outcome, device).value_or(source.program);
+      outcome.passed() ? source.program
+                       : with_other_options(source, outcome, device).value_or(source.program);
   if (!outcome.passed()) {
     if (names_a_place(outcome, source)) return build;
     outcome.kernels.clear();

@@ -130,8 +130,8 @@ KernelFinding failed_creation(const KernelUsage& kernel, const std::vector<Needs
 }
 
 // Whether its compiler complains of max_constant_size, rather than quotes a line that has it.
-bool is_stranger_to_constant_size(const DeviceKernels& device,
-                                  const std::vector<Diagnostic>& diagnostics) {
+bool complains_of_constant_size(const DeviceKernels& device,
+                                const std::vector<Diagnostic>& diagnostics) {
   return std::any_of(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& one) {
     return one.message.find("attribute") != std::string::npos &&
            one.message.find("max_constant_size") != std::string::npos &&
@@ -189,7 +189,7 @@ std::vector<KernelFinding> build_problems(const DeviceKernels& device,
   for (const KernelUsage& kernel : device.kernels) {
     if (kernel.failure) problems.push_back(failed_creation(kernel, needs, known));
   }
-  if (is_stranger_to_constant_size(device, diagnostics))
+  if (complains_of_constant_size(device, diagnostics))
     problems.push_back(unknown_constant_size(device.id));
   return problems;
 }

@@ -115,7 +115,7 @@ Usage local_bytes_elsewhere(Usage measured, const Usage& declared) {
 }
 
 KernelUsage kernel_elsewhere(const std::string& name, const std::vector<Build>& builds,
-                             const std::vector<DeviceKernels>& lenders) {
+                             const std::vector<DeviceKernels>& built_on) {
   KernelUsage kernel{name};
   KernelUsage declared;
   for (const Build& build : builds) {
@@ -125,7 +125,7 @@ KernelUsage kernel_elsewhere(const std::string& name, const std::vector<Build>& 
       kernel.required_group = built->required_group;
   }
   for (const auto which : kUsages) {
-    Usage& usage = kernel.*which = borrowed_usage(lenders, name, which);
+    Usage& usage = kernel.*which = borrowed_usage(built_on, name, which);
     if (which == &KernelUsage::local_bytes) {
       usage = local_bytes_elsewhere(usage, declared.local_bytes);
     } else if (!usage.value && (declared.*which).value) {
@@ -164,8 +164,8 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
 
 void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
                   const std::vector<KnownDevice>& builders, KernelCheck& check) {
-  const std::vector<DeviceKernels> lenders = devices_of(builds);
-  const std::vector<Diagnostic> diagnostics = shared_diagnostics(lenders, source);
+  const std::vector<DeviceKernels> built_on = devices_of(builds);
+  const std::vector<Diagnostic> diagnostics = shared_diagnostics(built_on, source);
   FileJudge judge(source, true, check);
   for (std::size_t i = 0; i < builds.size(); ++i) {
     DeviceKernels device = builds[i].device;
@@ -177,7 +177,7 @@ void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
     }
     std::vector<KernelUsage>& kernels = is_unexplained ? unbuilt : device.kernels;
     for (KernelUsage& kernel : kernels)
-      fill_gaps(kernel, lenders, find_kernel(builds[i].declared, kernel.name));
+      fill_gaps(kernel, built_on, find_kernel(builds[i].declared, kernel.name));
     const std::vector<Needs> needs = needs_on(builds[i].program, kernels);
     const KnownDevice known{builders[i].device, builders[i].audit, device.small_kernel_group};
     judge.add(build_problems(device, diagnostics, needs, known));
@@ -222,9 +222,9 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
   DeviceKernels estimated{.build = BuildStatus::estimated,
                           .file = source.name,
                           .constant_bytes = best->device.constant_bytes};
-  const std::vector<DeviceKernels> lenders = devices_of(builds);
+  const std::vector<DeviceKernels> built_on = devices_of(builds);
   for (const std::string& name : names_in(builds))
-    estimated.kernels.push_back(kernel_elsewhere(name, builds, lenders));
+    estimated.kernels.push_back(kernel_elsewhere(name, builds, built_on));
   if (!any_built && estimated.kernels.empty()) {
     estimated.build = BuildStatus::inconclusive;
     estimated.reason = "no compiler here builds it";

@@ -4,7 +4,6 @@
 
 #include <filesystem>
 #include <optional>
-#include <random>
 #include <system_error>
 
 #include "clprobe/errors.h"
@@ -71,28 +70,6 @@ std::string debian_device_libraries() {
   }
   return "";
 }
-
-class ScratchFolder {
- public:
-  ScratchFolder() {
-    std::random_device random;
-    do {
-      path_ = fs::temp_directory_path() / fmt::format("clprobe-{:08x}{:08x}", random(), random());
-    } while (!fs::create_directory(path_));
-    fs::permissions(path_, fs::perms::owner_all);
-  }
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-  const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 std::string bytes_of(const Program& program) {
   if (program.spirv.empty()) return program.source;
@@ -172,10 +149,10 @@ Outcome OfflineCompiler::compile(const Program& program, const std::string& labe
   log_step(fmt::format("{} {}: building", target_, label));
   const std::string tool = path_of(path_).filename().string();
   try {
-    const ScratchFolder scratch;
-    const fs::path output = scratch.path() / "out";
+    const TemporaryFolder scratch;
+    const fs::path output = path_of(scratch.path()) / "out";
     const std::string input =
-        (scratch.path() / (program.spirv.empty() ? "in.cl" : "in.spv")).string();
+        (path_of(scratch.path()) / (program.spirv.empty() ? "in.cl" : "in.spv")).string();
     fs::create_directory(output);
     write_file(input, bytes_of(program));
     const ToolRun run = run_tool(command(program, input, output.string()), timeout_);
@@ -189,8 +166,8 @@ Outcome OfflineCompiler::compile(const Program& program, const std::string& labe
           fmt::format("{} was killed from outside ({})", tool, run.end->how));
     // ocloc repeats its command line, with our scratch files in it.
     Outcome outcome{.build_log = run.output.substr(0, run.output.rfind("Command was: "))};
-    if (!run.end->succeeded()) {
-      outcome.failure = {.kind = run.end->exited() ? FailureKind::error : FailureKind::crash,
+    if (run.end->exit_status != 0) {
+      outcome.failure = {.kind = run.end->exit_status ? FailureKind::error : FailureKind::crash,
                          .call = tool,
                          .detail = run.end->how};
       return outcome;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/total_needs.h"
+
 namespace clprobe {
 
 const Need* Needs::find(Resource resource) const {
@@ -28,6 +30,29 @@ void Needs::add_group(const std::vector<std::uint64_t>& sides, bool is_required)
     add({kSides.at(i), sides[i]});
   }
   add({is_required ? Resource::required_group : Resource::work_group, items});
+}
+
+void merge_needs(Needs& needs, const Needs& more) {
+  for (const Need& need : more.amounts) needs.add(need);
+  for (const ImageUse& image : more.images) add_new(needs.images, image);
+  for (const std::string& extension : more.extensions) add_new(needs.extensions, extension);
+  needs.language = std::max(needs.language, more.language);
+}
+
+Needs total_needs(const Watch& watch) {
+  Needs total;
+  for (const WatchedKernel& kernel : watch.kernels) {
+    Needs own = kernel.needs;
+    for (Need& need : own.amounts) need.from = own.subject;
+    merge_needs(total, own);
+  }
+  for (const WatchedDevice& device : watch.devices) merge_needs(total, device.needs);
+  for (const WatchedBuild& build : watch.builds) {
+    if (build.built) merge_needs(total, build.needs);
+  }
+  std::sort(total.amounts.begin(), total.amounts.end(),
+            [](const Need& a, const Need& b) { return a.resource < b.resource; });
+  return total;
 }
 
 }  // namespace clprobe

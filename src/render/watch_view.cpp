@@ -5,11 +5,11 @@
 
 #include "fit/resources.h"
 #include "model/text.h"
+#include "model/total_needs.h"
 #include "model/units.h"
 #include "render/findings_view.h"
 #include "render/kernel_problems.h"
 #include "render/overview.h"
-#include "watch/needs.h"
 
 namespace clprobe {
 namespace {
@@ -79,7 +79,8 @@ doc::Note unfinished_note(const UnfinishedLaunch& launch, Detail detail) {
   doc::Note note{"launch",
                  doc::Tone::note,
                  fmt::format("{} on {}, over {} work-item{}{}", launch.kernel, launch.device,
-                             sides_text(shape.global), sides_text(shape.global) == "1" ? "" : "s",
+                             sides_text(shape.global),
+                             shape.global == std::vector<std::uint64_t>{1} ? "" : "s",
                              shape.local.empty() ? "" : " in groups of " + sides_text(shape.local)),
                  {std::move(table)}};
   add_if_any(note.blocks, rest);

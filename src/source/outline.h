@@ -58,6 +58,9 @@ inline bool counts(std::size_t branch, const Branches& taken) {
   return taken.empty() || taken.contains(branch);
 }
 
+// Without the compiler's word on the branches, only what stands outside them is certain.
+inline Branches certain(const Branches& taken) { return taken.empty() ? Branches{0} : taken; }
+
 // How many samplers that the source declares the kernel uses.
 std::size_t declared_samplers(const Outline& outline, const std::string& kernel,
                               const Branches& taken);

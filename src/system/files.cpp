@@ -62,6 +62,11 @@ void write_beside(const std::string& path, std::string_view text, bool keep) {
 
 }  // namespace
 
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_of(path_), ignored);
+}
+
 bool is_full(const std::string& folder, std::uint64_t bytes) {
   // Only a write shows a quota, or that the disk has no more inodes.
   const fs::path draft = draft_in(path_of(folder));

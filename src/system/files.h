@@ -19,6 +19,21 @@ bool is_same_file(const std::string& a, const std::string& b);
 // be written at all is not full.
 bool is_full(const std::string& folder, std::uint64_t bytes);
 
+// A folder for this user alone, which is removed with this object. Its path is absolute.
+class TemporaryFolder {
+ public:
+  // Throws UserError if it cannot be made.
+  TemporaryFolder();
+  ~TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
 // Both throw UserError, naming the file and the cause.
 
 // Finds out now whether write_file() could succeed, and leaves no trace.

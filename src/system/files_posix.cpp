@@ -1,3 +1,8 @@
+#include <cerrno>
+#include <cstdlib>
+
+#include "clprobe/errors.h"
+#include "system/console.h"
 #include "system/file_system.h"
 #include "system/files.h"
 #include "system/path.h"
@@ -17,6 +22,15 @@ bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code error;
   const fs::path real = fs::weakly_canonical(fs::absolute(a, error), error);
   return !error && real == fs::weakly_canonical(fs::absolute(b, error), error);
+}
+
+TemporaryFolder::TemporaryFolder() {
+  const std::string parent = environment_variable("TMPDIR").value_or("/tmp");
+  std::error_code ignored;
+  path_ = fs::absolute(parent, ignored) / "clprobe-XXXXXX";
+  if (mkdtemp(path_.data()) != nullptr) return;
+  const std::string cause = std::generic_category().message(errno);
+  throw UserError("cannot make a folder in " + parent + " (set TMPDIR): " + cause);
 }
 
 bool is_stream(const std::string& path) {

@@ -1,5 +1,7 @@
 #include <cstdlib>
+#include <random>
 
+#include "clprobe/errors.h"
 #include "system/file_system.h"
 #include "system/files.h"
 #include "system/path.h"
@@ -41,6 +43,16 @@ bool is_same_file(const std::string& a, const std::string& b) {
   const bool same =
       win32::same_name(real_target(a, error).native(), real_target(b, error).native());
   return same && !error;
+}
+
+// Each user has a temporary folder of their own.
+TemporaryFolder::TemporaryFolder() {
+  std::error_code error;
+  const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
+  do {
+    path_ = (parent / ("clprobe-" + std::to_string(std::random_device()()))).string();
+  } while (!error && !std::filesystem::create_directory(path_of(path_), error));
+  if (error) throw UserError("cannot make a temporary folder (set TMP): " + error.message());
 }
 
 // NUL and CON, in full, are named like pipes.

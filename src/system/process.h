@@ -26,11 +26,9 @@ inline double seconds_since(Clock::time_point start) {
 using EnvironmentChanges = std::map<std::string, std::optional<std::string>>;
 
 struct ProcessEnd {
-  std::string how;            // "SIGSEGV", "exit status 16"
+  std::string how;            // for people: "SIGSEGV", "exit status 16"
   bool from_outside = false;  // killed by a user, the out-of-memory killer or a resource limit
-
-  bool exited() const { return how.starts_with("exit status"); }
-  bool succeeded() const { return how == "exit status 0"; }
+  std::optional<std::int32_t> exit_status;  // empty if it did not exit
 };
 
 struct ProcessUsage {

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -21,7 +22,7 @@
 
 #include "model/text.h"
 #include "system/console.h"
-#include "system/process.h"
+#include "system/posix.h"
 
 namespace clprobe {
 namespace {
@@ -90,26 +91,6 @@ std::string read_available(Descriptor& source) {
   return bytes;
 }
 
-std::vector<std::string> changed_environment(const EnvironmentChanges& changes) {
-  std::vector<std::string> entries;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string text = *entry;
-    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
-  }
-  for (const auto& [name, value] : changes) {
-    if (value) entries.push_back(name + "=" + *value);
-  }
-  return entries;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string& text : strings) pointers.push_back(text.data());
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
 // The child leads its own process group: Ctrl-C does not reach it, and one kill ends its helpers.
 pid_t spawn(const std::string& path, std::vector<std::string> arguments,
             const EnvironmentChanges& changes, std::optional<int> link, int output) {
@@ -139,16 +120,10 @@ pid_t spawn(const std::string& path, std::vector<std::string> arguments,
 }
 
 ProcessEnd end_of(const siginfo_t& info) {
-  if (info.si_code == CLD_EXITED) return {fmt::format("exit status {}", info.si_status), false};
-  static const std::map<int, ProcessEnd> signals{
-      {SIGSEGV, {"SIGSEGV"}},       {SIGABRT, {"SIGABRT"}},       {SIGBUS, {"SIGBUS"}},
-      {SIGILL, {"SIGILL"}},         {SIGFPE, {"SIGFPE"}},         {SIGTRAP, {"SIGTRAP"}},
-      {SIGPIPE, {"SIGPIPE"}},       {SIGKILL, {"SIGKILL", true}}, {SIGTERM, {"SIGTERM", true}},
-      {SIGINT, {"SIGINT", true}},   {SIGHUP, {"SIGHUP", true}},   {SIGQUIT, {"SIGQUIT", true}},
-      {SIGXCPU, {"SIGXCPU", true}}, {SIGXFSZ, {"SIGXFSZ", true}}, {SIGSYS, {"SIGSYS", true}}};
-  const auto known = signals.find(info.si_status);
-  return known != signals.end() ? known->second
-                                : ProcessEnd{fmt::format("signal {}", info.si_status), true};
+  const int status = info.si_status;
+  if (info.si_code == CLD_EXITED) return {fmt::format("exit status {}", status), false, status};
+  constexpr std::array kOwnFaults{SIGSEGV, SIGABRT, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGPIPE};
+  return {name_of_signal(status), std::count(kOwnFaults.begin(), kOwnFaults.end(), status) == 0};
 }
 
 // Leaves the child unreaped, so that its id cannot pass to another process before its group is
@@ -169,6 +144,36 @@ void kill_group(pid_t pid) {
 }
 
 }  // namespace
+
+std::vector<std::string> changed_environment(const EnvironmentChanges& changes) {
+  std::vector<std::string> entries;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string text = *entry;
+    if (!changes.contains(text.substr(0, text.find('=')))) entries.push_back(text);
+  }
+  for (const auto& [name, value] : changes) {
+    if (value) entries.push_back(name + "=" + *value);
+  }
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::string name_of_signal(int signal) {
+  static const std::map<int, const char*> names{
+      {SIGHUP, "SIGHUP"},   {SIGINT, "SIGINT"},   {SIGQUIT, "SIGQUIT"}, {SIGILL, "SIGILL"},
+      {SIGTRAP, "SIGTRAP"}, {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},
+      {SIGKILL, "SIGKILL"}, {SIGSEGV, "SIGSEGV"}, {SIGPIPE, "SIGPIPE"}, {SIGALRM, "SIGALRM"},
+      {SIGTERM, "SIGTERM"}, {SIGXCPU, "SIGXCPU"}, {SIGXFSZ, "SIGXFSZ"}, {SIGSYS, "SIGSYS"}};
+  if (signal == 0) return "";
+  return names.contains(signal) ? names.at(signal) : fmt::format("signal {}", signal);
+}
 
 struct ChildProcess::State {
   pid_t pid = 0;

@@ -158,11 +158,10 @@ ProcessEnd end_of(DWORD code, bool by_own_hand) {
     return {fmt::format("{}, 0x{:08X}", known->second.how, code), known->second.from_outside};
   }
   // Task Manager and taskkill leave 1, and Stop-Process -1; so does a driver that calls exit().
-  if (code == 1 || code == MAXDWORD) {
-    return {fmt::format("exit status {}", static_cast<int>(code)), !by_own_hand};
-  }
-  return {code < 0x10000 ? fmt::format("exit status {}", code)
-                         : fmt::format("exception 0x{:08X}", code)};
+  const bool may_be_killed = code == 1 || code == MAXDWORD;
+  if (!may_be_killed && code >= 0x10000) return {fmt::format("exception 0x{:08X}", code)};
+  const auto status = static_cast<std::int32_t>(code);
+  return {fmt::format("exit status {}", status), may_be_killed && !by_own_hand, status};
 }
 
 }  // namespace

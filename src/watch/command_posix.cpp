@@ -11,15 +11,13 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <map>
 #include <system_error>
 
 #include "clprobe/errors.h"
-#include "drivers/host.h"
+#include "interposer/record_layout.h"
 #include "system/console.h"
-#include "system/process.h"
+#include "system/posix.h"
 #include "watch/command.h"
-#include "watch/record_layout.h"
 
 // From cmake/Watch.cmake.
 extern "C" const unsigned char clprobe_interposer[];
@@ -32,9 +30,9 @@ constexpr std::array kEndingSignals{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 constexpr std::array kOtherSignals{SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH};
 
 // What clprobe was started with, before prepare_console() changed it.
-class Inheritance {
+class InheritedState {
  public:
-  Inheritance() noexcept {
+  InheritedState() noexcept {
     for (std::size_t i = 0; i < kChanged.size(); ++i) sigaction(kChanged[i], nullptr, &actions_[i]);
     for (int stream = 0; stream < 3; ++stream) was_closed_[stream] = fcntl(stream, F_GETFD) < 0;
     sigprocmask(SIG_BLOCK, nullptr, &mask_);
@@ -55,7 +53,7 @@ class Inheritance {
   sigset_t mask_{};
 };
 
-const Inheritance inheritance;
+const InheritedState inherited_state;
 
 [[noreturn]] void cannot(const std::string& what, int error = errno) {
   throw UserError(fmt::format("cannot {}: {}", what, std::generic_category().message(error)));
@@ -75,30 +73,17 @@ std::string interposer_path() {
   return fmt::format("/proc/{}/fd/{}", self, file);
 }
 
-std::vector<std::string> watched_environment(const RecordFolder& folder, bool sync) {
+std::vector<std::string> watched_environment(const std::string& folder, bool sync) {
   const auto before = [](const std::string& ours, const char* name) {
     const std::optional<std::string> theirs = environment_variable(name);
     return theirs ? ours + ":" + *theirs : ours;
   };
   // The address sanitizer stops a program in which another library was loaded first.
-  const EnvironmentChanges changes{
-      {"LD_PRELOAD", before(interposer_path(), "LD_PRELOAD")},
-      {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")},
-      {layout::kFolderVariable, folder.path()},
-      {layout::kSyncVariable, sync ? std::optional<std::string>("1") : std::nullopt}};
-  std::vector<std::string> all = host_environment();
-  std::erase_if(
-      all, [&](const std::string& one) { return changes.contains(one.substr(0, one.find('='))); });
-  for (const auto& [name, value] : changes) {
-    if (value) all.push_back(name + "=" + *value);
-  }
-  return all;
-}
-
-std::vector<char*> pointers_to(std::vector<std::string>& texts) {
-  std::vector<char*> pointers(texts.size() + 1);
-  for (std::size_t i = 0; i < texts.size(); ++i) pointers[i] = texts[i].data();
-  return pointers;
+  return changed_environment(
+      {{"LD_PRELOAD", before(interposer_path(), "LD_PRELOAD")},
+       {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")},
+       {layout::kFolderVariable, folder},
+       {layout::kSyncVariable, sync ? std::optional<std::string>("1") : std::nullopt}});
 }
 
 // It stays in our process group, so that the terminal and job control treat it as they would.
@@ -111,7 +96,7 @@ pid_t start_command(std::vector<std::string> words, std::vector<std::string> env
   if (child < 0) cannot("run " + words.front());
   if (child == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // the one signal that we cannot pass on
-    inheritance.restore();
+    inherited_state.restore();
     execvpe(arguments.front(), arguments.data(), variables.data());
     const int error = errno;
     _exit(write(errors[1], &error, sizeof error) > 0 ? 127 : 126);
@@ -132,38 +117,7 @@ bool reached_only_us(const siginfo_t& signal, pid_t child) {
 
 }  // namespace
 
-std::string name_of_signal(int signal) {
-  static const std::map<int, const char*> names{{0, ""},
-                                                {SIGHUP, "SIGHUP"},
-                                                {SIGINT, "SIGINT"},
-                                                {SIGQUIT, "SIGQUIT"},
-                                                {SIGILL, "SIGILL"},
-                                                {SIGTRAP, "SIGTRAP"},
-                                                {SIGABRT, "SIGABRT"},
-                                                {SIGBUS, "SIGBUS"},
-                                                {SIGFPE, "SIGFPE"},
-                                                {SIGKILL, "SIGKILL"},
-                                                {SIGSEGV, "SIGSEGV"},
-                                                {SIGPIPE, "SIGPIPE"},
-                                                {SIGALRM, "SIGALRM"},
-                                                {SIGTERM, "SIGTERM"},
-                                                {SIGXCPU, "SIGXCPU"}};
-  return names.contains(signal) ? names.at(signal) : fmt::format("signal {}", signal);
-}
-
-RecordFolder::RecordFolder() {
-  const std::string parent = environment_variable("TMPDIR").value_or("/tmp");
-  std::error_code ignored;
-  path_ = std::filesystem::absolute(parent, ignored) / "clprobe-watch-XXXXXX";
-  if (mkdtemp(path_.data()) == nullptr) cannot("make a folder in " + parent + " (set TMPDIR)");
-}
-
-RecordFolder::~RecordFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
-
-CommandEnd run_command(const std::vector<std::string>& words, const RecordFolder& folder, bool sync,
+CommandEnd run_command(const std::vector<std::string>& words, const std::string& folder, bool sync,
                        const std::function<void(double)>& tick) {
   sigset_t ending;
   sigemptyset(&ending);
@@ -178,10 +132,10 @@ CommandEnd run_command(const std::vector<std::string>& words, const RecordFolder
   Clock::time_point asked_to_end;
   const auto take_signal = [&](long nanoseconds) {
     siginfo_t signal{};
-    const timespec patience{0, nanoseconds};
-    if (sigtimedwait(&awaited, &signal, &patience) < 0) return siginfo_t{};
-    if (sigismember(&ending, signal.si_signo) == 1 && end.interrupted_by == 0) {
-      end.interrupted_by = signal.si_signo;
+    const timespec timeout{0, nanoseconds};
+    if (sigtimedwait(&awaited, &signal, &timeout) < 0) return siginfo_t{};
+    if (sigismember(&ending, signal.si_signo) == 1 && end.interrupted_by.empty()) {
+      end.interrupted_by = name_of_signal(signal.si_signo);
       asked_to_end = Clock::now();
     }
     return signal;
@@ -190,12 +144,13 @@ CommandEnd run_command(const std::vector<std::string>& words, const RecordFolder
   while (waitpid(child, &status, WNOHANG) == 0) {
     const siginfo_t signal = take_signal(250'000'000);
     if (signal.si_signo == 0) {
-      tick(end.interrupted_by == 0 ? 0 : seconds_since(asked_to_end));
+      tick(end.interrupted_by.empty() ? 0 : seconds_since(asked_to_end));
     } else if (signal.si_signo != SIGCHLD && reached_only_us(signal, child)) {
       kill(child, signal.si_signo);
     }
   }
   if (WIFSIGNALED(status)) end.signal = WTERMSIG(status);
+  end.signal_name = name_of_signal(end.signal);
   if (WIFEXITED(status)) end.exit_status = WEXITSTATUS(status);
 
   // What was meant for the command must not cut short the report. From here on, Ctrl-C is ours.

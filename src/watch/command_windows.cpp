@@ -5,15 +5,9 @@
 
 namespace clprobe {
 
-// Nothing below is reached without a folder.
-RecordFolder::RecordFolder() { throw UserError("watch works only on Linux"); }
-RecordFolder::~RecordFolder() = default;
-
-std::string name_of_signal(int /*signal*/) { return ""; }
-
-CommandEnd run_command(const std::vector<std::string>& /*words*/, const RecordFolder& /*folder*/,
+CommandEnd run_command(const std::vector<std::string>& /*words*/, const std::string& /*folder*/,
                        bool /*sync*/, const std::function<void(double)>& /*tick*/) {
-  return {};
+  throw UserError("watch works only on Linux");
 }
 
 bool is_running(std::uint32_t /*pid*/) { return false; }

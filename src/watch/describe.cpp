@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 
@@ -72,9 +73,9 @@ std::optional<std::uint64_t> figure_of(layout::Count count) {
 using KernelList = std::vector<RecordedKernel*>;
 
 // Builds in a worker on one device, for as long as the time lasts. After that nothing builds.
-class SecondCompiler {
+class WorkerCompiler {
  public:
-  explicit SecondCompiler(const Target& target) : lane_(target) {}
+  explicit WorkerCompiler(const Target& target) : lane_(target) {}
 
   bool ran_out_of_time() const { return ran_out_; }
 
@@ -121,34 +122,16 @@ class SecondCompiler {
     std::vector<std::string> names;
     names.reserve(kernels.size());
     for (const RecordedKernel* kernel : kernels) names.push_back(kernel->name);
-    const std::set<std::size_t> reached = reached_from(outline, names, {});
-    Questions questions;
-    for (std::size_t i = 0; i < outline.arrays.size(); ++i) {
-      if (reached.contains(outline.arrays[i].owner)) questions.arrays.push_back(i);
-    }
-    const auto needs_in = [&](const Branches& taken) {
-      return outline_needs(outline, names, taken.empty() ? Branches{0} : taken);
-    };
-    const std::vector<std::string> possible = outline_needs(outline, names, {}).extensions;
-    const bool depends_on_branches = possible != needs_in({}).extensions;
+    const Questions questions{arrays_of(outline, names)};
+    const bool depends_on_branches =
+        outline_needs(outline, {}, {}).extensions != outline_needs(outline, {}, {0}).extensions;
     if (questions.arrays.empty() && !depends_on_branches) return;
 
-    const auto ask = [&](const Questions& asked) {
-      const Program inquiry{inquiry_source(outline, asked),
-                            std::string(trim(replace_all(" " + build.options + " ", " -w ", " ")))};
-      return read_answers(compile(inquiry, "the sizes in " + names[0] + "'s source").build_log,
-                          asked);
-    };
-    const Answers answers = ask(questions);
-    Needs& needs = build.needs.emplace(needs_in(answers.taken));
-    // An extension that the source tests for is one that it can do without.
-    if (depends_on_branches && !needs.extensions.empty()) {
-      const std::vector<std::string> without =
-          needs_in(ask({.undefined = macros_of(needs.extensions)}).taken).extensions;
-      std::erase_if(needs.extensions, [&](const std::string& name) {
-        return std::count(without.begin(), without.end(), name) == 0;
-      });
-    }
+    const Inquiry inquiry{outline, build.options, names[0] + "'s source",
+                          std::bind_front(&WorkerCompiler::compile, this)};
+    const Answers answers = inquiry.ask(questions);
+    Needs& needs = build.needs.emplace(outline_needs(outline, names, certain(answers.taken)));
+    inquiry.drop_optional_extensions(needs);
     needs.language = language_of(build.options);
     needs.add(
         {Resource::constant_data, declared_bytes(outline, answers, names, AddressSpace::constant)});
@@ -181,7 +164,7 @@ class SecondCompiler {
 };
 
 // Those that were launched on the device. `compiler` is null if no worker can reach it.
-void describe_on_device(Recording& recording, std::size_t device, SecondCompiler* compiler) {
+void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler* compiler) {
   KernelList all;
   std::map<RecordedBuild*, KernelList> by_source;
   std::map<const RecordedBuild*, bool> may_have_arrays;
@@ -274,7 +257,7 @@ void describe_launched_kernels(Recording& recording, Inventory& inventory) {
     Card card;  // nothing is launched, so there are no turns to share
     const Target target = make_target(device_with_id(inventory.report, id),
                                       inventory.locations.at(id), card, inventory.report.options);
-    SecondCompiler compiler(target);
+    WorkerCompiler compiler(target);
     describe_on_device(recording, i, &compiler);
     if (!compiler.ran_out_of_time()) continue;
     inventory.report.complete = false;

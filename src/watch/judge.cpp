@@ -12,43 +12,44 @@ namespace clprobe {
 namespace {
 
 // Some needs, with what is missing from them.
-struct Demand {
+struct PartialNeeds {
   Needs needs;
   std::vector<std::string> not_known;
 };
 
 // Those on the device of that id. With none, those on every device, as another would meet them.
-std::vector<Demand> demands_of(const Recording& recording, const Watch& watch,
-                               const std::string& id) {
-  std::vector<Demand> all;
-  const auto add = [&](const std::string& device, Demand demand) {
+std::vector<PartialNeeds> needs_on(const Recording& recording, const Watch& watch,
+                                   const std::string& id) {
+  std::vector<PartialNeeds> all;
+  const auto add = [&](const std::string& device, PartialNeeds part) {
     if (id.empty()) {
-      demand.needs.largest_group.reset();
-      for (Need& need : demand.needs.amounts) {
+      part.needs.largest_group.reset();
+      for (Need& need : part.needs.amounts) {
         if (need.resource == Resource::private_memory) need.from = device;
       }
     }
-    if (id.empty() || id == device) all.push_back(std::move(demand));
+    if (id.empty() || id == device) all.push_back(std::move(part));
   };
   for (const WatchedKernel& kernel : watch.kernels)
     add(kernel.device, {kernel.needs, kernel.not_known});
   for (const WatchedDevice& device : watch.devices) add(device.id, {device.needs});
   for (std::size_t i = 0; i < watch.builds.size(); ++i) {
     const WatchedBuild& build = watch.builds[i];
-    Demand demand{build.needs};
-    if (id.empty() && !recording.builds[i].is_whole()) demand.not_known = {"extensions"};
+    PartialNeeds part{build.needs};
+    if (id.empty() && !recording.builds[i].is_whole()) part.not_known = {"extensions"};
     // The device's own compiler has taken it, whatever the device lists.
     if (!id.empty() && build.built)
-      demand.needs = {.amounts = build.needs.amounts, .uses = build.needs.uses};
-    add(build.device, std::move(demand));
+      part.needs = {.amounts = build.needs.amounts, .uses = build.needs.uses};
+    add(build.device, std::move(part));
   }
   return all;
 }
 
 // No query gives a limit for private memory, so a device can fit without one.
-std::vector<std::string> unchecked(const std::vector<Demand>& demands, const KnownDevice& known) {
+std::vector<std::string> unchecked(const std::vector<PartialNeeds>& parts,
+                                   const KnownDevice& known) {
   std::set<std::string> names;
-  for (const auto& [needs, not_known] : demands) {
+  for (const auto& [needs, not_known] : parts) {
     names.insert(not_known.begin(), not_known.end());
     for (const Need& need : needs.amounts) {
       if (!ceiling_of(need.resource, known).safe) names.emplace(name_of(need.resource));
@@ -61,20 +62,21 @@ std::vector<std::string> unchecked(const std::vector<Demand>& demands, const Kno
   return {names.begin(), names.end()};
 }
 
-void judge_target(WatchTarget target, const KnownDevice& known, const std::vector<Demand>& demands,
-                  Watch& watch) {
+void judge_target(WatchTarget target, const KnownDevice& known,
+                  const std::vector<PartialNeeds>& parts, Watch& watch) {
   Severity worst = Severity::note;
-  for (const Demand& demand : demands) {
-    for (KernelFinding& problem : hold_against(demand.needs, known)) {
+  for (const PartialNeeds& part : parts) {
+    for (KernelFinding& problem : hold_against(part.needs, known)) {
       worst = std::max(worst, problem.severity);
       problem.devices = {target.id};
       watch.problems.push_back(std::move(problem));
     }
   }
-  const bool needs_something = std::any_of(
-      demands.begin(), demands.end(), [](const Demand& one) { return !one.needs.amounts.empty(); });
+  const bool needs_something = std::any_of(parts.begin(), parts.end(), [](const PartialNeeds& one) {
+    return !one.needs.amounts.empty();
+  });
   target.audited = known.audit != nullptr && !known.audit->limits.empty();
-  target.not_checked = unchecked(demands, known);
+  target.not_checked = unchecked(parts, known);
   target.fit = worst == Severity::error                        ? Fit::does_not_fit
                : worst == Severity::warning                    ? Fit::may_not_fit
                : target.not_checked.empty() && needs_something ? Fit::fits
@@ -99,15 +101,15 @@ std::string label_for(const Device& device, const Watch& watch) {
 void judge_needs(const Recording& recording, const UsedDevices& used,
                  const std::vector<OtherMachine>& others, Watch& watch) {
   for (const auto& [id, known] : used)
-    judge_target({id, known.device->name}, known, demands_of(recording, watch, id), watch);
-  const std::vector<Demand> all = demands_of(recording, watch, "");
+    judge_target({id, known.device->name}, known, needs_on(recording, watch, id), watch);
+  const std::vector<PartialNeeds> all = needs_on(recording, watch, "");
   for (const auto& [file, report] : others) {
     for (const Device* device : report.devices())
       judge_target({label_for(*device, watch), device->name, file}, {device, device}, all, watch);
   }
   for (const auto& [id, known] : used) {
-    for (const Demand& demand : demands_of(recording, watch, id)) {
-      for (KernelFinding& problem : hold_against_minimums(demand.needs, {known}))
+    for (const PartialNeeds& part : needs_on(recording, watch, id)) {
+      for (KernelFinding& problem : hold_against_minimums(part.needs, {known}))
         watch.problems.push_back(std::move(problem));
     }
   }

@@ -12,6 +12,7 @@
 #include "fit/arguments.h"
 #include "fit/language.h"
 #include "model/text.h"
+#include "model/total_needs.h"
 
 namespace clprobe {
 namespace {
@@ -44,18 +45,6 @@ const ImageType* image_type_of(std::uint32_t code) {
   return found == types.end() ? nullptr : &*found;
 }
 
-template <class Item>
-void add_new(std::vector<Item>& items, const Item& item) {
-  if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
-}
-
-void merge_needs(Needs& needs, const Needs& more) {
-  for (const Need& need : more.amounts) needs.add(need);
-  for (const ImageUse& image : more.images) add_new(needs.images, image);
-  for (const std::string& extension : more.extensions) add_new(needs.extensions, extension);
-  needs.language = std::max(needs.language, more.language);
-}
-
 // A null buffer was passed as a value, of a pointer's size.
 std::uint64_t bytes_of(const RecordedArgument& argument, Launches launches) {
   const PassedAs kind = kind_of(argument);
@@ -64,35 +53,30 @@ std::uint64_t bytes_of(const RecordedArgument& argument, Launches launches) {
   return is_null ? 0 : argument.figures.bytes.*launches;
 }
 
+Resource resource_of_image(const RecordedArgument& image) {
+  if (image.type.find("write_only") != std::string::npos) return Resource::write_images;
+  const bool is_both = image.type.find("read_write") != std::string::npos;
+  return is_both ? Resource::read_write_images : Resource::read_images;
+}
+
 void add_argument_needs(Needs& needs, const RecordedKernel& kernel, Launches launches,
                         std::uint64_t pointer_bytes) {
-  std::vector<std::string> handles;  // their declarations
-  std::uint64_t value_bytes = 0;
+  std::map<Resource, std::uint64_t> totals;
   for (std::size_t i = 0; i < kernel.arguments.size(); ++i) {
     const RecordedArgument& argument = kernel.arguments[i];
-    switch (kind_of(argument)) {
-      case PassedAs::value:
-        value_bytes += argument.figures.bytes.largest;
-        break;
-      case PassedAs::constant:
-        handles.emplace_back("__constant *");
-        needs.add({.resource = Resource::constant_buffer,
-                   .amount = bytes_of(argument, launches),
-                   .detail = in_argument(i, argument.name)});
-        break;
-      case PassedAs::image:
-        handles.push_back(argument.type + " image2d_t");
-        break;
-      case PassedAs::sampler:
-        handles.emplace_back("sampler_t");
-        break;
-      default:
-        handles.emplace_back("*");
-    }
+    const PassedAs kind = kind_of(argument);
+    totals[Resource::parameter_size] += kind == PassedAs::value     ? argument.figures.bytes.largest
+                                        : kind == PassedAs::sampler ? kSamplerBytes
+                                                                    : pointer_bytes;
+    if (kind == PassedAs::image) ++totals[resource_of_image(argument)];
+    if (kind == PassedAs::sampler) ++totals[Resource::samplers];
+    if (kind != PassedAs::constant) continue;
+    ++totals[Resource::constant_args];
+    needs.add({.resource = Resource::constant_buffer,
+               .amount = bytes_of(argument, launches),
+               .detail = in_argument(i, argument.name)});
   }
-  add_arguments(needs, handles, pointer_bytes);
-  needs.add(
-      {Resource::parameter_size, count_arguments(handles, pointer_bytes).bytes + value_bytes});
+  for (const auto& [resource, amount] : totals) needs.add({resource, amount});
 }
 
 void add_group_needs(Needs& needs, const layout::KernelEntry& figures, Launches launches) {
@@ -123,7 +107,7 @@ std::vector<std::string> unknown_needs(const RecordedKernel& kernel) {
 // `watched` may hold the same kernel of another process.
 void merge_kernel(WatchedKernel& watched, const Recording& recording,
                   const RecordedKernel& kernel) {
-  constexpr Launches kAll = &layout::Gauge::largest;
+  constexpr Launches kAll = &layout::Maxima::largest;
   const layout::KernelEntry& figures = kernel.figures;
   const Needs needs = kernel_needs(recording, kernel, kAll);
   const std::vector<WatchedArgument> arguments = arguments_of(kernel, kAll);
@@ -279,22 +263,6 @@ void add_needs(const Recording& recording, bool with_source, Watch& watch) {
   }
   add_kernels(recording, watch);
   add_failed_calls(recording, watch);
-}
-
-Needs total_needs(const Watch& watch) {
-  Needs total;
-  for (const WatchedKernel& kernel : watch.kernels) {
-    Needs own = kernel.needs;
-    for (Need& need : own.amounts) need.from = own.subject;
-    merge_needs(total, own);
-  }
-  for (const WatchedDevice& device : watch.devices) merge_needs(total, device.needs);
-  for (const WatchedBuild& build : watch.builds) {
-    if (build.built) merge_needs(total, build.needs);
-  }
-  std::sort(total.amounts.begin(), total.amounts.end(),
-            [](const Need& a, const Need& b) { return a.resource < b.resource; });
-  return total;
 }
 
 }  // namespace clprobe

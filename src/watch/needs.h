@@ -11,7 +11,7 @@
 namespace clprobe {
 
 // Which of a kernel's launches count: all, the unfinished ones or the finished ones.
-using Launches = layout::Count layout::Gauge::*;
+using Launches = layout::Count layout::Maxima::*;
 
 // The report must have it.
 const Device& device_with_id(const Report& report, const std::string& id);
@@ -31,8 +31,5 @@ FailedCall placed_call(const Recording& recording, const RecordedCall& call);
 
 // Fills in the devices, builds, kernels and failed calls. The devices must have been placed.
 void add_needs(const Recording& recording, bool with_source, Watch& watch);
-
-// The most that any kernel needs of each thing, with all that the program needs.
-Needs total_needs(const Watch& watch);
 
 }  // namespace clprobe

@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "clprobe/report.h"
-#include "watch/record_layout.h"
+#include "interposer/record_layout.h"
 
 namespace clprobe {
 

@@ -29,7 +29,7 @@ class StopExplainer {
       : recording_(recording), process_(process), used_(used), stop_{process.name} {
     for (const RecordedKernel& kernel : process.kernels) {
       if (kernel.figures.has_finished == 0) continue;
-      for (const Need& need : kernel_needs(recording, kernel, &layout::Gauge::finished).amounts)
+      for (const Need& need : kernel_needs(recording, kernel, &layout::Maxima::finished).amounts)
         finished_[kernel.device].add(need);
     }
   }
@@ -46,8 +46,8 @@ class StopExplainer {
     for (const RecordedKernel* kernel : open) {
       stop_.launches.push_back({kernel->name, recording_.devices[kernel->device].id,
                                 shape_of(kernel->figures.last_shape),
-                                arguments_of(*kernel, &layout::Gauge::open)});
-      weigh(kernel_needs(recording_, *kernel, &layout::Gauge::open), kernel->device);
+                                arguments_of(*kernel, &layout::Maxima::open)});
+      weigh(kernel_needs(recording_, *kernel, &layout::Maxima::open), kernel->device);
     }
     std::stable_sort(
         stop_.suspects.begin(), stop_.suspects.end(),

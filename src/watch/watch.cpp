@@ -11,6 +11,7 @@
 #include "drivers/inventory.h"
 #include "fit/ceilings.h"
 #include "model/text.h"
+#include "system/files.h"
 #include "system/progress.h"
 #include "watch/describe.h"
 #include "watch/needs.h"
@@ -66,7 +67,7 @@ UsedDevices used_devices(const Recording& recording, Report& report,
 }
 
 // A program that failed may not have come to its largest needs.
-void temper_verdicts(Watch& watch, bool complete) {
+void lower_verdicts(Watch& watch, bool complete) {
   const bool has_failed = !watch.signal.empty() || !watch.stops.empty() ||
                           (watch.exit_status != 0 && !watch.failed_calls.empty());
   std::set<std::string> suspected;
@@ -81,14 +82,14 @@ void temper_verdicts(Watch& watch, bool complete) {
 
 }  // namespace
 
-WatchResult run_watched(const WatchTerms& terms) {
-  const RecordFolder folder;
+WatchResult run_watched(const WatchJob& job) {
+  const TemporaryFolder folder;
   // Listing devices makes no context, so it can go on beside a program that has its device.
   std::future<Inventory> listing;
   bool has_told = false;
-  const CommandEnd end = run_command(terms.command, folder, terms.sync, [&](double ending_for) {
+  const CommandEnd end = run_command(job.command, folder.path(), job.sync, [&](double ending_for) {
     if (!listing.valid() && has_kernels(folder.path()))
-      listing = std::async(std::launch::async, list_devices, terms.options);
+      listing = std::async(std::launch::async, list_devices, job.options);
     if (ending_for < kSecondsToEnd || std::exchange(has_told, true)) return;
     tell_what_hangs(read_recording(folder.path()));
   });
@@ -96,23 +97,23 @@ WatchResult run_watched(const WatchTerms& terms) {
   Recording recording = read_recording(folder.path());
   Inventory inventory = listing.valid()               ? listing.get()
                         : recording.processes.empty() ? Inventory()
-                                                      : list_devices(terms.options);
+                                                      : list_devices(job.options);
   Report& report = inventory.report;
   place_devices(recording, report);
   describe_launched_kernels(recording, inventory);
   note_gaps(recording, report);
 
-  Watch watch{.command = terms.command.front(),
+  Watch watch{.command = job.command.front(),
               .exit_status = end.exit_status,
-              .signal = name_of_signal(end.signal),
-              .interrupted_by = name_of_signal(end.interrupted_by),
-              .sync = terms.sync,
+              .signal = end.signal_name,
+              .interrupted_by = end.interrupted_by,
+              .sync = job.sync,
               .processes = recording.processes.size()};
-  const UsedDevices used = used_devices(recording, report, terms.audit);
-  add_needs(recording, terms.with_source, watch);
-  judge_needs(recording, used, terms.others, watch);
+  const UsedDevices used = used_devices(recording, report, job.audit);
+  add_needs(recording, job.with_source, watch);
+  judge_needs(recording, used, job.others, watch);
   watch.stops = explain_stops(recording, end, used);
-  temper_verdicts(watch, report.complete);
+  lower_verdicts(watch, report.complete);
   report.watch = std::move(watch);
   return {recording.processes.empty() ? std::move(report) : finish_report(std::move(report)), end};
 }

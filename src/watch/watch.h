@@ -10,7 +10,7 @@
 
 namespace clprobe {
 
-struct WatchTerms {
+struct WatchJob {
   std::vector<std::string> command;
   bool sync = false;
   bool with_source = false;
@@ -25,6 +25,6 @@ struct WatchResult {
 };
 
 // Runs the command to its end.
-WatchResult run_watched(const WatchTerms& terms);
+WatchResult run_watched(const WatchJob& job);
 
 }  // namespace clprobe

@@ -155,7 +155,7 @@ std::vector<KernelFacts> describe_kernels(const OpenDevice& open, const BuiltPro
   for (const std::string& name : names_of_kernels(built.handle)) {
     if (std::count(skipped.begin(), skipped.end(), name) > 0) continue;
     const auto create = CLPROBE_CALL(clCreateKernel);
-    tell_supervisor(Calling{"clCreateKernel(" + name + ")"});
+    tell_supervisor(Calling{.call = create.name, .kernel = name});
     cl_int status = CL_SUCCESS;
     const Owned kernel(create.pointer()(built.handle, name.c_str(), &status));
     if (kernel.get() == nullptr) {

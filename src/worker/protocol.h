@@ -95,10 +95,12 @@ constexpr auto names_of(Phase /*tag*/) {
 struct Calling {
   std::string call;
   Phase phase = Phase::set_up;
+  std::string kernel;  // that is being created, with Trial::describe_kernels
 
   static void fields(auto& self, auto& field) {
     field("call", self.call);
     field("phase", self.phase);
+    field("kernel", self.kernel);
   }
 };
 

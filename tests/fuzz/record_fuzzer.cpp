@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "watch/record_layout.h"
+#include "interposer/record_layout.h"
 #include "watch/recording.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

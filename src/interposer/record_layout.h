@@ -74,7 +74,7 @@ struct BuildEntry {
 };
 
 // One size over a kernel's launches.
-struct Gauge {
+struct Maxima {
   Count largest;
   Count open;      // of the launches since none was unfinished
   Count finished;  // of those that were seen to finish
@@ -88,7 +88,7 @@ struct ArgumentEntry {
   std::uint32_t space;
   std::uint32_t access;
   Passed passed;
-  Gauge bytes;  // of the value, the memory object or the local memory
+  Maxima bytes;  // of the value, the memory object or the local memory
 };
 
 struct Shape {
@@ -122,9 +122,9 @@ struct KernelEntry {
   Flag has_finished;
   Count open_queues;  // those on which a launch has not been seen to finish
   Count last_launch;  // its number in the process
-  Gauge local_arguments;
-  Gauge group;
-  std::array<Gauge, 3> group_sides;
+  Maxima local_arguments;
+  Maxima group;
+  std::array<Maxima, 3> group_sides;
   Shape last_shape;
   std::array<Shape, 8> shapes;  // the first distinct ones
   Flag more_shapes;
