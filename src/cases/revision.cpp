@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <variant>
 
-#include "cases/c_text.h"
 #include "cases/case.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "source/lexer.h"
 
 namespace clprobe {
 namespace {
@@ -39,14 +39,29 @@ class ContentHash {
   std::uint32_t state_ = 0x811c9dc5U;
 };
 
+// The code without its comments and its layout. Only the end of a directive's line has a meaning.
+std::string bare_tokens(std::string_view code) {
+  std::string bare;
+  for (const Token& token : tokens_of(code)) {
+    if (token.is_directive()) {
+      bare += "# ";
+      for (const Token& part : parts_of(token)) bare += fmt::format("{} ", part.text);
+      bare += '\n';
+    } else {
+      bare += fmt::format("{} ", token.text);
+    }
+  }
+  return bare;
+}
+
 }  // namespace
 
 std::uint32_t Case::revision() const {
   ContentHash hash;
-  hash("code", shared_source + own_source + host_code);
-  for (const HeaderLine& line : arguments) hash(line.key, line.text);
+  hash("code", bare_tokens(shared_source + own_source + host_code));
+  for (const HeaderLine& line : arguments) hash(line.key, split(line.text));
   for (const char* key : {"options", "global", "local", "offset", "warm-up", "within"}) {
-    if (const HeaderLine* line = setting(key)) hash(key, line->text);
+    if (const HeaderLine* line = setting(key)) hash(key, split(line->text));
   }
   return hash.value();
 }
@@ -61,8 +76,7 @@ std::uint32_t FeatureProbe::revision() const {
 std::uint32_t LimitProbe::revision() const {
   ContentHash hash;
   Trial sample = trial_at(Properties(), info.unit == "bytes" ? 4 * kMiB : 16, 1, false);
-  // A baseline excuses a probe that has changed, so a comment or a line break must not count.
-  sample.program.source = join(c_tokens(sample.program.source), " ");
+  sample.program.source = bare_tokens(sample.program.source);
   hash("trial", sample);
   return hash.value();
 }
