@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
 
 #include "clprobe/record.h"
@@ -24,6 +26,9 @@ struct Finding {
   std::string message;  // what was seen
   std::string advice;   // what to do
   Impact impact = Impact::common;
+  std::string output;                     // what the driver printed about it
+  std::string clause;                     // of the specification, where the message cites one
+  std::optional<std::uint64_t> platform;  // its position, for a finding on a platform
   UnknownFields unknown;
 
   bool operator==(const Finding&) const = default;
@@ -34,6 +39,9 @@ struct Finding {
     field("impact", self.impact);
     field("message", self.message);
     field("advice", self.advice);
+    field("output", self.output);
+    field("clause", self.clause, kNotRedacted);
+    field("platform", self.platform);
   }
 };
 

@@ -50,6 +50,7 @@ struct GateCheck {
   bool baseline_accepts = false;     // a baseline of this run would accept it
   std::string message;
   std::string advice;
+  std::string output;  // what the driver printed about it
   std::string reason;  // of the waiver that accepted it
   std::string waiver;  // the TOML that would accept it; empty if nothing can, or nothing need
   UnknownFields unknown;
@@ -75,6 +76,7 @@ struct GateCheck {
     field("baseline_accepts", self.baseline_accepts);
     field("message", self.message);
     field("advice", self.advice);
+    field("output", self.output);
     field("reason", self.reason);
     field("waiver", self.waiver);
   }

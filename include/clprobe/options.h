@@ -18,6 +18,8 @@ struct RunOptions {
   std::vector<std::string> user_probes;  // the ids of the probes that --probe-file added
   // By limit probe, the sizes that a policy needs. Each is tried itself, besides the figure.
   std::map<std::string, std::vector<std::uint64_t>> required_sizes;
+  // The ids of limit probes and cases that are known to crash or hang. On a GPU they run last.
+  std::vector<std::string> run_last;
   double timeout = 10;      // seconds for one launch or query
   double probe_time = 300;  // seconds for one probe's search
   std::optional<std::uint64_t> memory_budget;
@@ -37,6 +39,7 @@ struct RunOptions {
     field("skip", self.skip, kId, kInBaseline);
     field("user_probes", self.user_probes, kId, kInBaseline);
     field("required_sizes", self.required_sizes);
+    field("run_last", self.run_last, kId);
     field("timeout", self.timeout);
     field("probe_time", self.probe_time);
     field("memory_budget", self.memory_budget, kInBaseline);

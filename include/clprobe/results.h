@@ -43,6 +43,19 @@ constexpr auto names_of(Stop /*tag*/) {
                     "card-fault", "interrupt",     "not-run", "machine",   "unstable"};
 }
 
+// One size of a limit, and how it went.
+struct SizeResult {
+  std::uint64_t size = 0;
+  std::optional<Failure> failure;  // empty if it worked
+  UnknownFields unknown;
+
+  bool operator==(const SizeResult&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("size", self.size, kInBaseline);
+    field("failure", self.failure, kInBaseline);
+  }
+};
+
 struct LimitResult {
   std::string probe;
   std::optional<std::string> query;
@@ -59,6 +72,8 @@ struct LimitResult {
   std::uint32_t probe_revision = 0;
   std::optional<Failure> failure;        // at the smallest size seen to fail
   std::optional<Failure> worst_failure;  // at a larger size, if that was of a worse kind
+  // The larger sizes that were tried in case `failure` is only a hole, in rising order.
+  std::vector<SizeResult> above_failure;
   std::vector<std::uint64_t>
       required_sizes_held;  // of RunOptions::required_sizes, those that worked
   std::uint32_t trials = 0;
@@ -82,6 +97,7 @@ struct LimitResult {
     field("probe_revision", self.probe_revision, kInBaseline);
     field("failure", self.failure, kInBaseline);
     field("worst_failure", self.worst_failure, kInBaseline);
+    field("above_failure", self.above_failure, kInBaseline);
     field("required_sizes_held", self.required_sizes_held);
     field("trials", self.trials);
     field("seconds", self.seconds);
@@ -95,6 +111,19 @@ constexpr auto names_of(Support /*tag*/) {
                     "ignored",      "rejected", "not-run"};
 }
 
+// A change of settings under which a broken case was run again.
+struct Workaround {
+  std::string change;  // such as "POCL_WORK_GROUP_METHOD=cbs"
+  bool cured = false;
+  UnknownFields unknown;
+
+  bool operator==(const Workaround&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("change", self.change, kNotRedacted);
+    field("cured", self.cured);
+  }
+};
+
 struct CaseResult {
   std::string id;  // "probe/case"
   Support result = Support::not_run;
@@ -107,6 +136,7 @@ struct CaseResult {
   std::optional<Failure> failure;
   std::string expected;
   std::string seen;
+  std::vector<Workaround> workarounds;  // all that were tried
   UnknownFields unknown;
 
   bool operator==(const CaseResult&) const = default;
@@ -121,6 +151,7 @@ struct CaseResult {
     field("failure", self.failure, kInBaseline);
     field("expected", self.expected);
     field("seen", self.seen);
+    field("workarounds", self.workarounds);
   }
 };
 
@@ -133,10 +164,10 @@ struct FeatureResult {
   std::uint32_t seed = 0;
   std::uint32_t probe_revision = 0;
   Stop stopped_by = Stop::none;
-  std::string failed_case;  // which of the probe's trials `failure` belongs to
+  std::string failed_case;  // the title of the case that `failure` belongs to
   std::optional<Failure> failure;
   double seconds = 0;
-  std::vector<CaseResult> cases;  // empty in a report from before cases; read it with cases_of()
+  std::vector<CaseResult> cases;
   UnknownFields unknown;
 
   bool operator==(const FeatureResult&) const = default;

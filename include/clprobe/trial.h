@@ -49,6 +49,9 @@ struct Span {
   // If given, floats are not compared bit for bit: each may be anything from its value in `words`
   // to its value here. -0 counts as less than +0, and a NaN stands for any NaN.
   std::vector<std::uint32_t> highest;
+  // What a wrong value is laid to, in place of its name or the label: see Mismatch::subject.
+  std::vector<std::string> subjects;
+  std::vector<std::uint32_t> subject_of;  // each value's index in `subjects`; empty for all zero
 
   std::uint32_t word(std::uint64_t index) const {
     return words.empty() ? pattern(seed, first + index) : words[index];
@@ -64,6 +67,8 @@ struct Span {
     field("label", self.label);
     field("names", self.names);
     field("highest", self.highest);
+    field("subjects", self.subjects);
+    field("subject_of", self.subject_of);
   }
 };
 

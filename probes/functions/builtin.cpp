@@ -9,6 +9,7 @@
 #include <cctype>
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "cases/conditions.h"
 #include "functions/samples.h"
@@ -63,6 +64,30 @@ struct Stretch {
   Form form;
   std::vector<Operands> calls;
 };
+
+// What sets a call apart from ordinary ones. Of its inputs' classes, the last in this list counts.
+enum class InputClass { ordinary, extreme, zero, denormal, infinite, nan };
+constexpr auto names_of(InputClass /*tag*/) {
+  return std::array{"ordinary", "extreme", "zero", "denormal", "infinite", "NaN"};
+}
+
+InputClass class_of(Element type, Real value) {
+  if (std::isnan(value)) return InputClass::nan;
+  if (std::isinf(value)) return InputClass::infinite;
+  if (is_floating(type) && std::fabs(value) < smallest_normal(type))
+    return value == 0 ? InputClass::zero : InputClass::denormal;
+  const bool is_an_end = value == highest_of(type) || (value < 0 && value == lowest_of(type));
+  return is_an_end ? InputClass::extreme : InputClass::ordinary;
+}
+
+// "NaN inputs", "ordinary vectors". A compiler takes another path for each form.
+std::string subject_of(const Builtin& builtin, Form form, const Operands& call) {
+  constexpr std::array kForms{"inputs", "vectors", "comparisons", "constants"};
+  InputClass rarest = InputClass::ordinary;
+  for (std::size_t i = 0; i < builtin.inputs.size(); ++i)
+    rarest = std::max(rarest, class_of(builtin.inputs[i], operand(call, i)));
+  return fmt::format("{} {}", name_of(rarest), kForms.at(static_cast<std::size_t>(form)));
+}
 
 class BuiltinKernel {
  public:
@@ -256,6 +281,19 @@ struct OneCall {
   Operands lane;
 };
 
+struct Sampling {
+  std::vector<Operands> samples;
+  std::vector<Stretch> stretches;
+};
+
+Sampling sampling_of(const Case& each, const Properties& device, std::uint32_t seed) {
+  const Operands blank = blank_for(*each.builtin, device);
+  std::vector<Operands> samples = samples_of(*each.builtin, blank, seed);
+  for (std::size_t i = 0; samples.size() % kWholeVectors != 0; ++i)
+    samples.push_back(Operands(samples[i]));
+  return {samples, BuiltinKernel(each).stretches(samples, blank)};
+}
+
 std::optional<OneCall> narrowed(const std::vector<Stretch>& stretches, std::uint64_t element,
                                 std::uint32_t width) {
   for (const auto& [form, calls] : stretches) {
@@ -295,15 +333,24 @@ std::vector<FeatureProbe> builtin_probes() {
   return probes;
 }
 
+std::vector<Mismatch> builtin_calls(const Case& each, const Properties& device,
+                                    std::uint32_t seed) {
+  const BuiltinKernel kernel(each);
+  std::vector<Mismatch> named;
+  for (const auto& [form, calls] : sampling_of(each, device, seed).stretches) {
+    for (const Operands& call : calls)
+      named.push_back({subject_of(*each.builtin, form, call), kernel.label(form, call)});
+  }
+  return named;
+}
+
 Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t seed,
                     std::optional<std::uint64_t> element) {
   const Builtin& builtin = *each.builtin;
   const BuiltinKernel kernel(each);
-  const Operands blank = blank_for(builtin, device);
-  std::vector<Operands> samples = samples_of(builtin, blank, seed);
-  for (std::size_t i = 0; samples.size() % kWholeVectors != 0; ++i)
-    samples.push_back(Operands(samples[i]));
-  std::vector<Stretch> stretches = kernel.stretches(samples, blank);
+  Sampling sampling = sampling_of(each, device, seed);
+  std::vector<Operands>& samples = sampling.samples;
+  std::vector<Stretch>& stretches = sampling.stretches;
 
   const HeaderLine* options = each.setting("options");
   Trial trial{{each.own_source, options != nullptr ? filled_in(*options, device) : ""}};
@@ -330,15 +377,23 @@ Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t se
   }
   std::vector<std::uint64_t> low;
   std::vector<std::uint64_t> high;
+  std::vector<std::string> subjects;
+  std::vector<std::uint32_t> subject_indices;
   for (const auto& [form, calls] : stretches) {
     for (const Operands& call : calls) {
       const Allowed allowed = kernel.allowed(form, call);
       low.push_back(carried(builtin.result, allowed.low));
       high.push_back(carried(builtin.result, allowed.high));
+      const std::string subject = subject_of(builtin, form, call);
+      const auto known = std::ranges::find(subjects, subject);
+      subject_indices.push_back(static_cast<std::uint32_t>(known - subjects.begin()));
+      if (known == subjects.end()) subjects.push_back(subject);
     }
   }
   Span expected = carried_span(builtin.result, low);
   if (is_floating(builtin.result)) expected.highest = carried_span(builtin.result, high).words;
+  expected.subjects = std::move(subjects);
+  expected.subject_of = std::move(subject_indices);
   expected.label =
       one ? kernel.label(one->stretch.form, one->lane) : replace_all(builtin.expression, "#", "");
   launch.arguments.push_back(add_memory(

@@ -47,12 +47,6 @@ bool lacked_memory(const Trial& trial, const Outcome& outcome) {
          (code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_RESOURCES);
 }
 
-// "sin(a), element 70: expected ..." becomes "sin(2.5): expected ...".
-void name_the_call(const Trial& one_call, Failure& failure) {
-  failure.detail.replace(0, failure.detail.find(": expected"),
-                         one_call.memory.back().expected.front().label);
-}
-
 class BatchRunner {
  public:
   explicit BatchRunner(Lane& lane)
@@ -177,17 +171,27 @@ class BatchRunner {
   std::optional<Outcome> repeat_wrong_result(const Case& each, const Trial& in_batch,
                                              const Outcome& shared) {
     constexpr int kBuiltAlone = 2;
-    if (!each.builtin || !shared.failure || !shared.failure->element) return std::nullopt;
-    const Trial one_call =
-        case_trial(each, device_, lane_.target().options.seed, shared.failure->element);
+    if (!each.builtin || !shared.failure || shared.failure->mismatches.empty()) return std::nullopt;
+    const std::optional<std::uint64_t> element = shared.failure->mismatches.front().element;
+    const Trial one_call = case_trial(each, device_, lane_.target().options.seed, element);
     Outcome outcome =
         trials_.repeat(built_alone_++ < kBuiltAlone ? one_call : in_batch, each.info.id);
     if (outcome.passed()) built_alone_ = 0;
     if (!outcome.failure || outcome.failure->kind != FailureKind::wrong_data)
       return outcome.stopped_card ? std::optional(outcome) : std::nullopt;
-    outcome.failure = shared.failure;
-    name_the_call(one_call, *outcome.failure);
+    outcome.failure = with_calls_named(each, *shared.failure);
+    outcome.failure->element = element;
     return outcome;
+  }
+
+  // The worker knows a built-in function's result only as "sin(a), element 70", not as "sin(2.5)".
+  Failure with_calls_named(const Case& each, Failure failure) const {
+    if (!each.builtin || failure.mismatches.empty()) return failure;
+    const std::vector<Mismatch> calls = calls_of(each, device_, lane_.target().options.seed);
+    for (Mismatch& mismatch : failure.mismatches)
+      mismatch.place = calls.at(mismatch.element.value_or(0)).place;
+    failure.detail = detail_of(failure);
+    return failure;
   }
 
   // One that fails alone may well spoil the program for the others.
@@ -212,13 +216,8 @@ class BatchRunner {
   // A case is charged the time since the one before it.
   double lap() { return seconds_since(std::exchange(last_, Clock::now())); }
 
-  // It is the whole case that failed here, so no one element stands for it.
   void record(const Case& each, Outcome outcome) {
-    const auto element =
-        outcome.failure ? std::exchange(outcome.failure->element, {}) : std::nullopt;
-    if (each.builtin && element)
-      name_the_call(case_trial(each, device_, lane_.target().options.seed, element),
-                    *outcome.failure);
+    if (outcome.failure) outcome.failure = with_calls_named(each, *outcome.failure);
     runs_[each.info.id] = {std::move(outcome), lap()};
   }
 

@@ -135,7 +135,10 @@ class TrialMaker {
       line.refuse("an output starts as 0xaa bytes, so expecting only those would prove nothing");
     if (object.is_image()) object.access = Access::write_only;
     if (index < case_.parameters.size()) values.data.label = case_.parameters[index];
-    if (!case_.expression.empty()) values.data.label = case_.expression;
+    if (!case_.expression.empty()) {
+      values.data.label = case_.expression;
+      if (names_.empty()) values.data.subjects = {""};
+    }
     // The names run on from one output to the next.
     for (std::uint64_t i = 0; i < values.items * values.type.width && named_ < names_.size(); ++i)
       values.data.names.push_back(names_[named_++]);
@@ -241,12 +244,20 @@ bool is_set(const Case& each, std::string_view key, const Properties& device) {
   return line != nullptr && holds(*line, device);
 }
 
+std::uint32_t seed_of(const Case& each, std::uint32_t run_seed) {
+  for (const char letter : each.info.id) run_seed = pattern(run_seed, letter);
+  return run_seed;
+}
+
 }  // namespace
+
+std::vector<Mismatch> calls_of(const Case& each, const Properties& device, std::uint32_t run_seed) {
+  return builtin_calls(each, device, seed_of(each, run_seed));
+}
 
 Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed,
                  std::optional<std::uint64_t> element) {
-  std::uint32_t seed = run_seed;
-  for (const char letter : each.info.id) seed = pattern(seed, letter);
+  const std::uint32_t seed = seed_of(each, run_seed);
   return each.builtin ? builtin_trial(each, device, seed, element)
                       : TrialMaker(each, device, seed).make();
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cases/case.h"
 
@@ -14,6 +15,9 @@ namespace clprobe {
 // `element` of a built-in function's failure, only the call that failed.
 Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed,
                  std::optional<std::uint64_t> element = std::nullopt);
+
+// Of a built-in function, as builtin_calls() gives them for the trial with this seed.
+std::vector<Mismatch> calls_of(const Case& each, const Properties& device, std::uint32_t run_seed);
 
 // Why the case is not for this device, as a clause; empty if it is.
 std::string why_unsupported(const Case& each, const Properties& device);

@@ -114,12 +114,10 @@ bool is_cut_off(const CaseResult& each) {
 void record_failure(const Failure& failure, CaseResult& result) {
   result.failure = failure;
   const std::string call = failure.call.empty() ? "the driver" : failure.call;
-  const std::string& detail = failure.detail;
-  const std::size_t expected = detail.rfind("expected ", detail.find(", got "));
-  const std::size_t got = detail.find(", got ", expected);
-  if (failure.kind == FailureKind::wrong_data && got != std::string::npos) {
-    result.expected = detail.substr(expected + 9, got - expected - 9);
-    result.seen = detail.substr(got + 6);
+  const Mismatch first = failure.mismatches.empty() ? Mismatch() : failure.mismatches.front();
+  if (failure.kind == FailureKind::wrong_data && !first.expected.empty()) {
+    result.expected = first.expected;
+    result.seen = first.seen;
   } else if (failure.code) {
     result.expected = "CL_SUCCESS from " + call;
     result.seen = error_text(*failure.code);

@@ -25,6 +25,7 @@ GateCheck& CheckList::add_finding(const DeviceRef& where, CheckKind kind, const 
   check.baseline_accepts =
       kind == CheckKind::probe || kind == CheckKind::rule || kind == CheckKind::baseline;
   check.advice = finding.advice;
+  check.output = finding.output;
   return check;
 }
 

@@ -42,8 +42,10 @@ void describe_case(const CaseResult& failed, BugReport& bug) {
   bug.expected =
       failed.expected.empty() ? "every call succeeds, with the right results" : failed.expected;
   bug.seen = failed.seen.empty() ? describe(failure) : failed.seen;
-  if (const std::size_t end = failure.detail.find(": expected "); end != std::string::npos) {
-    bug.expected += " (" + failure.detail.substr(0, end) + ")";
+  if (failure.kind == FailureKind::wrong_data && !failure.mismatches.empty()) {
+    const Mismatch& first = failure.mismatches.front();
+    const std::string& where = first.place.empty() ? first.subject : first.place;
+    if (!first.expected.empty() && !where.empty()) bug.expected += " (" + where + ")";
   }
   bug.clause = failed.clause;
   bug.log = failure.log;
@@ -77,16 +79,13 @@ void describe_limit(const LimitResult& limit, BugReport& bug) {
   }
 }
 
-// A rule's message says both what is required and what was answered, and names its clause.
+// A rule's message says both what is required and what was answered.
 void describe_finding(const Finding& finding, BugReport& bug) {
   bug.title = fmt::format("{} ({})", finding.id, finding.subject);
   bug.seen = finding.message;
-  const std::size_t word = finding.message.rfind("specification, ");
-  const std::size_t open = finding.message.rfind('(', word);
-  const std::size_t close = finding.message.find(')', word);
-  if (word == std::string::npos || open == std::string::npos || close == std::string::npos) return;
-  bug.clause = finding.message.substr(open + 1, close - open - 1);
-  bug.expected = "answers that meet the clause below";
+  bug.clause = finding.clause;
+  bug.log = finding.output;
+  if (!finding.clause.empty()) bug.expected = "answers that meet the clause below";
 }
 
 void describe_machine(const Report& report, const Fault& fault, BugReport& bug) {
@@ -99,12 +98,14 @@ void describe_machine(const Report& report, const Fault& fault, BugReport& bug) 
   for (const auto& [name, value] : report.host.variables)
     bug.variables.push_back(fmt::format("{}={}", name, value));
   bug.tool = report.tool.name + " " + report.tool.version;
+  if (fault.platform == nullptr) return;
+  bug.platform = listed(
+      {fault.platform->name, fault.platform->properties.text("CL_PLATFORM_VERSION").value_or("")});
+  bug.driver = fault.platform->driver;
   if (fault.device == nullptr) return;
   const Properties& device = fault.device->properties;
   const std::string version(trim(device.text("CL_DRIVER_VERSION").value_or("")));
   bug.device = listed({fault.device->name, device.text("CL_DEVICE_VERSION").value_or("")});
-  bug.platform = listed(
-      {fault.platform->name, fault.platform->properties.text("CL_PLATFORM_VERSION").value_or("")});
   bug.driver = listed({version, fault.platform->driver});
   bug.title = fmt::format("{} on {}: {}", trim(fault.platform->name + " " + version),
                           trim(fault.device->name), bug.title);

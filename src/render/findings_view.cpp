@@ -17,16 +17,6 @@ namespace {
 
 constexpr std::size_t kBriefMessageBytes = 330;
 
-// A message's own sentences, and the driver's output that it ends with.
-std::pair<std::string_view, std::string_view> parted_message(std::string_view message) {
-  for (const std::string_view mark : {" Its last output: ", " The build log: "}) {
-    const std::size_t at = message.find(mark);
-    if (at != std::string_view::npos)
-      return {message.substr(0, at), message.substr(at + mark.size())};
-  }
-  return {message, {}};
-}
-
 // Findings that have one cause, on the devices that have just those.
 struct Cause {
   std::vector<const Finding*> findings;
@@ -91,7 +81,7 @@ std::vector<Cause> causes_of(const Report& report) {
       std::vector<std::string_view> key{name_of(cause.first().severity),
                                         name_of(cause.first().impact)};
       for (const Finding* finding : cause.findings) {
-        key.insert(key.end(), {finding->id, finding->subject, finding->message});
+        key.insert(key.end(), {finding->id, finding->subject, finding->message, finding->output});
       }
       const auto [entry, is_new] = index_of.try_emplace(std::move(key), causes.size());
       if (is_new) causes.push_back(std::move(cause));
@@ -135,14 +125,15 @@ doc::Note full_note(const Cause& cause, const std::string& place, Detail detail)
   const Finding& first = cause.first();
   const bool is_brief = detail == Detail::brief;
   const std::string subject = cause.is_of_probe ? " (" + first.subject + ")" : "";
-  doc::Note note{
-      std::string(name_of(first.severity)), tone_of(first.severity), first.id + subject + place,
-      message_blocks(first.message, first.advice, !is_brief || !cause.is_of_probe), true};
+  doc::Note note{std::string(name_of(first.severity)), tone_of(first.severity),
+                 first.id + subject + place,
+                 message_blocks(first.message, first.advice,
+                                is_brief && cause.is_of_probe ? "" : first.output),
+                 true};
   doc::Blocks others;
   if (is_brief) others.emplace_back(doc::Paragraph{also_sentence(cause, 12)});
   for (std::size_t i = 1; !is_brief && i < cause.findings.size(); ++i) {
-    others.emplace_back(
-        doc::Paragraph{std::string(parted_message(cause.findings[i]->message).first)});
+    others.emplace_back(doc::Paragraph{cause.findings[i]->message});
   }
   note.blocks.insert(note.blocks.begin() + 1, others.begin(), others.end());
   return note;
@@ -151,17 +142,16 @@ doc::Note full_note(const Cause& cause, const std::string& place, Detail detail)
 doc::Note short_note(const Cause& cause, const std::string& place) {
   const Finding& first = cause.first();
   return {std::string(name_of(first.severity)), tone_of(first.severity),
-          fmt::format("{}{}: {} {}", first.id, place,
-                      shortened(parted_message(first.message).first, kBriefMessageBytes),
+          fmt::format("{}{}: {} {}", first.id, place, shortened(first.message, kBriefMessageBytes),
                       also_sentence(cause, 2))};
 }
 
 }  // namespace
 
-doc::Blocks message_blocks(std::string_view message, std::string_view advice, bool with_output) {
-  const auto [sentences, output] = parted_message(message);
-  doc::Blocks blocks{doc::Paragraph{std::string(sentences)}};
-  if (with_output && !output.empty()) {
+doc::Blocks message_blocks(std::string_view message, std::string_view advice,
+                           std::string_view output) {
+  doc::Blocks blocks{doc::Paragraph{std::string(message)}};
+  if (!output.empty()) {
     blocks.emplace_back(doc::Paragraph{"The driver printed:"});
     blocks.emplace_back(log_code(output));
   }

@@ -28,7 +28,8 @@ doc::Blocks all_findings(const Report& report);
 // For a report without devices: why there are none.
 doc::Document no_device_view(const Report& report);
 
-// A finding's sentences, what to do, and as code whatever the driver printed, if that is wanted.
-doc::Blocks message_blocks(std::string_view message, std::string_view advice, bool with_output);
+// A finding's sentences, what to do, and as code whatever the driver printed.
+doc::Blocks message_blocks(std::string_view message, std::string_view advice,
+                           std::string_view output = {});
 
 }  // namespace clprobe

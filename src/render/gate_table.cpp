@@ -126,8 +126,7 @@ class GateView {
         titled(check, check.title(),
                check.status == CheckStatus::noted ? doc::Tone::note : doc::Tone::warning);
     note.folded = true;
-    if (check.status != CheckStatus::in_baseline)
-      note.blocks = message_blocks(check.message, "", false);
+    if (check.status != CheckStatus::in_baseline) note.blocks = message_blocks(check.message, "");
     if (!check.reason.empty()) note.blocks.emplace_back(doc::Paragraph{"Reason: " + check.reason});
     return note;
   }
@@ -136,7 +135,7 @@ class GateView {
     doc::Note note =
         titled(check, fmt::format("{} on {}", check.title(), place(check)),
                check.status == CheckStatus::failed ? doc::Tone::error : doc::Tone::warning);
-    note.blocks = message_blocks(check.message, check.advice, true);
+    note.blocks = message_blocks(check.message, check.advice, check.output);
     if (!check.waiver.empty()) {
       note.blocks.emplace_back(doc::Paragraph{"To accept it, add to the policy:"});
       note.blocks.emplace_back(doc::Code{check.waiver, "toml"});

@@ -38,6 +38,7 @@ std::string junit_body(const GateCheck& check) {
                        html_text(fmt::format("{}{}: {}", name_of(check.status), reason, message)));
   }
   std::string details = fmt::format("{}\n{}", html_text(check.message), html_text(check.advice));
+  if (!check.output.empty()) details += "\nThe driver printed: " + html_text(check.output);
   if (!check.waiver.empty()) details += "\nTo accept it, add to the policy:";
   for (const std::string& line : split(check.waiver, "\n")) details += "\n" + html_text(line);
   return fmt::format(R"(<{0} type="{1}" message="{2}">{3}</{0}>)", element,

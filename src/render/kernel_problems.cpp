@@ -56,7 +56,7 @@ doc::Block problems_block(const std::vector<KernelFinding>& problems, Detail det
     }
     places.insert(place);
     doc::Note note{std::string(name_of(problem.severity)), tone_of(problem.severity), problem.id,
-                   message_blocks(problem.message, problem.advice, true)};
+                   message_blocks(problem.message, problem.advice)};
     if (!place.empty()) note.title += " in " + place;
     if (!problem.devices.empty()) note.title += " on " + join(problem.devices, ", ");
     note.blocks.emplace_back(doc::Code{problem.example, "c"});

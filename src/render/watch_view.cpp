@@ -122,7 +122,7 @@ doc::Section stop_section(const WatchedStop& stop, const Watch& watch, Detail de
                   one.likelihood == Likelihood::likely ? doc::Tone::error : doc::Tone::warning,
                   fmt::format("cause: {}{}", name_of(one.need.resource),
                               one.kernel.empty() ? "" : " in " + one.kernel),
-                  message_blocks(one.message, one.advice, false)});
+                  message_blocks(one.message, one.advice)});
   }
   if (stop.suspects.empty()) blocks.emplace_back(doc::Paragraph{why_no_suspect(stop)});
   return section;

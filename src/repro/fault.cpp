@@ -46,14 +46,12 @@ void add_faults_of(const Platform& platform, const Device& device, std::vector<F
   }
 }
 
-// A finding on a platform starts with its name.
+// A program reaches a platform through one of its devices.
 Fault fault_of_report(const Report& report, const Finding& finding) {
-  for (const Platform& platform : report.platforms) {
-    if (!platform.devices.empty() && finding.subject.starts_with("CL_PLATFORM") &&
-        finding.message.starts_with(platform.name))
-      return {&platform, &platform.devices.front(), &finding};
-  }
-  return {.finding = &finding};
+  if (finding.platform.value_or(report.platforms.size()) >= report.platforms.size())
+    return {.finding = &finding};
+  const Platform& platform = report.platforms[*finding.platform];
+  return {&platform, platform.devices.empty() ? nullptr : &platform.devices.front(), &finding};
 }
 
 std::vector<std::string> names_of_fault(const Fault& fault) {
@@ -61,11 +59,16 @@ std::vector<std::string> names_of_fault(const Fault& fault) {
   if (fault.limit != nullptr) names.push_back(fault.limit->probe);
   if (fault.failed_case) names.insert(names.end(), {fault.feature->probe, fault.failed_case->id});
   if (fault.finding != nullptr)
-    names.insert(names.end(), {fault.finding->id, fault.finding->subject});
+    names.insert(names.end(), {fault.finding->id, fault.finding->subject, fault.bare_subject()});
   return names;
 }
 
 }  // namespace
+
+std::string Fault::bare_subject() const {
+  const std::string& subject = finding->subject;
+  return finding->platform ? subject.substr(subject.rfind('/') + 1) : subject;
+}
 
 std::vector<Fault> find_faults(const Report& report, std::string_view id) {
   std::vector<Fault> faults;

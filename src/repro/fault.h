@@ -20,6 +20,9 @@ struct Fault {
   const LimitResult* limit = nullptr;      // that failed
   const FeatureResult* feature = nullptr;  // with the case that failed
   std::optional<CaseResult> failed_case;
+
+  // The finding's subject. On a platform that is "PLATFORM/PROPERTY", and this gives the property.
+  std::string bare_subject() const;
 };
 
 // Those that `id` names, in the report's order: as a finding's id or subject, or as the id of a

@@ -80,7 +80,7 @@ Subject case_subject(const Device& device, const FeatureResult& feature, const C
 }
 
 Subject query_subject(const Fault& fault) {
-  const PropertyInfo* query = find_property(fault.finding->subject);
+  const PropertyInfo* query = find_property(fault.bare_subject());
   if (query != nullptr && fault.device != nullptr && !query->has(kOfKernel)) {
     const bool of_device = query->scope == Scope::device;
     const auto& failed = of_device ? fault.device->failed_queries : fault.platform->failed_queries;

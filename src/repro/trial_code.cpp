@@ -132,7 +132,7 @@ class TrialWriter {
       local = "&group";
       if (launch.fit == GroupFit::one_group) global = local;
     }
-    const bool in_event = failure_.detail == "in its event";
+    const bool in_event = failure_.in_event;
     code_.add({fmt::format(
         "{}CHECK(clEnqueueNDRangeKernel(queue, {}, {}, {}, {}, {}, 0, NULL, {})), "
         "CHECK(clFinish(queue));",
@@ -214,7 +214,7 @@ class TrialWriter {
     code_.add({fmt::format("cl_uint *words = calloc(@, 4); cl_mem m[@];{}{}{}{}",
                            gives_way ? " size_t group, most = 0;" : "",
                            has_sampler ? " cl_sampler sampler;" : "",
-                           failure_.detail == "in its event" ? " cl_event event;" : "",
+                           failure_.in_event ? " cl_event event;" : "",
                            has_image ? " cl_image_format rgba = {CL_RGBA, CL_UNSIGNED_INT8};" : ""),
                {words, trial_.memory.size()}});
   }

@@ -17,10 +17,11 @@ Finding failed_driver(const Driver& driver) {
     return make_finding("driver-load-failed", driver.library, Severity::warning,
                         fmt::format("{} does not load: {}.", who, driver.detail));
   }
-  return make_finding(driver.status == DriverStatus::crash ? "driver-crash" : "driver-hang",
-                      driver.library, Severity::error,
-                      fmt::format("{} could not list its devices: {}.{}", who, driver.detail,
-                                  last_words(driver.log)));
+  Finding finding = make_finding(
+      driver.status == DriverStatus::crash ? "driver-crash" : "driver-hang", driver.library,
+      Severity::error, fmt::format("{} could not list its devices: {}.", who, driver.detail));
+  finding.output = last_words(driver.log);
+  return finding;
 }
 
 Finding conflicting_driver(const Driver& driver) {
@@ -30,17 +31,16 @@ Finding conflicting_driver(const Driver& driver) {
   std::string outcome =
       conflict.failure ? describe(*conflict.failure) : "applications do not get its devices";
   if (!conflict.detail.empty()) outcome += fmt::format(" ({})", conflict.detail);
-  return make_finding("driver-conflict", driver.library,
-                      conflict.failure ? Severity::error : Severity::warning,
-                      fmt::format("{} works alone, but {} {}.{}", driver.library, company, outcome,
-                                  conflict.failure ? last_words(conflict.failure->log) : ""));
+  Finding finding = make_finding(
+      "driver-conflict", driver.library, conflict.failure ? Severity::error : Severity::warning,
+      fmt::format("{} works alone, but {} {}.", driver.library, company, outcome));
+  if (conflict.failure) finding.output = last_words(conflict.failure->log);
+  return finding;
 }
 
 }  // namespace
 
-std::string last_words(const std::string& log) {
-  return log.empty() ? "" : fmt::format(" Its last output: {}", tail(log, 240));
-}
+std::string last_words(const std::string& log) { return tail(log, 240); }
 
 Finding nothing_selected(const Report& report) {
   std::vector<std::string> devices;

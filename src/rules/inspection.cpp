@@ -24,8 +24,8 @@ std::optional<Version> judged_version(const Properties& properties) {
 
 }  // namespace
 
-void FindingList::add(std::string_view id, std::string_view subject, Grade grade,
-                      std::string message, std::string advice) {
+Finding& FindingList::add(std::string_view id, std::string_view subject, Grade grade,
+                          std::string message, std::string advice) {
   const std::size_t index =
       index_of_.try_emplace({std::string(id), std::string(subject)}, findings_.size())
           .first->second;
@@ -33,14 +33,12 @@ void FindingList::add(std::string_view id, std::string_view subject, Grade grade
   Finding finding =
       make_finding(id, subject, grade.severity, std::move(message), std::move(advice));
   finding.impact = grade.impact.value_or(finding.impact);
-  if (index == findings_.size()) {
-    findings_.push_back(std::move(finding));
-    return;
-  }
+  if (index == findings_.size()) return findings_.emplace_back(std::move(finding));
   Finding& earlier = findings_[index];
   if (is_news) earlier.message += " " + finding.message;
   earlier.severity = std::max(earlier.severity, finding.severity);
   earlier.impact = std::max(earlier.impact, finding.impact);
+  return earlier;
 }
 
 Census::Census(const Report& whole) : report(whole) {
@@ -152,14 +150,13 @@ bool Inspection::is_on(std::string_view platform_name) const {
   return contains_ignoring_case(platform.name, platform_name);
 }
 
-void Inspection::add(std::string_view id, std::string_view subject, Grade grade,
-                     std::string message) {
-  if (device != nullptr) {
-    findings_.add(id, subject, grade, std::move(message));
-  } else {
-    findings_.add(id, fmt::format("{}/{}", platform.name, subject), grade,
-                  fmt::format("{}: {}", platform.name, message));
-  }
+Finding& Inspection::add(std::string_view id, std::string_view subject, Grade grade,
+                         std::string message) {
+  if (device != nullptr) return findings_.add(id, subject, grade, std::move(message));
+  Finding& finding = findings_.add(id, fmt::format("{}/{}", platform.name, subject), grade,
+                                   fmt::format("{}: {}", platform.name, message));
+  if (!finding.platform) finding.platform = &platform - report.platforms.data();
+  return finding;
 }
 
 void Inspection::cite(std::string_view id, std::string_view subject, std::string_view sentence,
@@ -168,7 +165,7 @@ void Inspection::cite(std::string_view id, std::string_view subject, std::string
     section =
         device != nullptr ? "API specification, section 4.2" : "API specification, section 4.1";
   }
-  add(id, subject, grade, fmt::format("{} ({}).", sentence, section));
+  add(id, subject, grade, fmt::format("{} ({}).", sentence, section)).clause = section;
 }
 
 bool is_known_version(Version version) {

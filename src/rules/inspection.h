@@ -26,8 +26,8 @@ struct Grade {
 // Holds one finding for each id and subject: a second one adds its message to the first.
 class FindingList {
  public:
-  void add(std::string_view id, std::string_view subject, Grade grade, std::string message,
-           std::string advice = {});
+  Finding& add(std::string_view id, std::string_view subject, Grade grade, std::string message,
+               std::string advice = {});
   std::vector<Finding> take() { return std::move(findings_); }
 
  private:
@@ -96,7 +96,7 @@ class Inspection {
   // False at the end of pasted text that was cut off, where any list may have lost entries.
   bool has_whole_lists() const { return whole_lists_; }
 
-  void add(std::string_view id, std::string_view subject, Grade grade, std::string message);
+  Finding& add(std::string_view id, std::string_view subject, Grade grade, std::string message);
 
   // A rule of the specification: `sentence` lacks its full stop, which follows the section.
   void cite(std::string_view id, std::string_view subject, std::string_view sentence,

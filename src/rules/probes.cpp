@@ -26,19 +26,19 @@ std::string drivers_words(const Failure& failure) {
   if (failure.died()) return last_words(failure.log);
   for (const std::string& line : split(failure.log, "\n")) {
     if (failure.call == "clBuildProgram" && contains_ignoring_case(line, "error")) {
-      return " The build log: " + tail(line, 200);
+      return tail(line, 200);
     }
   }
   return "";
 }
 
-// "At 48 KiB, clFinish returned ...", with what the driver said where it died.
+// "At 48 KiB, clFinish returned ...".
 std::string failure_sentence(const LimitResult& limit) {
   std::string text =
       fmt::format("At {}, {}.", amount(limit, limit.failure->size), describe(*limit.failure));
   const std::optional<Failure>& worst = limit.worst_failure;
   if (worst) text += fmt::format(" At {}, {}.", amount(limit, worst->size), describe(*worst));
-  return text + drivers_words(worst.value_or(*limit.failure));
+  return text;
 }
 
 // A resource code means that memory was taken only where a trial asks for much of it. Elsewhere it
@@ -125,6 +125,7 @@ Finding undecided_probe(const std::string& probe, const std::string& reason) {
 }
 
 void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
+  const std::size_t earlier = findings.size();
   switch (limit.verdict) {
     case Verdict::below:
       if (limit.failure) findings.push_back(shortfall(limit));
@@ -143,11 +144,13 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
     case Verdict::inconclusive:
       if (told_elsewhere(limit.stopped_by)) break;
       findings.push_back(undecided_probe(limit.probe, limit.reason));
-      break;
+      return;
     case Verdict::partial:
     case Verdict::unsupported:
       break;
   }
+  if (findings.size() > earlier && limit.failure)
+    findings.back().output = drivers_words(limit.worst_failure.value_or(*limit.failure));
 }
 
 void judge_feature(const FeatureResult& feature, const Properties& device,
@@ -162,7 +165,6 @@ void judge_feature(const FeatureResult& feature, const Properties& device,
   }
   if (feature.result != Support::broken) return;
   const FeatureProbe* probe = find_feature_probe(feature.probe);
-  const std::string words = feature.failure ? drivers_words(*feature.failure) : "";
   if (probe != nullptr && !probe->info.note.empty()) {
     findings.push_back(make_finding(probe->info.note, feature.probe, Severity::note,
                                     fmt::format("For {}.", feature.reason)));
@@ -170,16 +172,17 @@ void judge_feature(const FeatureResult& feature, const Properties& device,
     findings.push_back(
         make_finding("feature-broken", feature.probe, Severity::error,
                      fmt::format("No program can use this device. The plainest kernel fails, so no "
-                                 "other probe was run: {}.{}",
-                                 feature.reason, words),
+                                 "other probe was run: {}.",
+                                 feature.reason),
                      "Check the driver's installation and the system's log, and whether another "
                      "program holds all of the device's memory. `clprobe repro` turns the JSON "
                      "report into a program for the driver's maintainers."));
   } else {
     findings.push_back(
         make_finding("feature-broken", feature.probe, Severity::error,
-                     fmt::format("{} is broken: {}.{}", feature.probe, feature.reason, words)));
+                     fmt::format("{} is broken: {}.", feature.probe, feature.reason)));
   }
+  if (feature.failure) findings.back().output = drivers_words(*feature.failure);
   if (probe != nullptr && probe->info.from_user && feature.failure &&
       feature.failure->call == "clBuildProgram") {
     findings.back().advice =
@@ -218,8 +221,9 @@ void judge_card_fault(const Device& device, std::vector<Finding>& findings) {
                        const Failure& fault) {
     findings.push_back(make_finding("device-fault", probe, severity,
                                     fmt::format("During {}, {}. The card was stopped, so it is not "
-                                                "known whether that trial was the cause.{}",
-                                                during, describe(fault), drivers_words(fault))));
+                                                "known whether that trial was the cause.",
+                                                during, describe(fault))));
+    findings.back().output = drivers_words(fault);
   };
   for (const LimitResult& limit : device.limits) {
     const std::optional<Failure>& fault =

@@ -8,6 +8,7 @@
 #include "model/text.h"
 #include "registry.h"
 #include "rules/inspection.h"
+#include "rules/rules.h"
 
 namespace clprobe {
 namespace {
@@ -38,10 +39,9 @@ void tell_failed_query(Inspection& at, const FailedQuery& query) {
   const PropertyInfo* info = find_property(query.property);
   if (failure.died()) {
     const bool of_vendor = info != nullptr && info->is_vendor_query();
-    const std::string log =
-        failure.log.empty() ? "" : " Its last output: " + tail(failure.log, 200);
     at.add(failure.kind == FailureKind::crash ? "query-crash" : "query-hang", query.property,
-           {Severity::error, of_vendor ? Impact::edge : Impact::common}, seen + log);
+           {Severity::error, of_vendor ? Impact::edge : Impact::common}, seen)
+        .output = last_words(failure.log);
     return;
   }
   if (info != nullptr && info->has(kOfKernel)) {

@@ -18,7 +18,7 @@ std::vector<Finding> judge_probes(const Device& device);
 // For a report whose devices -d has all left out.
 Finding nothing_selected(const Report& report);
 
-// A sentence, with a space before it, on what a driver printed as it died; empty if nothing.
+// What a finding shows of a driver's output as it died.
 std::string last_words(const std::string& log);
 
 }  // namespace clprobe

@@ -50,7 +50,7 @@ class StepRunner {
                                static_cast<std::uint32_t>(first >> 32U)};
       memory_.write(sweep.start, {.count = 2, .words = halves});
       for (const Launch& launch : sweep.launches) run(launch, false);
-      memory_.verify(sweep.out, {Span{.count = window, .seed = sweep.seed, .first = first}});
+      memory_.verify(sweep.out, {.count = window, .seed = sweep.seed, .first = first});
     }
   }
 
@@ -127,8 +127,7 @@ class StepRunner {
     CLPROBE_CALL(clGetEventInfo, Phase::wait)
         .attempt(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
     if (status < 0) {
-      throw CallFailed{
-          {.call = "clEnqueueNDRangeKernel", .code = status, .detail = "in its event"}};
+      throw CallFailed{{.call = "clEnqueueNDRangeKernel", .code = status, .in_event = true}};
     }
     if (profile) {
       const auto stamp = [&](cl_profiling_info which) {
@@ -175,8 +174,8 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
   const TrialMemory memory(open, trial.memory);
   StepRunner runner(open, built.handle, trial, memory, outcome);
   for (const Step& step : trial.steps) std::visit(runner, step);
+  memory.verify_all();
   for (std::size_t i = 0; i < trial.memory.size(); ++i) {
-    memory.verify(i, trial.memory[i].expected);
     if (!trial.memory[i].observe) continue;
     const std::vector<std::uint32_t> words = memory.read(i, 0, trial.memory[i].words());
     outcome.observed.insert(outcome.observed.end(), words.begin(), words.end());
@@ -189,7 +188,7 @@ bool context_answers(const OpenDevice& open) {
   try {
     const TrialMemory memory(open, tiny);
     memory.write(0, word);
-    memory.verify(0, {word});
+    memory.verify(0, word);
     return true;
   } catch (const CallFailed& failed) {
     return failed.failure.code == CL_MEM_OBJECT_ALLOCATION_FAILURE;  // a full device is not lost
@@ -204,6 +203,7 @@ Outcome execute(const OpenDevice& open, Programs& programs, const Trial& trial) 
     run_trial(open, programs, trial, outcome);
   } catch (const CallFailed& failed) {
     outcome.failure = failed.failure;
+    outcome.failure->detail = detail_of(failed.failure);
     if (outcome.build_refused()) outcome.build_log = failed.failure.log;
     // A launch that faults on a GPU shows as an error from the wait, or from what follows it.
     const std::string& call = failed.failure.call;

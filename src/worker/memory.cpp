@@ -55,7 +55,18 @@ std::string place_in(const Span& span, std::uint64_t index, std::size_t elements
   return elements > 1 ? fmt::format("{}, element {}", span.label, grouped(index)) : span.label;
 }
 
-void compare(const Span& span, const std::uint32_t* found) {
+const std::string& subject_in(const Span& span, std::size_t index) {
+  if (!span.subjects.empty())
+    return span.subjects.at(span.subject_of.empty() ? 0 : span.subject_of.at(index));
+  return index < span.names.size() ? span.names[index] : span.label;
+}
+
+bool has_subject(const std::vector<Mismatch>& mismatches, const std::string& subject) {
+  return std::ranges::find(mismatches, subject, &Mismatch::subject) != mismatches.end();
+}
+
+// Adds the first wrong value of each subject that `mismatches` does not have yet.
+void compare(const Span& span, const std::uint32_t* found, std::vector<Mismatch>& mismatches) {
   const std::vector<std::uint32_t> words = words_of(span, 0, span.count);
   if (std::equal(words.begin(), words.end(), found)) return;
   const Element element = span.element;
@@ -65,15 +76,21 @@ void compare(const Span& span, const std::uint32_t* found) {
   for (std::size_t i = 0; i < seen.size(); ++i) {
     if (span.highest.empty() ? seen[i] == low[i] : is_within(element, seen[i], low[i], high[i]))
       continue;
+    const std::string& subject = subject_in(span, i);
+    if (has_subject(mismatches, subject)) continue;
     const bool is_unwritten = bits_of_unwritten(element) == seen[i];
     const std::string upto = high[i] == low[i] ? "" : " to " + element_text(element, high[i]);
-    throw CallFailed{
-        {.kind = FailureKind::wrong_data,
-         .element = span.label.empty() ? std::nullopt : std::optional(i),
-         .detail = fmt::format("{}: expected {}{}, got {}", place_in(span, i, seen.size()),
-                               element_text(element, low[i]), upto,
-                               is_unwritten ? "nothing" : element_text(element, seen[i]))}};
+    mismatches.push_back({.subject = subject,
+                          .place = place_in(span, i, seen.size()),
+                          .expected = element_text(element, low[i]) + upto,
+                          .seen = is_unwritten ? "nothing" : element_text(element, seen[i]),
+                          .element = span.label.empty() ? std::nullopt : std::optional(i)});
   }
+}
+
+void fail_on(const std::vector<Mismatch>& mismatches) {
+  if (!mismatches.empty())
+    throw CallFailed{{.kind = FailureKind::wrong_data, .mismatches = mismatches}};
 }
 
 cl_mem_object_type image_type_of(MemoryKind kind) {
@@ -185,14 +202,33 @@ std::vector<std::uint32_t> TrialMemory::read(std::size_t index, std::uint64_t of
   return words;
 }
 
-void TrialMemory::verify(std::size_t index, const std::vector<Span>& spans) const {
+void TrialMemory::compare_with(std::size_t index, const std::vector<Span>& spans,
+                               std::vector<Mismatch>& mismatches) const {
   const Memory& memory = described_.at(index);
-  if (memory.is_large_buffer()) {
-    for (const Span& span : spans) compare(span, read(index, span.offset, span.count).data());
-  } else if (!spans.empty()) {
-    const std::vector<std::uint32_t> whole = read(index, 0, memory.words());
-    for (const Span& span : spans) compare(span, &whole.at(span.offset));
+  std::vector<std::uint32_t> whole;
+  for (const Span& span : spans) {
+    const bool has_one_subject = span.names.empty() && span.subject_of.empty();
+    if (has_one_subject && has_subject(mismatches, subject_in(span, 0))) continue;
+    if (memory.is_large_buffer()) {
+      compare(span, read(index, span.offset, span.count).data(), mismatches);
+      continue;
+    }
+    if (whole.empty()) whole = read(index, 0, memory.words());
+    compare(span, &whole.at(span.offset), mismatches);
   }
+}
+
+void TrialMemory::verify(std::size_t index, const Span& span) const {
+  std::vector<Mismatch> mismatches;
+  compare_with(index, {span}, mismatches);
+  fail_on(mismatches);
+}
+
+void TrialMemory::verify_all() const {
+  std::vector<Mismatch> mismatches;
+  for (std::size_t i = 0; i < described_.size(); ++i)
+    compare_with(i, described_[i].expected, mismatches);
+  fail_on(mismatches);
 }
 
 }  // namespace clprobe

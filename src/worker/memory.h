@@ -23,10 +23,13 @@ class TrialMemory {
   std::vector<std::uint32_t> read(std::size_t index, std::uint64_t offset,
                                   std::uint64_t count) const;
 
-  // Fails as wrong data at the first value that differs.
-  void verify(std::size_t index, const std::vector<Span>& spans) const;
+  // These fail as wrong data, with a mismatch for each subject that differs.
+  void verify(std::size_t index, const Span& span) const;
+  void verify_all() const;  // each object against what is expected of it
 
  private:
+  void compare_with(std::size_t index, const std::vector<Span>& spans,
+                    std::vector<Mismatch>& mismatches) const;
   void add_buffer(const Memory& memory);
   void add_image(const Memory& memory);
 

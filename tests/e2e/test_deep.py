@@ -118,7 +118,7 @@ def test_a_wrong_result_names_its_call_and_its_program_passes_once_that_is_mende
     name = "float-arithmetic/fabs-float"
     machine.add_liar(device(rewrite={"r = fabs(a)": "r = a < 0 ? -a : a"}))
     found, _ = results(machine, [name])
-    assert found[name]["reason"] == "fabs(-0): expected 0, got -0"
+    assert found[name]["reason"] == "fabs(-0): expected 0, got -0; also wrong: zero vectors, zero constants"
     machine.run("repro", "report.json", "--probe", name, "-o", "repro.c")
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
     assert subprocess.run(["./a.out"], cwd=machine.folder, env=machine.env, capture_output=True, check=False).returncode == 1

@@ -1,0 +1,62 @@
+"""A failure is data: it has every subject that came out wrong, and a finding has its parts apart."""
+
+import json
+import subprocess
+
+import pytest
+from machine import cases_of, device, devices_of, fault, findings_of
+
+TWO_OUTPUTS = """// probe: own
+// case: three
+// names: sum product difference
+// global: 1
+// out: int 5 7
+// out: int 9
+__kernel void three(__global int *a, __global int *b) { a[0] = 4, a[1] = 7, b[0] = 8; }
+"""
+
+
+def failure_of(machine, name, *more):
+    [only] = devices_of(machine.report("--probe", name, *more))
+    return cases_of(only)[name]["failure"]
+
+
+def subjects(failure):
+    return {each["subject"] for each in failure["mismatches"]}
+
+
+def test_each_named_value_that_is_wrong_has_a_mismatch(machine):
+    machine.add("pocl")
+    (machine.folder / "own.cl").write_text(TWO_OUTPUTS)
+    failure = failure_of(machine, "own/three", "--probe-file", "own.cl")
+    found = [(each["subject"], each["expected"], each["seen"]) for each in failure["mismatches"]]
+    assert found == [("sum", "5", "4"), ("difference", "9", "8")]
+    assert failure["detail"] == "sum: expected 5, got 4; also wrong: difference"
+
+
+@pytest.mark.parametrize("seed", ["1", "77"])
+@pytest.mark.parametrize("otherwise, classes", [("fabs(a)", {"NaN"}), ("a == 2.5f ? 0 : fabs(a)", {"NaN", "ordinary"})])
+def test_one_class_of_input_hides_no_other(machine, otherwise, classes, seed):
+    machine.add_liar(device(rewrite={"float r = fabs(a)": f"float r = isnan(a) ? 0 : {otherwise}"}))
+    failure = failure_of(machine, "float-arithmetic/fabs-float", "--seed", seed)
+    assert subjects(failure) == {f"{name} inputs" for name in classes} | {"NaN constants"}
+    assert failure["mismatches"][0]["place"] == "fabs(nan)"
+
+
+def test_a_drivers_last_words_are_apart_from_the_message(machine):
+    machine.add_liar(device(faults=[fault("crash", matching="long_loop", say="Its last output: a trap")]))
+    [only] = devices_of(machine.report("--probe", "long-loop"))
+    [finding] = findings_of(only, "feature-broken")
+    assert finding["output"].startswith("Its last output: a trap") and "a trap" not in finding["message"]
+
+
+@pytest.mark.parametrize("name", ["CL_PLATFORM_PROFILE", "Liar/CL_PLATFORM_PROFILE"])
+def test_a_finding_on_a_platform_names_it_and_has_a_reproducer(machine, name):
+    machine.add_liar(name="Liar", info={"CL_PLATFORM_PROFILE": "HALF_PROFILE"})
+    machine.run("info", "-o", "report.json")
+    bug = json.loads(machine.run("show", "report.json", "--finding", name, "--json").stdout)
+    assert bug["platform"].startswith("Liar") and bug["clause"] == "API specification, section 4.1"
+    machine.run("repro", "report.json", "--finding", name, "-o", "repro.c")
+    subprocess.run(["cc", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
+    done = subprocess.run(["./a.out"], cwd=machine.folder, env=machine.env, capture_output=True, text=True)
+    assert done.returncode == 1 and "HALF_PROFILE" in done.stdout
