@@ -8,7 +8,6 @@
 #include <set>
 #include <utility>
 
-#include "compare/evidence.h"
 #include "compare/figures.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -48,9 +47,6 @@ class Comparison {
         compare_sets(*before, *after);
       } else if (before->aspect == Aspect::feature && before->revision && after->revision) {
         compare_feature(*before, *after);
-      } else if (before->revision && after->revision &&
-                 !is_same_probe(*before->revision, *after->revision)) {
-        note_revision(*before, *after);
       } else {
         compare_values(*before, *after);
       }
@@ -110,16 +106,8 @@ class Comparison {
     }
   }
 
-  void note_revision(const Trait& before, const Trait& after) {
-    pass_over(before, after);
-    changes_.back().before = fmt::format("revision {}", before.revision.value_or(0));
-    changes_.back().after = fmt::format("revision {}", after.revision.value_or(0));
-  }
-
   void compare_case(const Trait* before, const Trait* after) {
     if (before == nullptr || after == nullptr) return note_absence(before, after);
-    if (!is_same_case(before->revision.value_or(0), after->revision.value_or(0)))
-      return note_revision(*before, *after);
     compare_values(*before, *after);
   }
 
@@ -129,7 +117,7 @@ class Comparison {
     const auto uncompared = static_cast<std::size_t>(std::count_if(
         cases.begin(), cases.end(),
         [](const Change& change) { return change.kind == ChangeKind::not_compared; }));
-    const bool alike = uncompared == 0 && before.revision == after.revision;
+    const bool alike = uncompared == 0;
     if (alike || uncompared < cases.size()) {
       const std::size_t first = changes_.size();
       compare_values(before, after);

@@ -10,9 +10,6 @@
 namespace clprobe {
 namespace {
 
-// What every probe had before revisions were hashes.
-constexpr std::uint32_t kUnhashedRevision = 1;
-
 bool is_consistent(const LimitResult& limit) {
   const bool sized = limit.works && limit.reported;
   const bool fails_only_above = !limit.failure || limit.failure->size > limit.works;
@@ -72,14 +69,6 @@ std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& 
 
 bool is_left_out(const CaseResult& one) {
   return one.result == Support::not_run && one.stopped_by != Stop::memory_budget;
-}
-
-bool is_same_probe(std::uint32_t revision, std::uint32_t other) {
-  return revision == other || std::min(revision, other) == kUnhashedRevision;
-}
-
-bool is_same_case(std::uint32_t revision, std::uint32_t other) {
-  return revision == other || std::min(revision, other) <= kUnhashedRevision;
 }
 
 bool is_starved(const LimitResult& limit, const Device& device) {

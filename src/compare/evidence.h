@@ -22,10 +22,6 @@ std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& 
 // Whether the case was not run, for another cause than the memory budget.
 bool is_left_out(const CaseResult& one);
 
-// Whether two results come from the same trials, as far as their revisions tell.
-bool is_same_probe(std::uint32_t revision, std::uint32_t other);
-bool is_same_case(std::uint32_t revision, std::uint32_t other);
-
 // Whether a limit stopped for lack of memory, which other programs may hold.
 bool is_starved(const LimitResult& limit, const Device& device);
 

@@ -17,12 +17,6 @@ std::map<std::string, CaseResult> cases_by_id(const Device& device) {
   return cases;
 }
 
-std::optional<std::uint32_t> revision_in(const Device& device, std::string_view probe) {
-  if (const LimitResult* limit = device.limit(probe)) return limit->probe_revision;
-  if (const FeatureResult* feature = device.feature(probe)) return feature->probe_revision;
-  return std::nullopt;
-}
-
 // Both are inconclusive. One that failed without proof is worse than one that did not fail.
 bool fails_no_more(const auto& before, const auto& after) {
   return before.failure || !after.failure;
@@ -88,9 +82,7 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
                                     : is_undecided(then) && fails_no_more(then, now)) {
     return CheckStatus::in_baseline;
   }
-  const bool changed =
-      then.result != Support::not_run && !is_same_case(then.revision, now.revision);
-  return changed ? CheckStatus::new_probe : check.status;
+  return check.status;
 }
 
 std::vector<std::string> DeviceRecord::cases_not_run() const {
@@ -120,12 +112,10 @@ bool DeviceRecord::is_as_undecided(const std::string& probe) const {
          fails_no_more(*then, *now);
 }
 
-// A probe that the baseline's run would have included, had it existed in today's form. One that the
+// A probe that the baseline's run would have included, had it existed. One that the
 // baseline's own options left out earns no such grace.
 bool DeviceRecord::is_newer_probe(const std::string& id) const {
-  if (const auto revision = revision_in(before_, id)) {
-    return !is_same_probe(*revision, revision_in(after_, id).value_or(*revision));
-  }
+  if (before_.limit(id) != nullptr || before_.feature(id) != nullptr) return false;
   const ProbeInfo* probe = known_probe(id);
   const std::vector<std::string>& users = report_.options.user_probes;
   return !(before_.limits.empty() && before_.features.empty()) &&

@@ -146,7 +146,7 @@ class BaselineCheck {
     add_doubts(*before.device, after, told);
     for (const Change& change : changes) {
       if (change.kind != ChangeKind::not_compared || told.contains(change.subject)) continue;
-      if (change.before.empty() || change.before.starts_with("revision")) {
+      if (change.before.empty()) {
         if (change.subject != kSmokeProbe || is_asked_for(kSmokeProbe, terms_.asked))
           lacking.push_back(change.subject);
       } else if (change.after.empty() && is_expected(change, *before.device)) {
@@ -220,8 +220,8 @@ class BaselineCheck {
     std::for_each(before.features.begin(), before.features.end(), doubt_record);
     for (const LimitResult& now : after.device->limits) {
       const LimitResult* then = before.limit(now.probe);
-      if (then == nullptr || !is_same_probe(then->probe_revision, now.probe_revision) ||
-          !stops_sooner(*then, now, *after.device) || !told.insert(now.probe).second) {
+      if (then == nullptr || !stops_sooner(*then, now, *after.device) ||
+          !told.insert(now.probe).second) {
         continue;
       }
       checklist_.add_undecided(

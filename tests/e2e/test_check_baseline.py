@@ -31,6 +31,10 @@ def crashing(report):
     return report.failing("local-memory", 64)
 
 
+def revised(report):
+    return report.with_result("local-memory", probe_revision=77)
+
+
 def eight_gib(report):
     return report.holding("allocation", 8 * GIB)
 
@@ -184,7 +188,8 @@ CASES = {
     "a baseline that skipped the probe": (skipping("local-memory"), crashing, 1, ["limit-fails"]),
     "a baseline without probes": (lambda r: r.without_probes(), crashing, 1, ["limit-fails"]),
     "a probe newer than the baseline": (lambda r: r.without_probes("local-memory"), crashing, 0, []),
-    "a probe revised since": (lambda r: r.with_result("local-memory", probe_revision=0), crashing, 0, []),
+    "a probe revised since": (revised, crashing, 1, ["limit-fails", "limit-shrank"]),
+    "a known fault of a probe revised since": (lambda r: crashing(revised(r)), crashing, 0, []),
     "a probe retired since": (lambda r: r.with_result("local-memory", probe="retired"), same, 0, []),
 }
 

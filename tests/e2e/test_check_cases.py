@@ -41,9 +41,10 @@ AGAINST = {
     "not run in the baseline": (("works", "not-run"), ("works", "broken"), 1, ["mine", "mine/b"], []),
     "newer than the baseline": (("works",), ("works", "broken"), 0, [], []),
     "a newer case hides no loss": (("works",), ("broken", "works"), 1, ["mine", "mine/a"], ["-mine", "-mine/a"]),
-    "changed since": (("works", "works"), ("works", EDITED), 0, [], []),
+    "changed since": (("works", "works"), ("works", EDITED), 1, ["mine", "mine/b"], ["-mine", "-mine/b"]),
+    "broken, and changed since": (("works", "broken"), ("works", EDITED), 0, [], []),
     "a changed case hides no loss": (
-        ("works", "works"), ("broken", EDITED), 1, ["mine", "mine/a"], ["-mine", "-mine/a"],
+        ("works", "works"), ("broken", EDITED), 1, ["mine", "mine/a", "mine/b"], ["-mine", "-mine/a", "-mine/b"],
     ),
     "retired since": (("works", "broken"), ("works",), 0, [], []),
 }  # fmt: skip
