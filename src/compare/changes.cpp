@@ -5,214 +5,200 @@
 #include <algorithm>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "compare/figures.h"
 #include "model/text.h"
-#include "model/units.h"
 
 namespace clprobe {
 namespace {
 
-std::vector<std::string> items_only_in(const Trait& one, const Trait& other) {
-  std::vector<std::string> only;
-  std::set_difference(one.items->begin(), one.items->end(), other.items->begin(),
-                      other.items->end(), std::back_inserter(only));
-  return only;
+// Null on the side that lacks the fact.
+struct FactPair {
+  const Fact* before = nullptr;
+  const Fact* after = nullptr;
+
+  const Fact& either() const { return before != nullptr ? *before : *after; }
+};
+
+std::vector<FactPair> unequal_pairs(const Facts& before, const Facts& after) {
+  std::vector<FactPair> pairs;
+  auto was = before.begin();
+  auto is = after.begin();
+  while (was != before.end() || is != after.end()) {
+    if (is == after.end() || (was != before.end() && (*was)->key() < (*is)->key())) {
+      pairs.push_back({*was++, nullptr});
+    } else if (was == before.end() || (*is)->key() < (*was)->key()) {
+      pairs.push_back({nullptr, *is++});
+    } else {
+      if (*was != *is) pairs.push_back({*was, *is});
+      ++was;
+      ++is;
+    }
+  }
+  return pairs;
+}
+
+Change change_of(ChangeKind kind, const FactPair& pair) {
+  const auto text = [](const Fact* fact) -> std::string {
+    return fact == nullptr ? "" : fact->items ? "listed" : fact->text;
+  };
+  return {.kind = kind,
+          .aspect = pair.either().kind,
+          .subject = pair.either().subject,
+          .finding = pair.either().finding,
+          .before = text(pair.before),
+          .after = text(pair.after),
+          .probe = pair.either().probe,
+          .tried_after = pair.after != nullptr ? pair.after->tried : Tried::no};
+}
+
+// Empty if the two values are the same, as far as anyone can tell.
+std::optional<ChangeKind> kind_of_change(const Fact& before, const Fact& after) {
+  const bool has_order = before.range && after.range;
+  const bool drifts = before.drifts || after.drifts;
+  if (has_order && lies_under(after.range->most, before.range->least, drifts))
+    return ChangeKind::loss;
+  if (has_order && lies_under(before.range->most, after.range->least, drifts))
+    return ChangeKind::gain;
+  if (before.tried != after.tried) return ChangeKind::not_compared;
+  const bool is_noise = has_order && before.kind != FactKind::feature && after.range->most > 0;
+  if (is_noise || before.text == after.text) return std::nullopt;
+  // A program that asks for a GPU no longer finds one that has become another type.
+  return before.kind == FactKind::device ? ChangeKind::loss : ChangeKind::other;
 }
 
 class Comparison {
  public:
-  Comparison(const Profile& before, const Profile& after) {
-    for (const Trait* trait : before) sides_[trait->key()].first = trait;
-    for (const Trait* trait : after) sides_[trait->key()].second = trait;
-  }
+  Comparison(const Facts& before, const Facts& after) : before_(before), after_(after) {}
 
-  // Keys sort by aspect, so sizes come before figures, and both before findings.
+  // Keys sort by kind, so the results of probes come before their findings.
   std::vector<Change> run() && {
-    for (const auto& [key, sides] : sides_) {
-      if (is_case(sides)) compare_case(sides.first, sides.second);
+    const std::vector<FactPair> pairs = unequal_pairs(before_, after_);
+    for (const FactPair& pair : pairs) {
+      if (!pair.either().probe.empty()) compare(pair, of_cases_[pair.either().probe]);
     }
-    for (Change& change : std::exchange(changes_, {}))
-      of_cases_[change.probe].push_back(std::move(change));
-    for (const auto& [key, sides] : sides_) {
-      const auto [before, after] = sides;
-      if (is_case(sides)) continue;
-      if (std::get<0>(key) == Aspect::finding) {
-        compare_findings(before, after);
-      } else if (before == nullptr || after == nullptr) {
-        note_absence(before, after);
-      } else if (before->items && after->items) {
-        compare_sets(*before, *after);
-      } else if (before->aspect == Aspect::feature && before->revision && after->revision) {
-        compare_feature(*before, *after);
+    for (const FactPair& pair : pairs) {
+      const Fact& fact = pair.either();
+      if (fact.kind == FactKind::feature && fact.tried != Tried::no) {
+        compare_feature_probe(fact.probe.empty() ? fact.subject : fact.probe);
+      } else if (fact.kind == FactKind::finding) {
+        compare_findings(pair);
       } else {
-        compare_values(*before, *after);
+        compare(pair, changes_);
       }
     }
     return std::move(changes_);
   }
 
  private:
-  using Sides = std::pair<const Trait*, const Trait*>;
-
-  static bool is_case(const Sides& sides) {
-    return !(sides.first != nullptr ? sides.first : sides.second)->probe.empty();
+  void compare(const FactPair& pair, std::vector<Change>& changes) {
+    const auto [before, after] = pair;
+    const Fact& fact = pair.either();
+    if (before == nullptr || before->tried == Tried::inconclusive)
+      unknown_before_.insert(fact.subject);
+    if (after == nullptr || after->tried == Tried::inconclusive)
+      unknown_after_.insert(fact.subject);
+    if (before == nullptr || after == nullptr) {
+      if (fact.tried != Tried::no || fact.kind == FactKind::version ||
+          fact.kind == FactKind::extension) {
+        changes.push_back(change_of(ChangeKind::not_compared, pair));
+      }
+    } else if (before->items && after->items) {
+      add_items(ChangeKind::loss, *before, *after);
+      add_items(ChangeKind::gain, *after, *before);
+    } else if (const auto kind = kind_of_change(*before, *after)) {
+      // Where probes saw what works, a change in the claim alone gains or loses nothing.
+      const bool is_claim = fact.kind == FactKind::property ||
+                            (fact.kind == FactKind::figure && is_probed_on_both(fact.subject));
+      changes.push_back(change_of(is_claim ? ChangeKind::other : *kind, pair));
+    }
   }
 
-  void add(ChangeKind kind, const Trait* before, const Trait* after) {
-    const auto text = [](const Trait* trait) -> std::string {
-      return trait == nullptr ? "" : trait->items ? "listed" : trait->text;
+  // What `has` lists and `lacks` does not.
+  void add_items(ChangeKind kind, const Fact& has, const Fact& lacks) {
+    std::vector<std::string> only;
+    std::set_difference(has.items->begin(), has.items->end(), lacks.items->begin(),
+                        lacks.items->end(), std::back_inserter(only));
+    Change change =
+        change_of(kind, kind == ChangeKind::loss ? FactPair{&has} : FactPair{nullptr, &has});
+    if (has.kind != FactKind::property) {
+      for (const std::string& item : only) changes_.emplace_back(change).subject = item;
+    } else if (!only.empty()) {
+      change.kind = ChangeKind::other;
+      change.items = std::move(only);
+      changes_.push_back(std::move(change));
+    }
+  }
+
+  bool is_probed_on_both(std::string_view figure) const {
+    return std::any_of(before_.begin(), before_.end(), [&](const Fact* was) {
+      if (was->figure != figure || was->tried != Tried::fully) return false;
+      const Fact* is = find_fact(after_, FactKind::size, was->subject);
+      return is != nullptr && is->tried == Tried::fully;
+    });
+  }
+
+  // Adds the probe's own change, and then those of its cases.
+  void compare_feature_probe(const std::string& probe) {
+    if (!probes_done_.insert(probe).second) return;
+    const std::vector<Change>& cases = of_cases_[probe];
+    const auto has_case = [&](ChangeKind kind) {
+      return std::any_of(cases.begin(), cases.end(),
+                         [&](const Change& change) { return change.kind == kind; });
     };
-    const Trait& either = before != nullptr ? *before : *after;
-    changes_.push_back({kind,
-                        either.aspect,
-                        either.subject,
-                        either.finding,
-                        text(before),
-                        text(after),
-                        {},
-                        either.probe});
-  }
-
-  void note_absence(const Trait* before, const Trait* after) {
-    const Trait& known = before != nullptr ? *before : *after;
-    (before != nullptr ? unknown_after_ : unknown_before_).insert(known.subject);
-    if (known.revision || known.aspect == Aspect::version || known.aspect == Aspect::extension) {
-      add(ChangeKind::not_compared, before, after);
-    }
-  }
-
-  void compare_sets(const Trait& before, const Trait& after) {
-    const std::vector<std::string> lost = items_only_in(before, after);
-    const std::vector<std::string> gained = items_only_in(after, before);
-    if (before.aspect != Aspect::property) {
-      for (const std::string& item : lost) {
-        changes_.push_back({ChangeKind::loss, before.aspect, item, "", "listed", ""});
+    const FactPair pair{find_fact(before_, FactKind::feature, probe),
+                        find_fact(after_, FactKind::feature, probe)};
+    std::vector<Change> own;
+    if (pair.before != pair.after) compare(pair, own);
+    const bool is_undecided = !own.empty() && own.front().kind == ChangeKind::not_compared;
+    for (Change& change : own) {
+      // Where the sides ran different cases, only one that both ran can change the probe.
+      if (change.matters() && has_case(ChangeKind::not_compared) && !has_case(change.kind)) {
+        change.kind = ChangeKind::not_compared;
+        unknown_before_.insert(probe);
+        unknown_after_.insert(probe);
       }
-      for (const std::string& item : gained) {
-        changes_.push_back({ChangeKind::gain, before.aspect, item, "", "", "listed"});
-      }
-      return;
+      changes_.push_back(std::move(change));
     }
-    if (!lost.empty()) {
-      changes_.push_back(
-          {ChangeKind::other, before.aspect, before.subject, "", "listed", "", lost});
-    }
-    if (!gained.empty()) {
-      changes_.push_back(
-          {ChangeKind::other, before.aspect, before.subject, "", "", "listed", gained});
-    }
+    // That a probe is undecided says it of all its cases.
+    std::copy_if(cases.begin(), cases.end(), std::back_inserter(changes_),
+                 [&](const Change& one) { return one.matters() || !is_undecided; });
   }
 
-  void compare_case(const Trait* before, const Trait* after) {
-    if (before == nullptr || after == nullptr) return note_absence(before, after);
-    compare_values(*before, *after);
-  }
-
-  // Where the two sides ran different cases, the probe has changed only if one of the others has.
-  void compare_feature(const Trait& before, const Trait& after) {
-    const std::vector<Change>& cases = of_cases_[before.subject];
-    const auto uncompared = static_cast<std::size_t>(std::count_if(
-        cases.begin(), cases.end(),
-        [](const Change& change) { return change.kind == ChangeKind::not_compared; }));
-    const bool alike = uncompared == 0;
-    if (alike || uncompared < cases.size()) {
-      const std::size_t first = changes_.size();
-      compare_values(before, after);
-      const auto agrees = [&](const Change& change) { return change.kind == changes_.back().kind; };
-      if (!alike && changes_.size() > first && changes_.back().matters() &&
-          std::none_of(cases.begin(), cases.end(), agrees)) {
-        changes_.pop_back();
-        pass_over(before, after);
-      }
-    } else if (before.text != after.text) {
-      pass_over(before, after);
-    }
-    // That a probe was undecided says it of all its cases.
-    std::copy_if(
-        cases.begin(), cases.end(), std::back_inserter(changes_), [&](const Change& change) {
-          return change.kind != ChangeKind::not_compared || (before.bounds && after.bounds);
-        });
-  }
-
-  void pass_over(const Trait& before, const Trait& after) {
-    add(ChangeKind::not_compared, &before, &after);
-    unknown_before_.insert(before.subject);
-    unknown_after_.insert(before.subject);
-  }
-
-  void compare_values(const Trait& before, const Trait& after) {
-    const bool drifts = before.drifts || after.drifts;
-    if (after.bounds && lies_under(after.bounds->most, before.works, drifts)) {
-      add(ChangeKind::loss, &before, &after);
-      changes_.back().before = "at least " + quantity(before.works, before.unit);
-    } else if (before.bounds && lies_under(before.bounds->most, after.works, drifts)) {
-      add(ChangeKind::gain, &before, &after);
-      changes_.back().after = "at least " + quantity(after.works, after.unit);
-    } else if (before.bounds && after.bounds) {
-      compare_bounds(before, after);
-    } else if (before.text != after.text && before.revision) {
-      if (before.text == name_of(Verdict::inconclusive)) unknown_before_.insert(before.subject);
-      if (after.text == name_of(Verdict::inconclusive)) unknown_after_.insert(before.subject);
-      add(ChangeKind::not_compared, &before, &after);
-    } else if (before.text != after.text) {
-      // A program that asks for a GPU no longer finds one that has become another type.
-      add(before.aspect == Aspect::device ? ChangeKind::loss : ChangeKind::other, &before, &after);
-    }
-  }
-
-  void compare_bounds(const Trait& before, const Trait& after) {
-    if (before.aspect == Aspect::size) probed_figures_.insert(before.figure);
-    // Where probes saw what works, a change in the claim alone gains or loses nothing.
-    const bool ranks =
-        before.aspect != Aspect::property &&
-        !(before.aspect == Aspect::figure && probed_figures_.contains(before.subject));
-    const bool drifts = before.drifts || after.drifts;
-    if (lies_under(after.bounds->most, before.bounds->least, drifts)) {
-      add(ranks ? ChangeKind::loss : ChangeKind::other, &before, &after);
-    } else if (lies_under(before.bounds->most, after.bounds->least, drifts)) {
-      add(ranks ? ChangeKind::gain : ChangeKind::other, &before, &after);
-    } else if ((before.aspect == Aspect::feature ||
-                (before.bounds->most == 0 && after.bounds->most == 0)) &&
-               before.text != after.text) {
-      add(ChangeKind::other, &before, &after);
-    }
-  }
-
-  void compare_findings(const Trait* before, const Trait* after) {
+  void compare_findings(const FactPair& pair) {
+    const auto [before, after] = pair;
+    const Fact& fact = pair.either();
     if (before != nullptr && after != nullptr) {
       // Probing a figure changes how severe its finding is; the probe's own result tells the rest.
-      if (before->text != after->text) {
-        const bool worse = after->bounds < before->bounds;
-        const bool of_probe = sides_.contains({Aspect::size, before->subject, ""}) ||
-                              sides_.contains({Aspect::feature, before->subject, ""});
-        add(!of_probe ? ChangeKind::other
-            : worse   ? ChangeKind::loss
-                      : ChangeKind::gain,
-            before, after);
-      }
-      return;
+      const bool is_of_figure = find_fact(after_, FactKind::figure, fact.subject) != nullptr;
+      const ChangeKind kind = after->range < before->range ? ChangeKind::loss : ChangeKind::gain;
+      changes_.push_back(change_of(is_of_figure ? ChangeKind::other : kind, pair));
+    } else if (!(before != nullptr ? unknown_after_ : unknown_before_).contains(fact.subject)) {
+      const bool is_note = fact.range->least == rank_of(Severity::note);
+      const ChangeKind kind = before != nullptr ? ChangeKind::gain : ChangeKind::loss;
+      changes_.push_back(change_of(is_note ? ChangeKind::other : kind, pair));
     }
-    const Trait& found = before != nullptr ? *before : *after;
-    if ((before != nullptr ? unknown_after_ : unknown_before_).contains(found.subject)) return;
-    const ChangeKind kind = before != nullptr ? ChangeKind::gain : ChangeKind::loss;
-    add(found.text == name_of(Severity::note) ? ChangeKind::other : kind, before, after);
   }
 
-  using Key = std::tuple<Aspect, std::string_view, std::string_view>;
-  std::map<Key, Sides> sides_;
+  const Facts& before_;
+  const Facts& after_;
   std::map<std::string, std::vector<Change>> of_cases_;  // by probe
-  std::set<std::string_view> unknown_before_;  // subjects on which that side has nothing to say
-  std::set<std::string_view> unknown_after_;
-  std::set<std::string_view> probed_figures_;
+  std::set<std::string> probes_done_;
+  std::set<std::string> unknown_before_;  // subjects on which that side has nothing to say
+  std::set<std::string> unknown_after_;
   std::vector<Change> changes_;
 };
 
 }  // namespace
 
-std::vector<Change> compare_profiles(const Profile& before, const Profile& after) {
+bool differ(const Fact& one, const Fact& other) {
+  return kind_of_change(one, other).value_or(ChangeKind::not_compared) != ChangeKind::not_compared;
+}
+
+std::vector<Change> compare_facts(const Facts& before, const Facts& after) {
   return Comparison(before, after).run();
 }
 
@@ -224,27 +210,27 @@ std::string describe(const Change& change, std::string_view was) {
   std::string what = change.subject;
   if (!change.items.empty()) what = fmt::format("{} in {}", join(change.items, ", "), what);
   switch (change.aspect) {
-    case Aspect::version:
-      what = "OpenCL version";
+    case FactKind::version:
+      what = what == "opencl" ? "OpenCL version" : "OpenCL C version";
       break;
-    case Aspect::finding:
+    case FactKind::finding:
       what = fmt::format("finding {} ({})", change.finding, change.subject);
       break;
-    case Aspect::size:
+    case FactKind::size:
       what = "working size of " + what;
       break;
-    case Aspect::ceiling:
+    case FactKind::ceiling:
       what = "ceiling of " + what;
       break;
-    case Aspect::figure:
+    case FactKind::figure:
       what = "reported " + what;
       break;
-    case Aspect::extension:
-    case Aspect::feature:
+    case FactKind::extension:
+    case FactKind::feature:
       what = fmt::format("{} {}", change.probe.empty() ? name_of(change.aspect) : "case", what);
       break;
-    case Aspect::device:
-    case Aspect::property:
+    case FactKind::device:
+    case FactKind::property:
       break;
   }
   return fmt::format("{}: {}, {} {}", what, value(change.after), was, value(change.before));

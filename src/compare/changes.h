@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compare/traits.h"
+#include "compare/facts.h"
 
 namespace clprobe {
 
@@ -16,13 +16,14 @@ constexpr auto names_of(ChangeKind /*tag*/) {
 // `before` or `after` is empty on the side that lacks the subject.
 struct Change {
   ChangeKind kind = ChangeKind::other;
-  Aspect aspect = Aspect::property;
+  FactKind aspect = FactKind::property;
   std::string subject;
   std::string finding;  // the id, for a finding
   std::string before;
   std::string after;
   std::vector<std::string> items;  // the entries that came or went, where the subject is a list
   std::string probe;               // where the subject is a case, its probe
+  Tried tried_after = Tried::no;
 
   bool matters() const { return kind == ChangeKind::loss || kind == ChangeKind::gain; }
 
@@ -39,7 +40,10 @@ struct Change {
 };
 
 // What one side does not know is never a loss or a gain.
-std::vector<Change> compare_profiles(const Profile& before, const Profile& after);
+std::vector<Change> compare_facts(const Facts& before, const Facts& after);
+
+// Whether compare_facts would find a change between these two values, which are not sets.
+bool differ(const Fact& one, const Fact& other);
 
 // A clause such as "working size of local-memory: 32 KiB, was 64 KiB". `was` is that last verb.
 std::string describe(const Change& change, std::string_view was = "was");

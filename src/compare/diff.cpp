@@ -13,16 +13,16 @@ std::string presence(const DeviceRef* ref) {
 }
 
 std::vector<Change> device_changes(const DevicePair& pair, bool before_complete,
-                                   bool after_complete, TraitPool& pool) {
+                                   bool after_complete, FactStore& store) {
   const auto examined = [](const DeviceRef* ref) { return ref != nullptr && !ref->left_out; };
   if (examined(pair.before) && examined(pair.after)) {
-    return compare_profiles(pool.profile_of(*pair.before->platform, *pair.before->device),
-                            pool.profile_of(*pair.after->platform, *pair.after->device));
+    return compare_facts(store.facts_of(*pair.before->platform, *pair.before->device),
+                         store.facts_of(*pair.after->platform, *pair.after->device));
   }
   ChangeKind kind = ChangeKind::not_compared;
   if (pair.after == nullptr && after_complete) kind = ChangeKind::loss;
   if (pair.before == nullptr && before_complete) kind = ChangeKind::gain;
-  return {{kind, Aspect::device, "device", "", presence(pair.before), presence(pair.after)}};
+  return {{kind, FactKind::device, "device", "", presence(pair.before), presence(pair.after)}};
 }
 
 }  // namespace
@@ -32,15 +32,15 @@ ReportDiff diff_reports(const Report& before, const Report& after) {
   if (!before.complete) diff.remarks.emplace_back("The first report is incomplete.");
   if (!after.complete) diff.remarks.emplace_back("The second report is incomplete.");
 
-  TraitPool pool;
+  FactStore store;
   // A dump shows only the drivers that worked, so it says nothing of the others.
   if (before.source == after.source) {
-    std::vector<Change> changes = compare_profiles(pool.profile_of(before), pool.profile_of(after));
+    std::vector<Change> changes = compare_facts(store.facts_of(before), store.facts_of(after));
     if (!changes.empty()) diff.devices.push_back({.changes = std::move(changes)});
   }
 
-  const Roster old_devices(before);
-  const Roster new_devices(after);
+  const DeviceList old_devices(before);
+  const DeviceList new_devices(after);
   for (const DevicePair& pair : match_devices(old_devices, new_devices)) {
     const auto ignored = [](const DeviceRef* ref) { return ref == nullptr || ref->left_out; };
     if (ignored(pair.before) && ignored(pair.after)) continue;
@@ -48,7 +48,7 @@ ReportDiff diff_reports(const Report& before, const Report& after) {
     diff.devices.push_back({pair.before != nullptr ? pair.before->device->id : "",
                             pair.after != nullptr ? pair.after->device->id : "",
                             latest.device->name, latest.platform->name,
-                            device_changes(pair, before.complete, after.complete, pool)});
+                            device_changes(pair, before.complete, after.complete, store)});
   }
   diff.matters = std::any_of(diff.devices.begin(), diff.devices.end(), [](const DeviceDiff& one) {
     return std::any_of(one.changes.begin(), one.changes.end(), std::mem_fn(&Change::matters));

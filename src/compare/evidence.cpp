@@ -4,46 +4,10 @@
 
 #include <algorithm>
 
-#include "model/units.h"
 #include "registry.h"
 
 namespace clprobe {
-namespace {
-
-bool is_consistent(const LimitResult& limit) {
-  const bool sized = limit.works && limit.reported;
-  const bool fails_only_above = !limit.failure || limit.failure->size > limit.works;
-  switch (limit.verdict) {
-    case Verdict::verified:
-      return sized && limit.works == limit.reported && fails_only_above;
-    case Verdict::above:
-      return sized && limit.works > limit.reported && fails_only_above;
-    case Verdict::partial:
-      return sized && limit.works <= limit.reported && !limit.failure;
-    case Verdict::measured:
-      return limit.works && fails_only_above;
-    case Verdict::below:
-      return limit.failure.has_value();
-    case Verdict::unsupported:
-      return !limit.failure;
-    case Verdict::broken:
-    case Verdict::inconclusive:
-      break;
-  }
-  return true;
-}
-
-}  // namespace
-
-std::string contradiction(const LimitResult& limit) {
-  if (is_consistent(limit)) return "";
-  const auto amount = [&](const std::optional<std::uint64_t>& size) {
-    return size ? quantity(*size, limit.unit) : "no size";
-  };
-  return fmt::format("it is called {}, with {} working of {} reported and {}",
-                     name_of(limit.verdict), amount(limit.works), amount(limit.reported),
-                     limit.failure ? "a failure at " + amount(limit.failure->size) : "no failure");
-}
+namespace {}  // namespace
 
 std::string contradiction(const FeatureResult& feature) {
   if (feature.result == Support::not_run) return "it is listed, but was not run";
@@ -69,17 +33,6 @@ std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& 
 
 bool is_left_out(const CaseResult& one) {
   return one.result == Support::not_run && one.stopped_by != Stop::memory_budget;
-}
-
-bool is_starved(const LimitResult& limit, const Device& device) {
-  return std::any_of(device.findings.begin(), device.findings.end(), [&](const Finding& finding) {
-    return finding.id == "memory-unavailable" && finding.subject == limit.probe;
-  });
-}
-
-std::uint64_t rounding_of(const ProbeInfo& probe, const Device& device) {
-  const auto unit = device.rounded.find(std::string(probe.query));
-  return unit == device.rounded.end() || unit->second == 0 ? 0 : unit->second - 1;
 }
 
 bool only_fails(const Device& device) {

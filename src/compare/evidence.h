@@ -6,14 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "clprobe/probe.h"
 #include "clprobe/report.h"
+#include "fit/known_limit.h"
 
 namespace clprobe {
 
 // How a result that claims no fault contradicts itself, as a clause; empty if it does not. Such a
 // result decides nothing.
-std::string contradiction(const LimitResult& limit);
 std::string contradiction(const FeatureResult& feature);
 
 // The cases that the result speaks of. One from before cases is silent on some of today's.
@@ -21,12 +20,6 @@ std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& 
 
 // Whether the case was not run, for another cause than the memory budget.
 bool is_left_out(const CaseResult& one);
-
-// Whether a limit stopped for lack of memory, which other programs may hold.
-bool is_starved(const LimitResult& limit, const Device& device);
-
-// How far the driver's own figure may be from one that a pasted listing rounded.
-std::uint64_t rounding_of(const ProbeInfo& probe, const Device& device);
 
 // No probe saw anything work, and one is broken or inconclusive.
 bool only_fails(const Device& device);

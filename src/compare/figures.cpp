@@ -31,13 +31,6 @@ std::string number_text(const PropertyInfo* info, std::uint64_t number) {
 
 }  // namespace
 
-const ProbeInfo* known_probe(std::string_view id) {
-  static const std::vector<ProbeInfo> all = all_probe_infos();
-  const auto found =
-      std::find_if(all.begin(), all.end(), [&](const ProbeInfo& info) { return info.id == id; });
-  return found == all.end() ? nullptr : &*found;
-}
-
 bool is_address(std::string_view property) {
   return std::count(kAddressProperties.begin(), kAddressProperties.end(), property) > 0;
 }

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "clprobe/properties.h"
-#include "registry.h"
 
 namespace clprobe {
 
@@ -17,9 +16,6 @@ namespace clprobe {
 inline constexpr std::array<std::string_view, 5> kAddressProperties{
     "CL_DEVICE_PCI_BUS_INFO_KHR", "CL_DEVICE_PCI_DOMAIN_ID_NV", "CL_DEVICE_PCI_BUS_ID_NV",
     "CL_DEVICE_PCI_SLOT_ID_NV", "CL_DEVICE_TOPOLOGY_AMD"};
-
-// Null if this release has no such probe.
-const ProbeInfo* known_probe(std::string_view id);
 
 bool is_address(std::string_view property);
 

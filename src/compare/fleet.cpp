@@ -14,7 +14,7 @@ namespace {
 
 // That a budget cut one machine's probe short is noise; that it has no result is worth a line.
 bool is_fleet_noise(const Change& change) {
-  const bool no_result = change.after.empty() || change.after == name_of(Verdict::inconclusive);
+  const bool no_result = change.tried_after <= Tried::inconclusive;
   return change.kind == ChangeKind::not_compared && (change.before.empty() || !no_result);
 }
 
@@ -28,7 +28,7 @@ void FleetSurvey::add(const std::string& machine, const Report& report) {
       const auto tidy = [](const std::string& text) { return join(split(text), " "); };
       groups_[{tidy(device.name), tidy(platform.name),
                tidy(device.properties.text("CL_DRIVER_VERSION").value_or(""))}]
-          .push_back({machines_.size() - 1, device.id, pool_.profile_of(platform, device)});
+          .push_back({machines_.size() - 1, device.id, store_.facts_of(platform, device)});
       lower_limits(device);
       ++devices_;
     }
@@ -77,10 +77,10 @@ void FleetSurvey::lower_limits(const Device& device) {
 
 FleetGroup FleetSurvey::judge_group(const std::vector<Member>& members) const {
   FleetGroup group{.devices = members.size()};
-  std::vector<const Profile*> profiles;
+  std::vector<const Facts*> devices;
   std::map<std::size_t, std::size_t> devices_on;
   for (const Member& member : members) {
-    profiles.push_back(&member.profile);
+    devices.push_back(&member.facts);
     ++devices_on[member.machine];
   }
 
@@ -95,14 +95,14 @@ FleetGroup FleetSurvey::judge_group(const std::vector<Member>& members) const {
     group.outliers.push_back(
         {machines_[machine],
          "",
-         {{count < median_count ? ChangeKind::loss : ChangeKind::gain, Aspect::device, "devices",
+         {{count < median_count ? ChangeKind::loss : ChangeKind::gain, FactKind::device, "devices",
            "", std::to_string(median_count), std::to_string(count)}}});
   }
 
-  const Profile majority = majority_profile(profiles);
+  const Facts majority = usual_facts(devices);
   for (const Member& member : members) {
-    if (member.profile == majority) continue;
-    std::vector<Change> changes = compare_profiles(majority, member.profile);
+    if (member.facts == majority) continue;
+    std::vector<Change> changes = compare_facts(majority, member.facts);
     std::erase_if(changes, is_fleet_noise);
     if (changes.empty()) continue;
     group.outliers.push_back({machines_[member.machine], member.device, std::move(changes)});

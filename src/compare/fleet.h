@@ -95,7 +95,7 @@ struct Fleet {
   }
 };
 
-// Takes reports one at a time and keeps only their profiles; time and memory grow linearly.
+// Takes reports one at a time and keeps only their facts; time and memory grow linearly.
 class FleetSurvey {
  public:
   // The report must have today's rules applied.
@@ -107,7 +107,7 @@ class FleetSurvey {
   struct Member {
     std::size_t machine;
     std::string device;
-    Profile profile;
+    Facts facts;
   };
   struct SharedWarning {
     std::string message;
@@ -119,7 +119,7 @@ class FleetSurvey {
   FleetGroup judge_group(const std::vector<Member>& members) const;
 
   Fleet fleet_;
-  TraitPool pool_;
+  FactStore store_;
   std::vector<std::string> machines_;
   std::uint64_t devices_ = 0;
   std::map<std::tuple<std::string, std::string, std::string>, std::vector<Member>> groups_;

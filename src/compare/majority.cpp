@@ -9,7 +9,7 @@ namespace clprobe {
 namespace {
 
 struct Vote {
-  const Trait* trait;
+  const Fact* fact;
   std::size_t count;
 };
 
@@ -19,39 +19,45 @@ std::size_t total_of(const std::vector<Vote>& votes) {
 }
 
 // The median where values have an order, since figures that drift never repeat; else the mode.
-const Trait* winner_of(std::vector<Vote> votes) {
+const Fact* winner_of(std::vector<Vote> votes) {
   std::sort(votes.begin(), votes.end(), [](const Vote& a, const Vote& b) {
-    return std::tie(a.trait->bounds, *a.trait) < std::tie(b.trait->bounds, *b.trait);
+    return std::tie(a.fact->range, *a.fact) < std::tie(b.fact->range, *b.fact);
   });
-  if (!votes.back().trait->bounds) {
+  if (!votes.back().fact->range) {
     const auto weight = [](const Vote& vote) {
-      return std::pair(vote.count, vote.trait->items ? vote.trait->items->size() : 0);
+      return std::pair(vote.count, vote.fact->items ? vote.fact->items->size() : 0);
     };
     return std::max_element(votes.begin(), votes.end(),
                             [&](const Vote& a, const Vote& b) { return weight(a) < weight(b); })
-        ->trait;
+        ->fact;
   }
-  std::erase_if(votes, [](const Vote& vote) { return !vote.trait->bounds; });
+  // A probe that was cut short has a say only if all were.
+  const Tried furthest =
+      std::max_element(votes.begin(), votes.end(), [](const Vote& a, const Vote& b) {
+        return a.fact->tried < b.fact->tried;
+      })->fact->tried;
+  std::erase_if(votes,
+                [&](const Vote& vote) { return !vote.fact->range || vote.fact->tried < furthest; });
   std::size_t below = total_of(votes) / 2;
   auto median = votes.begin();
   for (; below >= median->count; ++median) below -= median->count;
-  return median->trait;
+  return median->fact;
 }
 
 }  // namespace
 
-Profile majority_profile(const std::vector<const Profile*>& profiles) {
-  std::unordered_map<const Trait*, std::size_t> counts;
-  for (const Profile* profile : profiles) {
-    for (const Trait* trait : *profile) ++counts[trait];
+Facts usual_facts(const std::vector<const Facts*>& devices) {
+  std::unordered_map<const Fact*, std::size_t> counts;
+  for (const Facts* facts : devices) {
+    for (const Fact* fact : *facts) ++counts[fact];
   }
-  std::map<std::tuple<Aspect, std::string_view, std::string_view>, std::vector<Vote>> ballots;
-  for (const auto& [trait, count] : counts) ballots[trait->key()].push_back({trait, count});
+  std::map<Fact::Key, std::vector<Vote>> ballots;
+  for (const auto& [fact, count] : counts) ballots[fact->key()].push_back({fact, count});
 
-  Profile majority;
+  Facts majority;
   for (auto& [key, votes] : ballots) {
     // To lack a finding is the better value; to lack anything else is to abstain.
-    const std::size_t needed = profiles.size() + (std::get<0>(key) == Aspect::finding ? 1 : 0);
+    const std::size_t needed = devices.size() + (std::get<0>(key) == FactKind::finding ? 1 : 0);
     if (2 * total_of(votes) >= needed) majority.push_back(winner_of(std::move(votes)));
   }
   return majority;

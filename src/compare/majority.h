@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "compare/traits.h"
+#include "compare/facts.h"
 
 namespace clprobe {
 
-// What most of the profiles have, trait by trait, so that it exists even where no two machines are
+// What most of the devices have, fact by fact, so that it exists even where no two machines are
 // quite the same. A tie goes to the better value, and so the worse machine is the one named.
-Profile majority_profile(const std::vector<const Profile*>& profiles);
+Facts usual_facts(const std::vector<const Facts*>& devices);
 
 }  // namespace clprobe

@@ -67,12 +67,12 @@ std::string family_of(const Platform& platform, const std::set<std::string>& oth
   return other_names.contains(name) || vendor.empty() ? "name " + name : "vendor " + vendor;
 }
 
-std::vector<Clues> clues_of(const Roster& roster, const Roster& other) {
+std::vector<Clues> clues_of(const DeviceList& device_list, const DeviceList& other) {
   std::set<std::string> other_names;
   for (const DeviceRef& ref : other.all()) other_names.emplace(trim(ref.platform->name));
 
   std::vector<Clues> all;
-  for (const DeviceRef& ref : roster.all()) {
+  for (const DeviceRef& ref : device_list.all()) {
     const Properties& properties = ref.device->properties;
     const DeviceType type = device_type(properties);
     Clues clues{.family = family_of(*ref.platform, other_names),
@@ -110,7 +110,7 @@ Device stand_in_for(const UnselectedDevice& unselected) {
 
 }  // namespace
 
-Roster::Roster(const Report& report) {
+DeviceList::DeviceList(const Report& report) {
   for (const Platform& platform : report.platforms) {
     for (const Device& device : platform.devices) all_.push_back({&platform, &device});
   }
@@ -123,7 +123,7 @@ Roster::Roster(const Report& report) {
   }
 }
 
-std::vector<DevicePair> match_devices(const Roster& before, const Roster& after) {
+std::vector<DevicePair> match_devices(const DeviceList& before, const DeviceList& after) {
   const std::vector<Clues> old_clues = clues_of(before, after);
   const std::vector<Clues> new_clues = clues_of(after, before);
   std::vector<bool> taken(old_clues.size());
@@ -149,6 +149,24 @@ std::vector<DevicePair> match_devices(const Roster& before, const Roster& after)
     if (!taken[i]) pairs.push_back({&before.all()[i], nullptr});
   }
   return pairs;
+}
+
+std::map<std::string, const Device*> audited_twins(const Report& live, const Report& saved) {
+  const DeviceList then(saved);
+  const DeviceList now(live);
+  std::map<std::string, const Device*> twins;
+  for (const auto& [before, after] : match_devices(then, now)) {
+    if (before == nullptr || after == nullptr) continue;
+    const Device& audited = *before->device;
+    if (audited.limits.empty() && audited.features.empty()) continue;
+    const Device& device = *after->device;
+    if (split(audited.name) == split(device.name) &&
+        audited.properties.text("CL_DRIVER_VERSION") ==
+            device.properties.text("CL_DRIVER_VERSION")) {
+      twins[device.id] = &audited;
+    }
+  }
+  return twins;
 }
 
 }  // namespace clprobe

@@ -3,6 +3,8 @@
 // Which device of one report is which device of another. Positions change with the load order, and
 // names and vendor ids with driver updates, so no single field identifies a device.
 
+#include <map>
+#include <string>
 #include <vector>
 
 #include "clprobe/report.h"
@@ -16,11 +18,11 @@ struct DeviceRef {
 };
 
 // A report's devices, with stand-ins for those that -d left out. The report must outlive it.
-class Roster {
+class DeviceList {
  public:
-  explicit Roster(const Report& report);
-  Roster(const Roster&) = delete;
-  Roster& operator=(const Roster&) = delete;
+  explicit DeviceList(const Report& report);
+  DeviceList(const DeviceList&) = delete;
+  DeviceList& operator=(const DeviceList&) = delete;
 
   const std::vector<DeviceRef>& all() const { return all_; }
 
@@ -36,6 +38,10 @@ struct DevicePair {
 };
 
 // The devices of `after` in their order, then those that only `before` has.
-std::vector<DevicePair> match_devices(const Roster& before, const Roster& after);
+std::vector<DevicePair> match_devices(const DeviceList& before, const DeviceList& after);
+
+// For each live device, by id, its entry in the saved report. Limits belong to one driver on one
+// device, so an entry counts only with the same name and driver version, and if it was probed.
+std::map<std::string, const Device*> audited_twins(const Report& live, const Report& saved);
 
 }  // namespace clprobe

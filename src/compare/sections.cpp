@@ -13,28 +13,26 @@
 namespace clprobe {
 namespace {
 
-using KernelSeverities = std::map<std::pair<std::string, std::string>, Severity>;
-
-// By id and kernel. Empty where the file was not checked on that device.
-std::optional<KernelSeverities> kernel_findings_on(const KernelCheck& check,
-                                                   const std::string& id) {
+// Empty where the file was not checked on that device.
+std::optional<Facts> kernel_facts(const KernelCheck& check, const std::string& id,
+                                  const std::string& file, FactStore& store) {
   const auto is_checked = [&](const DeviceKernels& device) {
     return device.id == id && device.build != BuildStatus::inconclusive;
   };
   if (std::none_of(check.devices.begin(), check.devices.end(), is_checked)) return std::nullopt;
-  KernelSeverities found;
+  std::vector<Finding> findings;
   for (const KernelFinding& one : check.problems) {
     if (std::count(one.devices.begin(), one.devices.end(), id) == 0) continue;
-    Severity& worst =
-        found[{one.id, one.subject.empty() && check.files.size() > 1 ? one.file : one.subject}];
-    worst = std::max(worst, one.severity);
+    const std::string& whole = check.files.size() > 1 && !one.file.empty() ? one.file : file;
+    findings.push_back({one.id, one.subject.empty() ? whole : one.subject, one.severity});
   }
-  return found;
+  return store.facts_of(findings);
 }
 
 void add_kernel_changes(const KernelCheck& before, const KernelCheck& after, DeviceDiff& device) {
-  const auto was = kernel_findings_on(before, device.before);
-  const auto is = kernel_findings_on(after, device.after);
+  FactStore store;
+  const auto was = kernel_facts(before, device.before, after.file, store);
+  const auto is = kernel_facts(after, device.after, after.file, store);
   if (!was || !is) {
     device.changes.push_back({.kind = ChangeKind::not_compared,
                               .subject = after.file,
@@ -42,32 +40,15 @@ void add_kernel_changes(const KernelCheck& before, const KernelCheck& after, Dev
                               .after = is ? "checked" : ""});
     return;
   }
-  std::map<KernelSeverities::key_type, std::pair<std::optional<Severity>, std::optional<Severity>>>
-      sides;
-  for (const auto& [key, severity] : *was) sides[key].first = severity;
-  for (const auto& [key, severity] : *is) sides[key].second = severity;
-  const auto text = [](std::optional<Severity> side) {
-    return std::string(side ? name_of(*side) : "");
-  };
   // What a file that no longer builds has ceased to show is no gain.
   const bool still_builds =
       std::all_of(after.devices.begin(), after.devices.end(), [&](const DeviceKernels& one) {
         return one.id != device.after || one.build == BuildStatus::built ||
                one.build == BuildStatus::estimated;
       });
-  for (const auto& [key, side] : sides) {
-    if (side.first == side.second) continue;
-    ChangeKind kind = side.second > side.first ? ChangeKind::loss : ChangeKind::gain;
-    if (std::max(side.first, side.second) == Severity::note ||
-        (kind == ChangeKind::gain && !still_builds)) {
-      kind = ChangeKind::other;
-    }
-    device.changes.push_back({.kind = kind,
-                              .aspect = Aspect::finding,
-                              .subject = key.second.empty() ? after.file : key.second,
-                              .finding = key.first,
-                              .before = text(side.first),
-                              .after = text(side.second)});
+  for (Change& change : compare_facts(*was, *is)) {
+    if (change.kind == ChangeKind::gain && !still_builds) change.kind = ChangeKind::other;
+    device.changes.push_back(std::move(change));
   }
 }
 

@@ -7,7 +7,9 @@
 #include <set>
 #include <tuple>
 
-#include "compare/figures.h"
+#include "compare/changes.h"
+#include "compare/evidence.h"
+#include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -15,60 +17,80 @@
 namespace clprobe {
 namespace {
 
-// One subject, with a value for each device.
-class Sheet {
- public:
-  struct Line {
-    DeviceDifference difference;
-    Impact impact = Impact::cosmetic;
-    std::set<std::string> seen;  // what the values amount to, without what a budget did to them
-  };
+// One device's value in a row.
+struct Cell {
+  std::string text;            // empty where it is unknown
+  const Fact* fact = nullptr;  // null where the text says all
+  bool fails = false;
+};
 
-  explicit Sheet(std::size_t columns) : columns_(columns) {}
+struct Row {
+  DifferenceKind kind;
+  std::string subject;
+  std::vector<Cell> cells;
+  Impact impact = Impact::cosmetic;  // of its worst fault
+  bool only_if_failing = false;
 
-  Line& line(DifferenceKind kind, const std::string& subject) {
-    const auto [entry, is_new] = index_of_.try_emplace({kind, subject}, lines_.size());
-    if (is_new) lines_.push_back({{kind, subject, std::vector<std::string>(columns_)}});
-    return lines_[entry->second];
+  void note_fault(Impact of_fault) {
+    kind = DifferenceKind::fault;
+    impact = std::max(impact, of_fault);
   }
 
-  Line& put(DifferenceKind kind, const std::string& subject, std::size_t column,
-            std::string value) {
-    Line& found = line(kind, subject);
-    found.seen.insert(value);
-    found.difference.values[column] = std::move(value);
-    return found;
+  // What a device does not tell is no difference, unless another fails there.
+  bool differs() const {
+    for (const Cell& one : cells) {
+      for (const Cell& other : cells) {
+        if (one.fails != other.fails) return true;
+        if (one.text.empty() || other.text.empty() || (only_if_failing && !one.fails)) continue;
+        const bool has_facts = one.fact != nullptr && other.fact != nullptr;
+        if (has_facts ? differ(*one.fact, *other.fact) : one.text != other.text) return true;
+      }
+    }
+    return false;
+  }
+};
+
+class Rows {
+ public:
+  explicit Rows(std::size_t columns) : columns_(columns) {}
+
+  Row& put(DifferenceKind kind, const std::string& subject, std::size_t column, Cell cell) {
+    const auto [entry, is_new] = index_of_.try_emplace(subject, rows_.size());
+    if (is_new) rows_.push_back({kind, subject, std::vector<Cell>(columns_)});
+    rows_[entry->second].cells[column] = std::move(cell);
+    return rows_[entry->second];
   }
 
   // For a device that is known to have nothing but what it has put there.
-  void fill(DifferenceKind kind, std::size_t column, const std::string& value) {
-    for (Line& each : lines_) {
-      if (each.difference.kind != kind || !each.difference.values[column].empty()) continue;
-      each.difference.values[column] = value;
-      each.seen.insert(value);
+  void fill(DifferenceKind kind, std::size_t column, const std::string& text) {
+    for (Row& row : rows_) {
+      if (row.kind == kind && row.cells[column].text.empty()) row.cells[column].text = text;
     }
   }
 
   std::vector<DeviceDifference> differences() && {
-    std::erase_if(lines_, [](const Line& each) {
-      const std::vector<std::string>& values = each.difference.values;
-      const bool is_untried_somewhere = each.difference.kind == DifferenceKind::fault &&
-                                        std::count(values.begin(), values.end(), "") > 0;
-      return each.seen.size() < 2 && !is_untried_somewhere;
-    });
-    std::stable_sort(lines_.begin(), lines_.end(), [](const Line& a, const Line& b) {
-      return std::tie(a.difference.kind, b.impact) < std::tie(b.difference.kind, a.impact);
+    std::erase_if(rows_, [](const Row& row) { return !row.differs(); });
+    std::stable_sort(rows_.begin(), rows_.end(), [](const Row& a, const Row& b) {
+      return std::tie(a.kind, b.impact) < std::tie(b.kind, a.impact);
     });
     std::vector<DeviceDifference> all;
-    all.reserve(lines_.size());
-    for (Line& each : lines_) all.push_back(std::move(each.difference));
+    for (const Row& row : rows_) {
+      all.push_back({row.kind, row.subject});
+      for (const Cell& cell : row.cells) all.back().values.push_back(cell.text);
+    }
     return all;
   }
 
  private:
   std::size_t columns_;
-  std::vector<Line> lines_;
-  std::map<std::pair<DifferenceKind, std::string>, std::size_t> index_of_;
+  std::vector<Row> rows_;
+  std::map<std::string, std::size_t> index_of_;
+};
+
+struct Column {
+  std::size_t index;
+  const Device& device;
+  Facts facts;
 };
 
 std::string sized(std::uint64_t figure, std::string_view unit) {
@@ -76,118 +98,92 @@ std::string sized(std::uint64_t figure, std::string_view unit) {
   return figure < kMiB ? exact_bytes(figure) : scaled_bytes(figure);
 }
 
-void note_fault(Sheet::Line& line, Impact impact) {
-  line.difference.kind = DifferenceKind::fault;
-  line.impact = std::max(line.impact, impact);
-}
-
-// A limit is its reported figure, unless a probe found less. Figures that follow the machine's
-// memory drift, and a listing's may be rounded, so those count as equal within their error.
-void add_limits(Sheet& sheet, std::size_t column, const std::vector<const Device*>& devices,
-                const std::vector<ProbeInfo>& probes) {
-  const Device& device = *devices[column];
+// A limit is its reported figure, unless a probe found less.
+void add_limit_rows(Rows& rows, const Column& column) {
+  std::vector<ProbeInfo> probes{*known_probe("total-memory")};
+  probes.front().id = "global-memory";
+  for (const LimitProbe& probe : limit_probes()) {
+    if (!probe.info.beyond_only) probes.push_back(probe.info);
+  }
+  std::set<std::string> figures;
   for (const ProbeInfo& probe : probes) {
-    const std::string subject(probe.id);
-    const LimitResult* tried = device.limit(probe.id);
-    if (tried != nullptr &&
-        (tried->verdict == Verdict::below || tried->verdict == Verdict::broken)) {
-      const std::string text =
-          tried->works ? "fails past " + sized(*tried->works, probe.unit) : "broken";
-      Sheet::Line& line = sheet.put(DifferenceKind::limit, subject, column, text);
-      const bool is_grave =
-          std::any_of(device.findings.begin(), device.findings.end(), [&](const Finding& one) {
-            return one.subject == subject && one.severity > Severity::note;
-          });
-      if (is_grave) note_fault(line, Impact::common);
-      continue;
-    }
-    const auto figure = reported_figure(probe, device.properties);
-    if (!figure) continue;
-    const auto error_of = [&](const Device& one) {
-      const auto unit = one.rounded.find(std::string(probe.query));
-      return unit != one.rounded.end() ? unit->second : 0;
-    };
-    const auto first = std::find_if(devices.begin(), devices.end(), [&](const Device* other) {
-      const auto theirs = reported_figure(probe, other->properties);
-      const std::uint64_t error =
-          std::max({error_of(device), error_of(*other), std::uint64_t{1},
-                    follows_memory(probe.query, device.properties) ? *figure / 20 : 0});
-      return theirs && std::max(*theirs, *figure) - std::min(*theirs, *figure) < error;
+    const KnownLimit known = known_limit(probe, column.device);
+    const std::vector<Finding>& findings = column.device.findings;
+    const bool is_fault = std::any_of(findings.begin(), findings.end(), [&](const Finding& one) {
+      return one.subject == probe.id && one.severity > Severity::note;
     });
-    Sheet::Line& line = sheet.line(DifferenceKind::limit, subject);
-    // A second probe of one figure has a line only where it fails.
-    const bool is_second =
-        &probe != &*std::find_if(probes.begin(), probes.end(), [&](const ProbeInfo& one) {
-          return one.query == probe.query && one.element == probe.element;
-        });
-    line.seen.insert(
-        is_second ? "" : std::to_string(reported_figure(probe, (*first)->properties).value_or(0)));
-    line.difference.values[column] =
-        (error_of(device) > 0 ? "about " : "") + sized(*figure, probe.unit);
+    Cell cell;
+    if (known.ends_early && known.failure != nullptr && (known.tried == Tried::fully || is_fault)) {
+      cell = {known.works > 0 ? "fails past " + sized(known.works, probe.unit) : "broken",
+              find_fact(column.facts, FactKind::size, probe.id), true};
+    } else if (known.reported) {
+      cell = {(known.rounding > 0 ? "about " : "") + sized(*known.reported, probe.unit),
+              find_fact(column.facts, FactKind::figure, figure_subject(probe))};
+    }
+    Row& row = rows.put(DifferenceKind::limit, std::string(probe.id), column.index, cell);
+    if (cell.fails && is_fault) row.note_fault(Impact::common);
+    row.only_if_failing = !figures.insert(figure_subject(probe)).second;  // a second probe of it
   }
 }
 
-// Only a case that fails somewhere has a line of its own.
-void add_features(Sheet& sheet, std::size_t column, const Device& device,
-                  const std::set<std::string>& failing) {
-  for (const FeatureResult& feature : device.features) {
+// A broken case has a row of its own, and then its probe needs none.
+void add_feature_rows(Rows& rows, const Column& column) {
+  for (const FeatureResult& feature : column.device.features) {
+    const auto put_result = [&](const std::string& id, bool fails, Impact impact) -> Row* {
+      const Fact* fact = find_fact(column.facts, FactKind::feature, id);
+      if (fact == nullptr || fact->tried != Tried::fully) return nullptr;
+      Row& row = rows.put(DifferenceKind::feature, id, column.index, {fact->text, fact, fails});
+      if (fails) row.note_fault(impact);
+      return &row;
+    };
     bool is_told = false;
-    for (const CaseResult& one : cases_of(feature, device.properties)) {
-      if (!failing.contains(one.id) || one.result == Support::not_run ||
-          one.result == Support::inconclusive) {
-        continue;
-      }
-      is_told = is_told || one.result == Support::broken;
-      note_fault(sheet.put(DifferenceKind::fault, one.id, column, std::string(name_of(one.result))),
-                 one.impact);
+    for (const CaseResult& one : known_cases(feature, column.device)) {
+      const bool fails = one.result == Support::broken;
+      if (Row* row = put_result(one.id, fails, one.impact)) row->only_if_failing = true;
+      is_told = is_told || fails;
     }
-    if (feature.result == Support::inconclusive || feature.result == Support::not_run) continue;
-    const bool is_broken = feature.result == Support::broken;
-    Sheet::Line& line = sheet.line(DifferenceKind::feature, feature.probe);
-    line.difference.values[column] = name_of(feature.result);
-    line.seen.emplace(is_broken && is_told ? "works" : name_of(feature.result));
-    if (is_broken && !is_told) note_fault(line, Impact::common);
+    Row* row =
+        put_result(feature.probe, feature.result == Support::broken && !is_told, Impact::common);
+    if (row != nullptr && is_told) row->only_if_failing = true;
   }
 }
 
-void add_description(Sheet& sheet, std::size_t column, const Device& device,
-                     const std::set<std::string_view>& limits) {
-  const Properties& properties = device.properties;
-  if (const auto version = opencl_version(properties)) {
-    sheet.put(DifferenceKind::feature, "OpenCL", column, version->text());
-  }
-  if (const auto version =
-          parse_version(properties.text("CL_DEVICE_OPENCL_C_VERSION").value_or(""))) {
-    sheet.put(DifferenceKind::feature, "OpenCL C", column, version->text());
-  }
-  for (const std::string& name : extensions(properties))
-    sheet.put(DifferenceKind::extension, name, column, "yes");
-  for (const NamedVersion& one :
-       properties.versions("CL_DEVICE_OPENCL_C_FEATURES").value_or(std::vector<NamedVersion>())) {
-    sheet.put(DifferenceKind::extension, one.name, column, "yes");
-  }
-  constexpr std::array<std::string_view, 6> kNeeded{
-      "CL_DEVICE_IMAGE_SUPPORT", "CL_DEVICE_COMPILER_AVAILABLE",
-      "CL_DEVICE_ADDRESS_BITS",  "CL_DEVICE_ENDIAN_LITTLE",
-      "CL_DEVICE_PROFILE",       "CL_DEVICE_MEM_BASE_ADDR_ALIGN"};
-  for (const auto& [name, value] : properties.all()) {
-    if (limits.contains(name) || !is_comparable(name) ||
-        name.find("_EXTENSIONS") != std::string::npos || name == "CL_DEVICE_OPENCL_C_FEATURES" ||
-        name == "CL_DEVICE_NAME" || name == "CL_DRIVER_VERSION") {
-      continue;
+void add_property_rows(Rows& rows, const Column& column) {
+  // Neither value is the better one, but a program may depend on either.
+  constexpr std::array<std::string_view, 4> kNeeded{"CL_DEVICE_ADDRESS_BITS",
+                                                    "CL_DEVICE_ENDIAN_LITTLE", "CL_DEVICE_PROFILE",
+                                                    "CL_DEVICE_MEM_BASE_ADDR_ALIGN"};
+  for (const Fact* fact : column.facts) {
+    const std::string& name = fact->subject;
+    if (fact->kind == FactKind::version) {
+      rows.put(DifferenceKind::feature, name == "opencl" ? "OpenCL" : "OpenCL C", column.index,
+               {fact->text, fact});
+    } else if (fact->items && fact->kind != FactKind::property) {
+      for (const std::string& item : *fact->items)
+        rows.put(DifferenceKind::extension, item, column.index, {"yes"});
+    } else if ((fact->kind == FactKind::property || fact->kind == FactKind::feature) &&
+               name.starts_with("CL_DEVICE_") && name != "CL_DEVICE_NAME") {
+      const bool is_needed =
+          fact->kind == FactKind::feature || std::count(kNeeded.begin(), kNeeded.end(), name) > 0;
+      const std::string text = fact->items ? join(*fact->items, ", ") : fact->text;
+      rows.put(is_needed ? DifferenceKind::feature : DifferenceKind::property, name, column.index,
+               {text.empty() ? "none" : text, fact->items ? nullptr : fact});
     }
-    const bool is_needed = std::count(kNeeded.begin(), kNeeded.end(), name) > 0;
-    const std::string text = property_text(name, value);
-    sheet.put(is_needed ? DifferenceKind::feature : DifferenceKind::property, name, column,
-              text.empty() ? "none" : text);
   }
+}
+
+// Those of probes show in the probes' own rows.
+void add_finding_rows(Rows& rows, const Column& column) {
+  const Device& device = column.device;
   for (const Finding& finding : device.findings) {
-    if (finding.impact != Impact::common || known_probe(finding.subject) != nullptr ||
-        device.feature(finding.subject) != nullptr) {
-      continue;
+    const bool is_of_probe =
+        device.limit(finding.subject) != nullptr || device.feature(finding.subject) != nullptr;
+    const bool is_of_figure = find_fact(column.facts, FactKind::figure, finding.subject) != nullptr;
+    if (finding.impact == Impact::common && !is_of_probe &&
+        (finding.severity > Severity::note || is_of_figure)) {
+      rows.put(DifferenceKind::finding, finding.id, column.index,
+               {std::string(name_of(finding.severity))});
     }
-    if (finding.severity == Severity::note && !limits.contains(finding.subject)) continue;
-    sheet.put(DifferenceKind::finding, finding.id, column, std::string(name_of(finding.severity)));
   }
 }
 
@@ -195,44 +191,30 @@ void add_description(Sheet& sheet, std::size_t column, const Device& device,
 
 DeviceComparison compare_devices(const std::vector<std::pair<std::string, Report>>& reports) {
   DeviceComparison comparison;
-  std::vector<const Device*> devices;
-  std::set<std::string> failing;
+  FactStore store;
+  std::vector<Column> columns;
   for (const auto& [file, report] : reports) {
     for (const Platform& platform : report.platforms) {
       for (const Device& device : platform.devices) {
-        devices.push_back(&device);
+        columns.push_back({columns.size(), device, store.facts_of(platform, device)});
         comparison.devices.push_back(
             {file, device.id, device.name, platform.name,
              std::string(trim(device.properties.text("CL_DRIVER_VERSION").value_or(""))),
              !device.limits.empty() || !device.features.empty()});
-        for (const FeatureResult& feature : device.features) {
-          for (const CaseResult& one : cases_of(feature, device.properties)) {
-            if (one.result == Support::broken) failing.insert(one.id);
-          }
-        }
       }
     }
   }
-  std::vector<ProbeInfo> probes{
-      {.id = "global-memory", .query = "CL_DEVICE_GLOBAL_MEM_SIZE", .unit = "bytes"}};
-  for (const ProbeInfo& probe : all_probe_infos()) {
-    if (!probe.query.empty() && !probe.beyond_only) probes.push_back(probe);
+  Rows rows(columns.size());
+  for (const Column& column : columns) {
+    for (const auto add : {add_limit_rows, add_feature_rows, add_property_rows, add_finding_rows})
+      add(rows, column);
   }
-  std::set<std::string_view> limits;
-  for (const ProbeInfo& probe : probes) limits.insert(probe.query);
-
-  Sheet sheet(devices.size());
-  for (std::size_t column = 0; column < devices.size(); ++column) {
-    add_limits(sheet, column, devices, probes);
-    add_features(sheet, column, *devices[column], failing);
-    add_description(sheet, column, *devices[column], limits);
+  for (const Column& column : columns) {
+    rows.fill(DifferenceKind::finding, column.index, "none");
+    if (!extensions(column.device.properties).empty())
+      rows.fill(DifferenceKind::extension, column.index, "no");
   }
-  for (std::size_t column = 0; column < devices.size(); ++column) {
-    sheet.fill(DifferenceKind::finding, column, "none");
-    if (!extensions(devices[column]->properties).empty())
-      sheet.fill(DifferenceKind::extension, column, "no");
-  }
-  comparison.differences = std::move(sheet).differences();
+  comparison.differences = std::move(rows).differences();
   comparison.matters = !comparison.differences.empty() &&
                        comparison.differences.front().kind != DifferenceKind::property;
   return comparison;

@@ -3,71 +3,104 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
+#include "catalog/minimums.h"
+#include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {
 
+struct LimitRow {
+  std::optional<Resource> resource;
+  std::string_view cause;
+  std::string_view what;
+  std::string_view probes;
+  ProbeInfo without_probe;  // the property and its unit, where no probe names them
+};
+
+// Reports list figures in this order. A probe names its own property and unit.
 // clang-format off
-constexpr ResourceInfo kResources[] = {
-  {Resource::local_memory, "local-memory", "bytes", "of local memory",
-   "local-static local-memory", "LOCAL_MEM_SIZE", 32 * kKiB},
-  {Resource::private_memory, "private-memory", "bytes", "of private memory for each work-item",
+constexpr LimitRow kLimitRows[] = {
+  {Resource::total_memory, "total-memory", "of memory at once", "total-memory"},
+  {Resource::allocation, "allocation", "in one allocation", "allocation"},
+  {Resource::local_memory, "local-memory", "of local memory", "local-static local-memory"},
+  {Resource::private_memory, "private-memory", "of private memory for each work-item",
    "private-memory"},
-  {Resource::constant_args, "constant-args", "arguments", "in __constant",
-   "constant-args", "MAX_CONSTANT_ARGS", 8},
-  {Resource::constant_buffer, "constant-buffer", "bytes", "in one __constant buffer",
-   "constant-buffer", "MAX_CONSTANT_BUFFER_SIZE", 64 * kKiB},
-  {Resource::constant_data, "constant-data", "bytes", "for its __constant tables",
-   "constant-program", "MAX_CONSTANT_BUFFER_SIZE", 64 * kKiB},
-  {Resource::parameter_size, "parameter-size", "bytes", "for its arguments",
-   "parameter-size", "MAX_PARAMETER_SIZE", kKiB},
-  {Resource::read_images, "image-args", "images", "to read",
-   "read-images", "MAX_READ_IMAGE_ARGS", 128},
-  {Resource::write_images, "image-args", "images", "to write",
-   "write-images", "MAX_WRITE_IMAGE_ARGS", 8},
-  {Resource::read_write_images, "image-args", "images", "to both read and write",
-   "", "MAX_READ_WRITE_IMAGE_ARGS"},
-  {Resource::samplers, "samplers", "samplers", "in one kernel", "samplers", "MAX_SAMPLERS", 16},
-  {Resource::work_group, "work-group", "work-items", "in a group",
-   "work-group", "MAX_WORK_GROUP_SIZE"},
-  {Resource::required_group, "work-group", "work-items", "in a group",
-   "work-group", "MAX_WORK_GROUP_SIZE", 1},
-  {Resource::work_item_x, "work-group", "work-items", "along x",
-   "work-item-x", "MAX_WORK_ITEM_SIZES", 0, 0},
-  {Resource::work_item_y, "work-group", "work-items", "along y",
-   "work-item-y", "MAX_WORK_ITEM_SIZES", 0, 1},
-  {Resource::work_item_z, "work-group", "work-items", "along z",
-   "work-item-z", "MAX_WORK_ITEM_SIZES", 0, 2},
-  {Resource::allocation, "allocation", "bytes", "in one allocation",
-   "allocation", "MAX_MEM_ALLOC_SIZE", 128 * kMiB},
-  {Resource::total_memory, "total-memory", "bytes", "of memory at once",
-   "total-memory", "GLOBAL_MEM_SIZE"},
-  {Resource::image2d_width, "image-size", "pixels", "for an image's width",
-   "image2d-width", "IMAGE2D_MAX_WIDTH", 8192},
-  {Resource::image2d_height, "image-size", "pixels", "for an image's height",
-   "image2d-height", "IMAGE2D_MAX_HEIGHT", 8192},
-  {Resource::image3d_width, "image-size", "pixels", "for a 3D image's width",
-   "image3d-width", "IMAGE3D_MAX_WIDTH", 2048},
-  {Resource::image3d_height, "image-size", "pixels", "for a 3D image's height",
-   "image3d-height", "IMAGE3D_MAX_HEIGHT", 2048},
-  {Resource::image3d_depth, "image-size", "pixels", "for a 3D image's depth",
-   "image3d-depth", "IMAGE3D_MAX_DEPTH", 2048},
-  {Resource::image_array, "image-size", "images", "in an array",
-   "image-array", "IMAGE_MAX_ARRAY_SIZE", 2048},
-  {Resource::image_buffer, "image-size", "pixels", "in a buffer image",
-   "image-buffer", "IMAGE_MAX_BUFFER_SIZE", 65536},
+  {Resource::constant_buffer, "constant-buffer", "in one __constant buffer", "constant-buffer"},
+  {Resource::constant_data, "constant-data", "for its __constant tables", "constant-program"},
+  {Resource::constant_args, "constant-args", "in __constant", "constant-args"},
+  {Resource::parameter_size, "parameter-size", "for its arguments", "parameter-size"},
+  {Resource::work_group, "work-group", "in a group", "work-group"},
+  {Resource::required_group, "work-group", "in a group", "work-group"},
+  {Resource::work_item_x, "work-group", "along x", "work-item-x"},
+  {Resource::work_item_y, "work-group", "along y", "work-item-y"},
+  {Resource::work_item_z, "work-group", "along z", "work-item-z"},
+  {std::nullopt, "", "", "global-variable"},
+  {Resource::image2d_width, "image-size", "for an image's width", "image2d-width"},
+  {Resource::image2d_height, "image-size", "for an image's height", "image2d-height"},
+  {Resource::image3d_width, "image-size", "for a 3D image's width", "image3d-width"},
+  {Resource::image3d_height, "image-size", "for a 3D image's height", "image3d-height"},
+  {Resource::image3d_depth, "image-size", "for a 3D image's depth", "image3d-depth"},
+  {Resource::image_buffer, "image-size", "in a buffer image", "image-buffer"},
+  {Resource::image_array, "image-size", "in an array", "image-array"},
+  {Resource::read_images, "image-args", "to read", "read-images"},
+  {Resource::write_images, "image-args", "to write", "write-images"},
+  {Resource::read_write_images, "image-args", "to both read and write", "",
+   {.id = "read-write-images", .query = "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS", .unit = "images"}},
+  {Resource::samplers, "samplers", "in one kernel", "samplers"},
 };
 // clang-format on
-static_assert(std::size(kResources) == names_of(Resource{}).size());
+
+ResourceInfo info_from(const LimitRow& row) {
+  ResourceInfo info{row.resource, row.cause, row.what, row.probes};
+  for (const std::string& id : split(row.probes)) info.probe_infos.push_back(*known_probe(id));
+  if (info.probe_infos.empty()) info.probe_infos.push_back(row.without_probe);
+  info.property = info.probe_infos.front().query;
+  info.element = info.probe_infos.front().element;
+  info.unit = info.probe_infos.front().unit;
+  // A launch can choose its group to suit the device.
+  const Minimum* minimum = find_minimum(info.property);
+  if (minimum != nullptr && row.resource != Resource::work_group)
+    info.minimum = minimum->figure({1, 2}, true);
+  return info;
+}
 
 }  // namespace
 
-std::span<const ResourceInfo> resource_infos() { return kResources; }
+const ProbeInfo* known_probe(std::string_view id) {
+  for (const LimitProbe& probe : limit_probes()) {
+    if (probe.info.id == id) return &probe.info;
+  }
+  const FeatureProbe* feature = find_feature_probe(id);
+  return feature != nullptr ? &feature->info : nullptr;
+}
+
+std::span<const ResourceInfo> resource_infos() {
+  static const std::vector<ResourceInfo> infos = [] {
+    std::vector<ResourceInfo> all;
+    for (const LimitRow& row : kLimitRows) all.push_back(info_from(row));
+    return all;
+  }();
+  return infos;
+}
+
+std::vector<const ResourceInfo*> reported_limits() {
+  std::vector<const ResourceInfo*> limits;
+  std::set<std::pair<std::string_view, std::size_t>> seen;
+  for (const ResourceInfo& info : resource_infos()) {
+    if (!info.property.empty() && seen.emplace(info.property, info.element).second)
+      limits.push_back(&info);
+  }
+  return limits;
+}
 
 const ResourceInfo& info_of(Resource resource) {
-  return *std::find_if(std::begin(kResources), std::end(kResources),
+  const std::span<const ResourceInfo> infos = resource_infos();
+  return *std::find_if(infos.begin(), infos.end(),
                        [&](const ResourceInfo& info) { return info.resource == resource; });
 }
 

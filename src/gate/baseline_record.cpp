@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "compare/evidence.h"
-#include "compare/figures.h"
+#include "fit/resources.h"
 #include "gate/check_list.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {

@@ -33,6 +33,9 @@ class DeviceRecord {
   // `in_baseline`, `new_probe`, or else the status that the check has.
   CheckStatus status_of(const GateCheck& check) const;
 
+  // Whether the case works in the baseline.
+  bool worked(const std::string& id) const { return cases_before_.at(id).result == Support::works; }
+
   // The cases that have a result in the baseline and were not run now, though asked for.
   std::vector<std::string> cases_not_run() const;
 

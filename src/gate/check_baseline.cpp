@@ -9,31 +9,33 @@
 #include "compare/changes.h"
 #include "compare/evidence.h"
 #include "compare/figures.h"
+#include "fit/resources.h"
 #include "gate/baseline_record.h"
 #include "gate/check_list.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {
 
-std::string_view loss_finding(Aspect aspect) {
+std::string_view loss_finding(FactKind aspect) {
   switch (aspect) {
-    case Aspect::device:
+    case FactKind::device:
       return "device-lost";
-    case Aspect::version:
+    case FactKind::version:
       return "version-lowered";
-    case Aspect::extension:
+    case FactKind::extension:
       return "extension-lost";
-    case Aspect::feature:
+    case FactKind::feature:
       return "feature-lost";
-    case Aspect::size:
-    case Aspect::ceiling:
+    case FactKind::size:
+    case FactKind::ceiling:
       return "limit-shrank";
-    case Aspect::figure:
+    case FactKind::figure:
       return "figure-lowered";
-    case Aspect::finding:  // these have entries of their own
-    case Aspect::property:
+    case FactKind::finding:  // these have entries of their own
+    case FactKind::property:
       break;
   }
   return "";
@@ -48,7 +50,8 @@ bool was_inconclusive(const Device& device, std::string_view probe) {
 
 // Whether less was seen to work than before, for a cause that may lie outside the device.
 bool stops_sooner(const LimitResult& then, const LimitResult& now, const Device& device) {
-  const bool cut_short = now.verdict == Verdict::partial || is_starved(now, device);
+  const Tried tried = known_limit({.id = now.probe}, device).tried;
+  const bool cut_short = tried == Tried::partly || tried == Tried::short_of_memory;
   if (then.verdict == Verdict::verified || then.verdict == Verdict::above) return cut_short;
   // Two budgets differ with the free memory.
   const bool comparable =
@@ -140,9 +143,9 @@ class BaselineCheck {
     std::vector<std::string> not_run = record.cases_not_run();
     std::vector<std::string> passed_over;
     const std::vector<Change> changes =
-        compare_profiles(pool_.profile_of(*before.platform, *before.device),
-                         pool_.profile_of(*after.platform, *after.device));
-    std::set<std::string> told = add_losses(changes, after);
+        compare_facts(store_.facts_of(*before.platform, *before.device),
+                      store_.facts_of(*after.platform, *after.device));
+    std::set<std::string> told = add_losses(changes, record, after);
     add_doubts(*before.device, after, told);
     for (const Change& change : changes) {
       if (change.kind != ChangeKind::not_compared || told.contains(change.subject)) continue;
@@ -182,20 +185,21 @@ class BaselineCheck {
   }
 
   // Returns their subjects.
-  std::set<std::string> add_losses(const std::vector<Change>& changes, const DeviceRef& after) {
+  std::set<std::string> add_losses(const std::vector<Change>& changes, const DeviceRecord& record,
+                                   const DeviceRef& after) {
     std::set<std::string> subjects;
     std::map<std::string, std::size_t> entry_of_feature;
     for (const Change& change : changes) {
       // A finding has an entry already, and so has a broken case that did not work before either.
       const bool is_case = !change.probe.empty();
-      if (change.kind != ChangeKind::loss || change.aspect == Aspect::finding ||
-          (is_case && change.before != name_of(Support::works))) {
+      if (change.kind != ChangeKind::loss || change.aspect == FactKind::finding ||
+          (is_case && !record.worked(change.subject))) {
         continue;
       }
       const std::string message = fmt::format("Worse than the baseline: {}.", describe(change));
       const std::string& subject = is_case ? change.probe : change.subject;
       subjects.insert(subject);
-      if (change.aspect != Aspect::feature ||
+      if (change.aspect != FactKind::feature ||
           entry_of_feature.try_emplace(subject, checklist_.entries().size()).second) {
         checklist_.add_error(after, CheckKind::baseline, loss_finding(change.aspect), subject,
                              message);
@@ -236,7 +240,7 @@ class BaselineCheck {
 
   // Whether the report should have had what only the baseline has.
   bool is_expected(const Change& change, const Device& before) const {
-    if (change.aspect == Aspect::version || change.aspect == Aspect::extension) return true;
+    if (change.aspect == FactKind::version || change.aspect == FactKind::extension) return true;
     if (was_inconclusive(before, change.subject)) return false;
     if (const ProbeInfo* probe = known_probe(change.subject))
       return is_selected(*probe, terms_.asked);
@@ -248,15 +252,16 @@ class BaselineCheck {
   const Report& baseline_;
   const GateTerms& terms_;
   CheckList& checklist_;
-  TraitPool pool_;
+  FactStore store_;
   std::map<const Device*, std::vector<std::size_t>> found_;  // the entries that it may accept
 };
 
 }  // namespace
 
-void check_baseline(const Report& report, const Roster& roster, const Roster& baseline_roster,
-                    const GateTerms& terms, CheckList& checklist) {
-  BaselineCheck(report, terms, checklist).run(match_devices(baseline_roster, roster));
+void check_baseline(const Report& report, const DeviceList& device_list,
+                    const DeviceList& baseline_devices, const GateTerms& terms,
+                    CheckList& checklist) {
+  BaselineCheck(report, terms, checklist).run(match_devices(baseline_devices, device_list));
 }
 
 }  // namespace clprobe

@@ -45,11 +45,12 @@ class CheckList {
 };
 
 // The steps, in order; one file each. Until the last, a finding is `noted` whatever its severity.
-void check_report(const Report& report, const Roster& roster, const RunOptions& asked,
+void check_report(const Report& report, const DeviceList& device_list, const RunOptions& asked,
                   CheckList& checklist);
-void check_baseline(const Report& report, const Roster& roster, const Roster& baseline_roster,
-                    const GateTerms& terms, CheckList& checklist);
-void check_requirements(const Report& report, const Roster& roster, const GateTerms& terms,
+void check_baseline(const Report& report, const DeviceList& device_list,
+                    const DeviceList& baseline_devices, const GateTerms& terms,
+                    CheckList& checklist);
+void check_requirements(const Report& report, const DeviceList& device_list, const GateTerms& terms,
                         CheckList& checklist);
 void apply_policy(const GateTerms& terms, CheckList& checklist);
 

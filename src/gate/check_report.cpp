@@ -141,7 +141,7 @@ class DeviceCheck {
 
 }  // namespace
 
-void check_report(const Report& report, const Roster& roster, const RunOptions& asked,
+void check_report(const Report& report, const DeviceList& device_list, const RunOptions& asked,
                   CheckList& checklist) {
   const std::vector<const Device*> devices = report.devices();
   for (const Finding& finding : report.findings) {
@@ -167,7 +167,7 @@ void check_report(const Report& report, const Roster& roster, const RunOptions& 
     checklist.add_note({}, CheckKind::run, "nothing-probed", "probes",
                        "No probe was run, so only what the drivers report was judged.");
   }
-  for (const DeviceRef& ref : roster.all()) {
+  for (const DeviceRef& ref : device_list.all()) {
     if (!ref.left_out) DeviceCheck(ref, checklist).run(asked);
   }
 }

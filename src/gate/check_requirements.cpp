@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
-#include "catalog/properties.h"
 #include "compare/evidence.h"
-#include "compare/figures.h"
+#include "fit/resources.h"
 #include "gate/check_list.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {
@@ -70,54 +70,44 @@ Assessment stopped_short(const LimitResult& limit, std::uint64_t need) {
 
 Assessment assess_limit(const ProbeInfo& probe, std::uint64_t need, const Device& device,
                         const Report& report) {
+  const KnownLimit known = known_limit(probe, device);
   const LimitResult* limit = device.limit(probe.id);
   const auto amount = [&](std::uint64_t size) { return quantity(size, probe.unit); };
-  const bool decided = limit != nullptr && limit->verdict != Verdict::inconclusive;
-  if (decided) {
-    if (const std::string flaw = contradiction(*limit); !flaw.empty()) return contradicted(flaw);
-    if (limit->verdict == Verdict::unsupported) return {false, "the device does not support it"};
-    if (limit->verdict == Verdict::broken) return {false, "it fails at any size"};
-    if (limit->works >= need) {
-      if (!missed_own_trial(*limit, need, report.options))
-        return {true, "it works up to " + amount(*limit->works)};
+  if (limit != nullptr && !contradiction(*limit).empty())
+    return contradicted(contradiction(*limit));
+  if (known.most == 0) {
+    return {false,
+            known.failure != nullptr ? "it fails at any size" : "the device does not support it"};
+  }
+  if (known.has_result() && known.works >= need) {
+    if (missed_own_trial(*limit, need, report.options))
       return {std::nullopt, "the trial of that very size was undecided"};
-    }
-    const bool fell_short = limit->verdict == Verdict::below && limit->exact;
-    if (fell_short || (limit->failure && limit->failure->size && limit->failure->size <= need)) {
-      return {false, "it works only up to " + amount(limit->works.value_or(0))};
-    }
+    return {true, "it works up to " + amount(known.works)};
   }
-  const auto reported = limit != nullptr && limit->reported
-                            ? limit->reported
-                            : reported_figure(probe, device.properties);
-  if (reported && *reported < need - std::min(need, rounding_of(probe, device)))
-    return {false, "the device reports only " + amount(*reported)};
+  if (known.failure != nullptr && known.most < need)
+    return {false, "it works only up to " + amount(known.works)};
+  if (known.reported && *known.reported < need - std::min(need, known.rounding))
+    return {false, "the device reports only " + amount(*known.reported)};
   if (limit == nullptr) return not_run(probe.id, report);
-  if (!decided) {
-    return {std::nullopt, fmt::format("the probe was inconclusive ({})", limit->reason),
-            limit->stopped_by == Stop::memory_budget ? "Raise --memory-budget." : ""};
-  }
-  return stopped_short(*limit, need);
+  if (known.has_result()) return stopped_short(*limit, need);
+  return {std::nullopt, fmt::format("the probe was inconclusive ({})", limit->reason),
+          limit->stopped_by == Stop::memory_budget ? "Raise --memory-budget." : ""};
 }
 
 Assessment assess_claim(const ProbeInfo& probe, std::uint64_t most, const Device& device) {
-  const auto figure = reported_figure(probe, device.properties);
-  if (!figure) {
-    const PropertyInfo* query = find_property(probe.query);
-    if (query != nullptr && opencl_version(device.properties) &&
-        !is_available(*query, device.properties)) {
-      return {true, "the device has no such limit"};
-    }
+  const KnownLimit known = known_limit(probe, device, nullptr);
+  if (!known.reported) {
     return {std::nullopt, fmt::format("the report lacks {}", probe.query),
             "Judge a report that has it."};
   }
-  const std::string evidence = "the device reports " + quantity(*figure, probe.unit);
-  if (std::max(*figure, most) - std::min(*figure, most) < rounding_of(probe, device)) {
+  const std::uint64_t figure = *known.reported;
+  const std::string evidence = "the device reports " + quantity(figure, probe.unit);
+  if (std::max(figure, most) - std::min(figure, most) < known.rounding) {
     return {std::nullopt, evidence + ", as the listing rounds it",
             "Judge a report with the exact figure."};
   }
-  return {*figure <= most, evidence,
-          *figure <= most ? "" : "Use another device or driver, or raise reported_at_most."};
+  return {figure <= most, evidence,
+          figure <= most ? "" : "Use another device or driver, or raise reported_at_most."};
 }
 
 Assessment assess_result(std::string_view what, Support result, const std::string& reason) {
@@ -211,9 +201,9 @@ void check_requirement(const Requirement& requirement, const DeviceRef& ref, con
     enter(id, id, assess_feature(id, *ref.device, report));
   }
   if (requirement.extensions.empty()) return;
-  ExtensionList listed(ref);
+  ExtensionList offered(ref);
   for (const std::string& name : requirement.extensions) {
-    enter(name, name, listed.assess(name));
+    enter(name, name, offered.assess(name));
   }
 }
 
@@ -231,13 +221,13 @@ void report_no_match(const std::string& selector, bool left_out, const Report& r
 
 }  // namespace
 
-void check_requirements(const Report& report, const Roster& roster, const GateTerms& terms,
+void check_requirements(const Report& report, const DeviceList& device_list, const GateTerms& terms,
                         CheckList& checklist) {
   for (const Requirement& requirement : terms.policy.requirements) {
     const std::string& selector = requirement.device;
     bool matched = false;
     bool left_out = false;
-    for (const DeviceRef& ref : roster.all()) {
+    for (const DeviceRef& ref : device_list.all()) {
       if (!selector.empty() && !selects(selector, *ref.platform, *ref.device)) continue;
       (ref.left_out ? left_out : matched) = true;
       if (!ref.left_out) {

@@ -6,14 +6,15 @@ namespace clprobe {
 
 GateResult judge_gate(const Report& report, GateTerms terms) {
   CheckList checklist;
-  const Roster roster(report);
-  std::optional<Roster> baseline_roster;  // the checks refer to its lost devices
-  check_report(report, roster, terms.asked, checklist);
+  const DeviceList device_list(report);
+  std::optional<DeviceList> baseline_devices;  // the checks refer to its lost devices
+  check_report(report, device_list, terms.asked, checklist);
   if (terms.baseline) {
     narrow_probes(*terms.baseline, terms.asked);
-    check_baseline(report, roster, baseline_roster.emplace(*terms.baseline), terms, checklist);
+    check_baseline(report, device_list, baseline_devices.emplace(*terms.baseline), terms,
+                   checklist);
   }
-  check_requirements(report, roster, terms, checklist);
+  check_requirements(report, device_list, terms, checklist);
   apply_policy(terms, checklist);
 
   GateResult result{.verdict = GateVerdict::passed,

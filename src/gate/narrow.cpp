@@ -4,7 +4,7 @@
 #include <map>
 
 #include "compare/evidence.h"
-#include "compare/figures.h"
+#include "fit/resources.h"
 #include "gate/check_list.h"
 #include "model/selection.h"
 #include "registry.h"

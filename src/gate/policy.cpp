@@ -12,9 +12,10 @@
 
 #include "catalog/findings.h"
 #include "clprobe/errors.h"
-#include "compare/figures.h"
+#include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {

@@ -16,6 +16,7 @@
 #include "model/text.h"
 #include "model/total_needs.h"
 #include "model/units.h"
+#include "registry.h"
 
 namespace clprobe {
 namespace {
@@ -36,10 +37,10 @@ std::string selector_for(const DeviceRef& ref) {
 }
 
 // Drivers can share a device's name, and one driver can have unlike devices.
-std::string narrowest_selector(const DeviceRef& ref, const Roster& roster) {
+std::string narrowest_selector(const DeviceRef& ref, const DeviceList& device_list) {
   for (const std::string& selector : {selector_for(ref), std::string(trim(ref.platform->name))}) {
-    const bool names_only_its_like =
-        std::all_of(roster.all().begin(), roster.all().end(), [&](const DeviceRef& other) {
+    const bool names_only_its_like = std::all_of(
+        device_list.all().begin(), device_list.all().end(), [&](const DeviceRef& other) {
           return (other.platform == ref.platform && other.device->name == ref.device->name) ||
                  !names_device(selector, other);
         });
@@ -73,16 +74,13 @@ std::optional<std::uint64_t> safe_size(const ProbeInfo& probe,
                                        const std::vector<const Device*>& devices) {
   std::optional<std::uint64_t> least;
   for (const Device* device : devices) {
-    const LimitResult* limit = device->limit(probe.id);
-    if (limit == nullptr || limit->works.value_or(0) == 0 ||
-        limit->verdict == Verdict::inconclusive || limit->verdict == Verdict::broken ||
-        !contradiction(*limit).empty()) {
-      return std::nullopt;
-    }
-    std::uint64_t size = std::min(*limit->works, limit->reported.value_or(*limit->works));
+    const KnownLimit known = known_limit(probe, *device);
+    if (known.works == 0) return std::nullopt;
+    std::uint64_t size = std::min(known.works, known.reported.value_or(known.works));
     // The next run may have less memory or time to work with.
-    if (follows_memory(probe.query, device->properties) ||
-        limit->stopped_by == Stop::memory_budget || limit->stopped_by == Stop::time) {
+    const Stop stop = device->limit(probe.id)->stopped_by;
+    if (follows_memory(probe.query, device->properties) || stop == Stop::memory_budget ||
+        stop == Stop::time) {
       size = std::max<std::uint64_t>(std::bit_floor(size) / 2, 1);
     }
     least = std::min(size, least.value_or(size));
@@ -227,12 +225,12 @@ std::string starter_policy(const Report& report) {
   if (report.watch)
     return fmt::format("{}{}{}", needs_text(*report.watch), kPolicySeverities,
                        starter_waivers(report));
-  const Roster roster(report);
+  const DeviceList device_list(report);
   std::vector<std::pair<std::string, const DeviceRef*>> kinds;
   std::map<std::string, std::vector<const Device*>> like;
-  for (const DeviceRef& ref : roster.all()) {
+  for (const DeviceRef& ref : device_list.all()) {
     if (ref.left_out) continue;
-    const std::string selector = narrowest_selector(ref, roster);
+    const std::string selector = narrowest_selector(ref, device_list);
     if (like[selector].empty()) kinds.emplace_back(selector, &ref);
     like[selector].push_back(ref.device);
   }

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "compare/evidence.h"
+#include "compare/facts.h"
 #include "compare/figures.h"
-#include "compare/traits.h"
 #include "model/json_codec.h"
 #include "model/text.h"
 #include "rules/rules.h"

@@ -9,6 +9,7 @@
 #include "audit/audit.h"
 #include "audit/lane.h"
 #include "clprobe/errors.h"
+#include "compare/match.h"
 #include "drivers/inventory.h"
 #include "fit/ceilings.h"
 #include "kernel/build.h"

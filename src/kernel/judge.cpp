@@ -145,7 +145,7 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
       const ResourceInfo& info = info_of(need.resource);
       if (!info.property.empty() && need.amount > info.minimum &&
           !ceiling_of(need.resource, known).safe) {
-        queries.insert("CL_DEVICE_" + std::string(info.property));
+        queries.emplace(info.property);
       }
     }
     for (const std::string& extension : needs.extensions) {

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "audit/audit.h"
+#include "compare/match.h"
 #include "drivers/inventory.h"
 #include "fit/ceilings.h"
 #include "model/text.h"

@@ -33,13 +33,13 @@ Report report_with_limit(const char* probe, const char* query, const LimitSketch
 
 // The kind and the aspect of each change, findings apart.
 std::string size_changes(const Report& before, const Report& after) {
-  TraitPool pool;
-  const auto profile = [&](const Report& report) {
-    return pool.profile_of(report.platforms[0], report.platforms[0].devices[0]);
+  FactStore store;
+  const auto facts = [&](const Report& report) {
+    return store.facts_of(report.platforms[0], report.platforms[0].devices[0]);
   };
   std::vector<std::string> words;
-  for (const Change& change : compare_profiles(profile(before), profile(after))) {
-    if (change.aspect == Aspect::finding) continue;
+  for (const Change& change : compare_facts(facts(before), facts(after))) {
+    if (change.aspect == FactKind::finding) continue;
     words.push_back(std::string(name_of(change.kind)) + " " + std::string(name_of(change.aspect)));
   }
   return join(words, ", ");
@@ -60,7 +60,7 @@ void expect_changes(const char* probe, const char* query, const std::vector<Size
   }
 }
 
-TEST(CompareProfiles, ComparesOnChipSizesExactlyAndOnlyWhereConclusive) {
+TEST(CompareFacts, ComparesOnChipSizesExactlyAndOnlyWhereConclusive) {
   using enum Verdict;
   const LimitSketch holds{verified, 4096, 4096};
   expect_changes(
@@ -91,7 +91,7 @@ TEST(CompareProfiles, ComparesOnChipSizesExactlyAndOnlyWhereConclusive) {
       });
 }
 
-TEST(CompareProfiles, LetsMemoryDriftByAnEighth) {
+TEST(CompareFacts, LetsMemoryDriftByAnEighth) {
   using enum Verdict;
   const LimitSketch holds{verified, 8 * kGiB, 8 * kGiB};
   expect_changes("allocation", "CL_DEVICE_MAX_MEM_ALLOC_SIZE",

@@ -11,8 +11,8 @@ namespace {
 
 // "0:0>1:0" for a pair; a side is empty where the device is missing.
 std::string pairs_of(const Report& before, const Report& after) {
-  const Roster old_devices(before);
-  const Roster new_devices(after);
+  const DeviceList old_devices(before);
+  const DeviceList new_devices(after);
   const auto id = [](const DeviceRef* ref) { return ref != nullptr ? ref->device->id : ""; };
   std::vector<std::string> pairs;
   for (const DevicePair& pair : match_devices(old_devices, new_devices)) {

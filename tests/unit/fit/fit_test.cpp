@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
+
 #include "../rules/sample_report.h"
 #include "fit/resources.h"
 #include "kernel/offline_figures.h"
@@ -27,19 +29,28 @@ std::vector<std::string> held(const Needs& needs, const Device& device,
 TEST(Fit, EachResourceFitsUpToItsFigure) {
   const Device device = sample_device("", "2.0");
   for (const ResourceInfo& info : resource_infos()) {
-    if (info.property.empty()) continue;
-    const std::uint64_t figure = ceiling_of(info.resource, {&device}).safe.value();
+    if (info.property.empty() || !info.resource) continue;
+    const Resource resource = *info.resource;
+    const std::uint64_t figure = ceiling_of(resource, {&device}).safe.value();
     const std::string cause(info.cause);
-    const char* over = info.resource == Resource::constant_data ? " warning" : " error";
-    EXPECT_THAT(held({.amounts = {{info.resource, figure}}}, device), IsEmpty()) << cause;
-    EXPECT_THAT(held({.amounts = {{info.resource, figure + 1}}}, device),
-                ElementsAre(cause + over));
-    EXPECT_THAT(held({.amounts = {{info.resource, figure + 1, true}}}, device),
+    const char* over = resource == Resource::constant_data ? " warning" : " error";
+    EXPECT_THAT(held({.amounts = {{resource, figure}}}, device), IsEmpty()) << cause;
+    EXPECT_THAT(held({.amounts = {{resource, figure + 1}}}, device), ElementsAre(cause + over));
+    EXPECT_THAT(held({.amounts = {{resource, figure + 1, true}}}, device),
                 ElementsAre(cause + " warning"));
     const Device unknown;
-    EXPECT_EQ(hold_against_minimums({.amounts = {{info.resource, info.minimum + 1}}}, {{&unknown}})
-                  .size(),
-              info.minimum > 0 ? 1U : 0U);
+    EXPECT_EQ(
+        hold_against_minimums({.amounts = {{resource, info.minimum + 1}}}, {{&unknown}}).size(),
+        info.minimum > 0 ? 1U : 0U);
+  }
+}
+
+TEST(Fit, EachResourceHasARow) {
+  for (const char* name : names_of(Resource{})) {
+    const auto is_its_row = [&](const ResourceInfo& info) {
+      return info.resource == from_name<Resource>(name);
+    };
+    EXPECT_EQ(std::ranges::count_if(resource_infos(), is_its_row), 1) << name;
   }
 }
 

@@ -32,9 +32,13 @@ TEST(PortableLimits, TheSmallestFigureSetsEach) {
 TEST(PortableLimits, AProbeLowersAFigureOnlyWhereItFailed) {
   Device a = device_of("1.2", "LOCAL_MEM_SIZE=49152");
   const Device b = a;
-  a.limits = {{.probe = "local-memory", .works = 49148, .verdict = Verdict::below},
-              {.probe = "allocation", .works = 4096, .verdict = Verdict::partial},
-              {.probe = "samplers", .verdict = Verdict::broken}};
+  a.limits = {
+      {.probe = "local-memory",
+       .works = 49148,
+       .verdict = Verdict::below,
+       .failure = Failure{.size = 49152}},
+      {.probe = "allocation", .reported = 0x20000000, .works = 4096, .verdict = Verdict::partial},
+      {.probe = "samplers", .verdict = Verdict::broken}};
   EXPECT_EQ(shared_by(a, b, "Local memory size").value, 49148U);
   EXPECT_TRUE(shared_by(a, b, "Local memory size").measured);
   EXPECT_EQ(shared_by(a, b, "Max allocation").value, 0x20000000U);
