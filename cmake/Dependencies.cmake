@@ -23,12 +23,11 @@ else()
   find_package(fmt REQUIRED)
   find_package(spdlog REQUIRED)
   find_package(tomlplusplus REQUIRED)
-  find_path(CLPROBE_UTFCPP_INCLUDE utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
   find_path(CLPROBE_UTF8PROC_INCLUDE utf8proc.h REQUIRED)
   target_include_directories(clprobe_fmt SYSTEM PUBLIC
     $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
   target_include_directories(clprobe_settings SYSTEM INTERFACE
-    ${CLPROBE_UTFCPP_INCLUDE} ${CLPROBE_UTF8PROC_INCLUDE}
+    ${CLPROBE_UTF8PROC_INCLUDE}
     $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>
     $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(clprobe_settings INTERFACE CLI11::CLI11 nlohmann_json::nlohmann_json)

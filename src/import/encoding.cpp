@@ -1,8 +1,10 @@
 #include "import/encoding.h"
 
-#include <utf8.h>
+#define UTF8PROC_STATIC
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
 #include <string_view>
@@ -22,25 +24,27 @@ std::optional<std::endian> utf16_order(std::string_view bytes) {
   return std::nullopt;
 }
 
+// Half of a surrogate pair becomes "?", so that it does not cost the whole text.
 std::string from_utf16(std::string_view bytes, std::endian order) {
   const std::size_t low = order == std::endian::little ? 0 : 1;
-  std::u16string units(bytes.size() / 2, u'\0');
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    units[i] = static_cast<char16_t>(static_cast<unsigned char>(bytes[2 * i + low]) |
-                                     static_cast<unsigned char>(bytes[2 * i + 1 - low]) << 8U);
-  }
-  // utfcpp refuses half of a surrogate pair, which must not cost the whole text.
-  const auto is_half = [&](std::size_t i, unsigned first) {
-    return i < units.size() && (units[i] & 0xfc00U) == first;
+  const auto unit_at = [&](std::size_t at) -> utf8proc_int32_t {
+    if (at + 1 >= bytes.size()) return 0;
+    return static_cast<unsigned char>(bytes[at + low]) +
+           256 * static_cast<unsigned char>(bytes[at + 1 - low]);
   };
-  for (std::size_t i = 0; i < units.size(); ++i) {
-    if (is_half(i, 0xd800) && is_half(i + 1, 0xdc00)) {
-      ++i;
-    } else if (is_half(i, 0xd800) || is_half(i, 0xdc00)) {
-      units[i] = u'?';
+  std::string text;
+  for (std::size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    utf8proc_int32_t code = unit_at(at);
+    if ((code & 0xfc00) == 0xd800 && (unit_at(at + 2) & 0xfc00) == 0xdc00) {
+      at += 2;
+      code = 0x10000 + (code - 0xd800) * 0x400 + (unit_at(at) - 0xdc00);
     }
+    std::array<utf8proc_uint8_t, 4> encoded{};
+    const auto length =
+        utf8proc_encode_char(utf8proc_codepoint_valid(code) ? code : '?', encoded.data());
+    text.append(encoded.begin(), encoded.begin() + length);
   }
-  return utf8::utf16to8(units);
+  return text;
 }
 
 // A run of carriage returns before "\n" is one line end: CRLF that was converted twice has two.
