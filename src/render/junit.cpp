@@ -17,14 +17,17 @@ std::string_view junit_element(CheckStatus status) {
   return status == CheckStatus::passed || status == CheckStatus::noted ? "" : "skipped";
 }
 
-std::string junit_counts(const std::vector<const GateCheck*>& checks) {
+// Jenkins's schema allows `skipped` on a suite, and not on the list of suites.
+std::string junit_counts(const std::vector<const GateCheck*>& checks, bool with_skipped) {
   const auto count = [&](std::string_view element) {
     return std::count_if(checks.begin(), checks.end(), [&](const GateCheck* check) {
       return junit_element(check->status) == element;
     });
   };
-  return fmt::format(R"(tests="{}" failures="{}" errors="{}" skipped="{}")", checks.size(),
-                     count("failure"), count("error"), count("skipped"));
+  std::string counts = fmt::format(R"(tests="{}" failures="{}" errors="{}")", checks.size(),
+                                   count("failure"), count("error"));
+  if (with_skipped) counts += fmt::format(R"( skipped="{}")", count("skipped"));
+  return counts;
 }
 
 std::string junit_body(const GateCheck& check) {
@@ -58,7 +61,7 @@ std::string render_junit(const GateResult& result) {
   std::vector<const GateCheck*> all;
   for (const std::vector<const GateCheck*>& checks : result.by_place(true)) {
     const std::string place = html_text(checks.front()->place());
-    suites += fmt::format("  <testsuite name=\"{}\" {}>\n", place, junit_counts(checks));
+    suites += fmt::format("  <testsuite name=\"{}\" {}>\n", place, junit_counts(checks, true));
     std::map<std::string, unsigned> uses;  // GitLab drops cases whose names repeat
     for (const GateCheck* check : checks) {
       std::string name = junit_case_name(*check);
@@ -73,7 +76,7 @@ std::string render_junit(const GateResult& result) {
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"clprobe\" "
       "{}>\n{}</testsuites>\n",
-      junit_counts(all), suites);
+      junit_counts(all, false), suites);
 }
 
 }  // namespace clprobe

@@ -35,6 +35,8 @@ def test_junit_has_a_case_for_each_device_and_check(check, tmp_path):
         "system-out",
     ]
     assert (root.get("failures"), root.get("errors")) == ("1", "1")
+    assert set(root.attrib) == {"name", "tests", "failures", "errors"}  # all of which Jenkins's schema allows
+    assert sum(int(suite.get("skipped")) for suite in root) == list(cases.values()).count("skipped")
 
 
 def test_junit_is_red_without_a_device(check, tmp_path):
