@@ -33,7 +33,9 @@ std::vector<std::string> loaded_layers() {
   std::vector<std::string> layers;
   for (const std::string& name : loaded) {
     void* handle = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    void* entry = handle != nullptr ? dlsym(handle, "clInitLayer") : nullptr;
+    if (handle == nullptr) continue;
+    void* entry = dlsym(handle, "clInitLayer");
+    if (entry == nullptr) entry = dlsym(handle, "clInitLayerWithProperties");
     if (entry != nullptr && std::count(layers.begin(), layers.end(), library_holding(entry)) == 0)
       layers.push_back(library_holding(entry));
   }
