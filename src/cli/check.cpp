@@ -7,7 +7,6 @@
 
 #include "audit/audit.h"
 #include "cli/check_output.h"
-#include "cli/paths.h"
 #include "cli/run_options.h"
 #include "compare/evidence.h"
 #include "gate/gate.h"
@@ -19,6 +18,7 @@
 #include "redact/redact.h"
 #include "redact/redact_text.h"
 #include "registry.h"
+#include "system/claims.h"
 #include "system/console.h"
 #include "system/files.h"
 #include "system/path.h"
@@ -125,6 +125,12 @@ std::pair<Report, ExitCode> report_to_record(const CheckRequest& request, std::s
           code};
 }
 
+// `next` ends in a command that takes the file.
+std::string written_note(const std::string& file, std::string_view next) {
+  return without_workflow_commands(
+      fmt::format("Wrote {}. {} {}\n", printable(file), next, shell_word(file)));
+}
+
 ExitCode write_baseline(const CheckRequest& request) {
   const Output& output = request.output.report;
   if (request.init || !request.baseline.empty() || !request.output.junit.empty() ||
@@ -134,17 +140,15 @@ ExitCode write_baseline(const CheckRequest& request) {
         "--format or -o");
   }
   const std::string& file = request.save_baseline;
-  if (file != "-") check_writable(file);
+  if (file != "-") claim_output(file);
   auto [report, code] = report_to_record(request, "baseline");
   if (code != ExitCode::ok) return code;
   if (!report.complete) throw UserError("the report is incomplete, so it cannot be a baseline");
   const std::string text = short_baseline(std::move(report));
   if (file != "-") write_file(file, text);
-  write_stdout(
-      file == "-"
-          ? text
-          : fmt::format("Wrote {0}. To hold the devices to it: clprobe check --baseline {0}\n",
-                        printable(file)));
+  write_stdout(file == "-"
+                   ? text
+                   : written_note(file, "To hold the devices to it: clprobe check --baseline"));
   return ExitCode::ok;
 }
 
@@ -162,21 +166,17 @@ ExitCode write_starter_policy(const CheckRequest& request) {
   output.check();
   const auto [report, code] = report_to_record(request, "policy");
   if (code != ExitCode::ok) return code;
-  const std::string text = starter_policy(report);
+  const std::string text = without_workflow_commands(starter_policy(report));
   if (output.file.empty()) {
     write_stdout(text);
   } else {
     write_file(output.file, text);
-    write_stdout(fmt::format("Wrote {0}. Trim it, then run: clprobe check --policy {0}\n",
-                             printable(output.file)));
+    write_stdout(written_note(output.file, "Trim it, then run: clprobe check --policy"));
   }
   return ExitCode::ok;
 }
 
 ExitCode run_check(const CheckRequest& request) {
-  require_separate({request.file, request.policy, request.baseline},
-                   {request.output.report.file, request.output.junit,
-                    request.save_baseline == "-" ? "" : request.save_baseline});
   if (!request.save_baseline.empty()) return write_baseline(request);
   if (request.init) return write_starter_policy(request);
   CheckInputs inputs = read_inputs(request);

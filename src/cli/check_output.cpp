@@ -4,12 +4,14 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <optional>
 #include <system_error>
 
 #include "redact/redact.h"
 #include "render/github.h"
 #include "render/junit.h"
 #include "render/print.h"
+#include "system/claims.h"
 #include "system/console.h"
 #include "system/files.h"
 
@@ -18,10 +20,14 @@ namespace {
 
 bool on_github() { return environment_variable("GITHUB_ACTIONS") == "true"; }
 
+std::optional<std::string> job_summary_file() {
+  return on_github() ? environment_variable("GITHUB_STEP_SUMMARY") : std::nullopt;
+}
+
 // Appended, since the step's other commands write there too.
 void append_job_summary(std::string_view text) {
-  const auto path = environment_variable("GITHUB_STEP_SUMMARY");
-  if (!on_github() || !path) return;
+  const auto path = job_summary_file();
+  if (!path) return;
   std::FILE* file = open_file(*path, "ab");
   const bool written =
       file != nullptr && std::fwrite(text.data(), 1, text.size(), file) == text.size();
@@ -35,7 +41,8 @@ void append_job_summary(std::string_view text) {
 
 void CheckOutput::check() const {
   report.check();
-  if (!junit.empty()) check_writable(junit);
+  if (!junit.empty()) claim_output(junit);
+  if (const auto summary = job_summary_file()) claim_log(*summary);
   append_job_summary("");
 }
 

@@ -12,6 +12,13 @@ Option text_option(std::string names, std::string value_name, std::string help,
           [&target](const std::string& value) { target = value; }};
 }
 
+Option path_option(std::string names, std::string help, std::string& target) {
+  return {std::move(names), "FILE", std::move(help), [&target](const std::string& path) {
+            if (path.empty()) throw UserError("the file's name is empty");
+            target = path;
+          }};
+}
+
 Option list_option(std::string names, std::string value_name, std::string help,
                    std::vector<std::string>& target) {
   return {std::move(names), std::move(value_name), std::move(help),

@@ -33,6 +33,8 @@ Option text_option(std::string names, std::string value_name, std::string help,
                    std::string& target);
 Option list_option(std::string names, std::string value_name, std::string help,
                    std::vector<std::string>& target);
+// Like text_option(), but refuses an empty name: an unset shell variable must not turn a check off.
+Option path_option(std::string names, std::string help, std::string& target);
 
 // The options of several groups, in order.
 std::vector<Option> joined(const std::vector<std::vector<Option>>& groups);

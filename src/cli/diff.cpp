@@ -9,7 +9,6 @@
 #include <memory>
 
 #include "cli/output.h"
-#include "cli/paths.h"
 #include "cli/run_options.h"
 #include "compare/sections.h"
 #include "import/load.h"
@@ -111,7 +110,6 @@ std::vector<std::string> input_files(const DiffRequest& request) {
     }
     if (files.size() == known) throw UserError(fmt::format("{} holds no file", path));
   }
-  require_separate(files, {request.output.file});
   return files;
 }
 
@@ -165,7 +163,6 @@ ExitCode run_diff(DiffRequest& request) {
   const std::vector<std::string>& paths = request.paths;
   if (request.devices && request.fleet)
     throw UserError("--devices and --fleet are two views: choose one");
-  require_separate(paths, {request.output.file});
   request.output.check();
   request.identity = local_identity();
   if (request.devices) return run_devices(request);

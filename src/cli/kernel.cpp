@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "cli/paths.h"
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "kernel/check.h"
 #include "model/text.h"
 #include "source/lexer.h"
+#include "system/claims.h"
+#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -24,16 +26,32 @@ struct KernelRequest {
   Output output;
 };
 
+// Headers that only the compiler will find: those that a macro or a build option names.
+void claim_unseen_headers(const KernelSource& source, const BuildOptions& options) {
+  std::vector<std::string> names = split(options.text(), " \t\"'=<>");
+  for (const Token& token : tokens_of(source.outline.text)) {
+    if (!token.is_directive()) continue;
+    for (std::string& name : split(token.text, " \t\"<>(),")) names.push_back(std::move(name));
+  }
+  std::vector<std::string> folders = options.include_folders;
+  folders.insert(folders.end(), {".", source.folder});
+  for (const std::string& name : std::set(names.begin(), names.end())) {
+    if (name.find('.') == std::string::npos) continue;
+    for (const std::string& folder : folders)
+      claim_input((path_of(folder) / path_of(name)).string());
+  }
+}
+
 ExitCode run_kernel(KernelRequest& request) {
-  std::vector<std::string> inputs = request.files;
-  inputs.insert(inputs.end(), {request.report, request.others});
-  require_separate(inputs, {request.output.file});
   request.output.check();
   KernelJob& job = request.job;
   if (!job.compiler.empty() && job.targets.empty()) throw UserError("--compiler needs --target");
   job.options = request.options.text();
-  for (const std::string& file : request.files)
+  claim_inputs_named_in(job.compiler);
+  for (const std::string& file : request.files) {
     job.sources.push_back(load_kernel_source(file, request.options));
+    claim_unseen_headers(job.sources.back(), request.options);
+  }
   if (!request.report.empty()) job.audit = load_report(request.report);
   if (!request.others.empty()) job.others = load_report(request.others);
 

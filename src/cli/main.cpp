@@ -7,7 +7,7 @@
 
 #include "cli/parser.h"
 #include "model/text.h"
-#include "render/github.h"
+#include "system/claims.h"
 #include "system/console.h"
 #include "worker/serve.h"
 
@@ -37,6 +37,9 @@ ExitCode run_main(int argc, char** argv) {
     prepare_console();
     return run_command_line(program_arguments(argc, argv));
   } catch (const UserError& error) {
+    complain(error.what());
+    return ExitCode::usage;
+  } catch (const FileInUse& error) {
     complain(error.what());
     return ExitCode::usage;
   } catch (const std::exception& error) {

@@ -7,9 +7,9 @@
 #include "model/report_json.h"
 #include "model/text.h"
 #include "redact/redact.h"
-#include "render/github.h"
 #include "render/overview.h"
 #include "render/print.h"
+#include "system/claims.h"
 #include "system/console.h"
 #include "system/files.h"
 
@@ -63,7 +63,7 @@ Option Output::full_option() {
 Format Output::chosen_format() const { return format.value_or(format_of_file(file)); }
 
 void Output::check() const {
-  if (!file.empty()) check_writable(file);
+  if (!file.empty()) claim_output(file);
 }
 
 void Output::write(const std::function<std::string(Format, bool)>& text) const {

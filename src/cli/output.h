@@ -35,7 +35,8 @@ struct Output {
   // As given, or else as the extension of the file says.
   Format chosen_format() const;
 
-  // Call before the work starts: throws UserError if the result could not be written.
+  // Call before the work starts: throws if the result could not be written, or would replace an
+  // input.
   void check() const;
 
   // Whether standard output gets the table.

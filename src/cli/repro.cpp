@@ -8,6 +8,7 @@
 #include "model/text.h"
 #include "repro/fault.h"
 #include "rules/rules.h"
+#include "system/claims.h"
 #include "system/files.h"
 #include "system/progress.h"
 
@@ -60,6 +61,8 @@ Command repro_command() {
           joined({own, device_options(state->run)}), [state] {
             if (state->probe.empty() == state->finding.empty())
               throw UserError("give either --probe or --finding. See clprobe repro --help");
+            const bool is_to_file = !state->output.empty() && state->output != "-";
+            if (is_to_file) claim_output(state->output);
             Report report = load_report(state->input);
             select_devices(report, state->run.devices);
             if (report.devices().empty() && !report.unselected.empty()) {
@@ -67,8 +70,9 @@ Command repro_command() {
             }
             apply_rules(report);
             const std::vector<Fault> faults = find_faults(report, state->probe + state->finding);
-            const std::string program = reproducer(report, choose_fault(faults));
-            state->output.empty() ? write_stdout(program) : write_file(state->output, program);
+            const std::string program =
+                without_workflow_commands(reproducer(report, choose_fault(faults)));
+            is_to_file ? write_file(state->output, program) : write_stdout(program);
             return ExitCode::ok;
           }};
 }

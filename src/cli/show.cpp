@@ -5,11 +5,13 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
+#include "import/json_document.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "redact/redact.h"
 #include "render/bug_view.h"
 #include "rules/rules.h"
+#include "system/files.h"
 
 namespace clprobe {
 namespace {
@@ -26,6 +28,14 @@ void write_bug_report(Report report, const std::string& id, const Output& output
       view.blocks.insert(view.blocks.begin(), doc::Paragraph{view.title, doc::Tone::plain, true});
     return output.text_of([&](Detail) { return view; }, format, on_terminal);
   });
+}
+
+// The one input that an output may replace: a report, alone in its file, that is written back as
+// JSON to redact it.
+bool is_report_onto_itself(const std::string& file, const Output& output) {
+  if (file == "-" || output.file.empty() || !is_same_file(output.file, file)) return false;
+  const JsonDocument document = read_json_document(read_text(file));
+  return document.is_report && !document.error_at && output.chosen_format() == Format::json;
 }
 
 }  // namespace
@@ -51,7 +61,12 @@ Command show_command() {
                   state->output.options(),
                   {state->output.full_option()}}),
           [state] {
-            state->output.check();
+            const bool is_whole = !state->finding && state->run.devices.empty();
+            if (is_whole && is_report_onto_itself(state->file, state->output)) {
+              check_writable(state->output.file);
+            } else {
+              state->output.check();
+            }
             Report report = load_report(state->file);
             select_devices(report, state->run.devices);
             apply_rules(report);

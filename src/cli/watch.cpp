@@ -6,11 +6,11 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
-#include "cli/paths.h"
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "system/claims.h"
 #include "system/progress.h"
 
 namespace clprobe {
@@ -40,12 +40,18 @@ void read_watch_inputs(WatchRequest& request) {
   }
 }
 
+void claim_command(const std::vector<std::string>& words) {
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    claim_inputs_named_in(words[i]);
+    const bool is_python_module = i > 0 && words[i - 1] == "-m";
+    if (is_python_module) claim_input(replace_all(words[i], ".", "/") + ".py");
+  }
+}
+
 ExitCode run_watch(WatchRequest& request) {
   if (request.job.command.empty())
     throw UserError("watch needs a command after --, as in: clprobe watch -- python3 app.py");
-  std::vector<std::string> inputs = request.others;
-  inputs.push_back(request.report);
-  require_separate(inputs, {request.output.file});
+  claim_command(request.job.command);
   request.output.check();
   read_watch_inputs(request);
 

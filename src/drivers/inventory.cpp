@@ -9,6 +9,7 @@
 #include "drivers/shortage.h"
 #include "drivers/survey.h"
 #include "model/selection.h"
+#include "system/claims.h"
 #include "system/console.h"
 #include "system/parallel.h"
 #include "system/progress.h"
@@ -143,6 +144,8 @@ Inventory list_devices(const RunOptions& options) {
   const Timeouts timeouts{options.timeout};
   const std::vector<std::string> icd_files = find_icd_files(loader_reads_vendor_path(timeouts));
   const std::vector<Icd> icds = find_icds(icd_files);
+  for (const std::string& file : icd_files) claim_input(file);
+  for (const Icd& icd : icds) claim_inputs_named_in(icd.library);
   std::vector<Survey> surveys(icds.size());
   DriverSession together({}, timeouts);
   std::variant<Listing, Loss> all;

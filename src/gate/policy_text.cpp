@@ -22,7 +22,8 @@ namespace clprobe {
 namespace {
 
 std::string toml_string(std::string_view text) {
-  return '"' + replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\"") + '"';
+  const std::string escaped = replace_all(replace_all(printable(text), "\\", "\\\\"), "\"", "\\\"");
+  return '"' + replace_all(escaped, "##[", "##\\u005b") + '"';
 }
 
 bool names_device(const std::string& selector, const DeviceRef& ref) {

@@ -12,6 +12,7 @@
 #include "import/encoding.h"
 #include "import/import.h"
 #include "model/units.h"
+#include "system/claims.h"
 #include "system/files.h"
 #include "system/path.h"
 
@@ -40,6 +41,7 @@ std::string read_stream(const std::string& path, std::FILE* stream) {
 }  // namespace
 
 std::string read_bytes(const std::string& path) {
+  claim_input(path);
   if (path == "-") return read_stream(path, stdin);
   std::error_code has_no_size;
   const std::uintmax_t size = std::filesystem::file_size(path_of(path), has_no_size);

@@ -41,12 +41,12 @@ Value decode_value(const JsonIn& json) {
 }  // namespace
 
 std::string json_text(const JsonOut& json, int indent) {
-  return json.dump(indent, ' ', false, JsonOut::error_handler_t::replace);
+  // GitHub's runner would take "##[" for a command.
+  return replace_all(json.dump(indent, ' ', false, JsonOut::error_handler_t::replace), "##[",
+                     "##\\u005b");
 }
 
-std::string json_file_text(const JsonOut& json) {
-  return replace_all(json_text(json, 2), "##[", "##\\u005b") + "\n";
-}
+std::string json_file_text(const JsonOut& json) { return json_text(json, 2) + "\n"; }
 
 namespace json_detail {
 

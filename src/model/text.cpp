@@ -158,6 +158,35 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+std::string without_workflow_commands(std::string_view text) {
+  std::string safe;
+  bool at_line_start = true;  // the runner skips leading white space, Unicode's included
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char c = text[at];
+    const std::string_view rest = text.substr(at);
+    safe += c;
+    if ((at_line_start && rest.starts_with("::")) || rest.starts_with("##[")) safe += ' ';
+    const bool may_be_space = c == ' ' || static_cast<unsigned char>(c) >= 0x80;
+    at_line_start = c == '\n' || (at_line_start && may_be_space);
+  }
+  return safe;
+}
+
+std::string shell_word(std::string_view text) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:";
+  if (!text.empty() && text.find_first_not_of(kPlain) == text.npos) return std::string(text);
+  if (printable(text) == text)
+    return "'" + replace_all(replace_all(text, "'", R"('\'')"), "##[", "##''[") + "'";
+  std::string escaped = "$'";
+  for (const char c : text) {
+    const bool is_plain = kPlain.find(c) != kPlain.npos;
+    escaped +=
+        is_plain ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  }
+  return escaped + "'";
+}
+
 std::size_t display_width(std::string_view text) {
   std::size_t columns = 0;
   while (!text.empty()) {

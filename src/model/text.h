@@ -27,6 +27,14 @@ std::optional<std::uint64_t> parse_number(std::string_view text);
 // that are not UTF-8 become visible escapes such as \x1b; tabs and line ends become spaces.
 std::string printable(std::string_view text);
 
+// GitHub's runner obeys commands wherever it finds them in a job's log. This breaks up any that
+// foreign text would otherwise spell.
+std::string without_workflow_commands(std::string_view text);
+
+// Foreign text as one word of a suggested command: quoted if need be, and safe in a terminal or
+// log.
+std::string shell_word(std::string_view text);
+
 // These four take text that is already printable, and count terminal columns.
 std::size_t display_width(std::string_view text);
 std::string pad_right(std::string_view text, std::size_t width);

@@ -65,18 +65,4 @@ std::string render_job_summary(const GateResult& result) {
   return waivable ? out + "\nThe job's log has the waiver that accepts each failure.\n" : out;
 }
 
-std::string without_workflow_commands(std::string_view text) {
-  std::string safe;
-  bool at_line_start = true;  // the runner skips leading white space, Unicode's included
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    const std::string_view rest = text.substr(at);
-    safe += c;
-    if ((at_line_start && rest.starts_with("::")) || rest.starts_with("##[")) safe += ' ';
-    const bool may_be_space = c == ' ' || static_cast<unsigned char>(c) >= 0x80;
-    at_line_start = c == '\n' || (at_line_start && may_be_space);
-  }
-  return safe;
-}
-
 }  // namespace clprobe

@@ -8,7 +8,6 @@
 #include "model/text.h"
 #include "render/chart.h"
 #include "render/escape.h"
-#include "render/github.h"
 #include "render/print.h"
 
 namespace clprobe {

@@ -5,7 +5,6 @@
 #include "model/text.h"
 #include "model/units.h"
 #include "render/escape.h"
-#include "render/github.h"
 #include "render/print.h"
 
 namespace clprobe {

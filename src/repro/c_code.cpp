@@ -70,7 +70,8 @@ std::string c_string(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
     if (c == '"' || c == '\\' || (c == '?' && literal.ends_with('?'))) literal += '\\';
-    if (c >= ' ' && c <= '~') {
+    const bool starts_workflow_command = c == '[' && literal.ends_with("##");
+    if (c >= ' ' && c <= '~' && !starts_workflow_command) {
       literal += c;
     } else {
       literal += c == '\n' ? "\\n" : fmt::format("\\{:03o}", static_cast<unsigned char>(c));

@@ -101,7 +101,7 @@ void diagnose_nodes(const Census& census, FindingList& findings) {
             : fmt::format(
                   "Join the group that owns it, with `sudo usermod -aG {} $USER`, and log "
                   "in again. In a container, pass the group with --group-add.",
-                  node.group);
+                  shell_word(node.group));
     findings.add(
         "device-node-denied", node.path, obstacle_severity(census),
         fmt::format("This user may not read and write {}, so drivers cannot reach that GPU.",

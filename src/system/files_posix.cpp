@@ -20,8 +20,12 @@ std::FILE* open_file(const std::string& path, const char* mode) {
 bool is_same_file(const std::string& a, const std::string& b) {
   if (is_stream(a)) return false;
   std::error_code error;
-  const fs::path real = fs::weakly_canonical(fs::absolute(a, error), error);
-  return !error && real == fs::weakly_canonical(fs::absolute(b, error), error);
+  if (fs::equivalent(a, b, error)) return true;
+  const auto full_name = [&](const std::string& path) {
+    return fs::weakly_canonical(fs::absolute(real_target(path, error), error), error);
+  };
+  const fs::path first = full_name(a);
+  return !first.empty() && first == full_name(b);
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -36,9 +36,13 @@ void enable_verbose_log() {
   stderr_logger().set_pattern("%T.%e %v");
 }
 
-void log_step(std::string_view text) { stderr_logger().debug(printable(text)); }
+void log_step(std::string_view text) {
+  stderr_logger().debug(without_workflow_commands(printable(text)));
+}
 
-void log_warning(std::string_view text) { stderr_logger().warn(printable(text)); }
+void log_warning(std::string_view text) {
+  stderr_logger().warn(without_workflow_commands(printable(text)));
+}
 
 ProgressLine::ProgressLine(std::size_t total)
     : total_(total),
