@@ -40,6 +40,8 @@ constexpr FindingInfo kSuspiciousFindings[] = {
      "Thousands of compute units are reported. Some drivers give a placeholder such as 9999 when "
      "they do not know.",
      "Do not derive launch sizes or a device ranking from this figure."},
+    {"implausible-clock", "The clock is reported as over 10 GHz, which no device reaches.",
+     "Do not derive a device ranking or a time estimate from this figure.", Impact::edge},
     {"implausible-work-group",
      "A work-group of over a million work-items is reported, as FPGA drivers do when they have "
      "no fixed limit. It drops to a note once the work-group probe has found no fault.",

@@ -85,6 +85,7 @@ void suspect_cache(Inspection& at) {
 void suspect_counts(Inspection& at) {
   constexpr std::uint64_t kMostSamplers = 4096;
   constexpr std::uint64_t kMostComputeUnits = 2000;
+  constexpr std::uint64_t kMostMegahertz = 10000;
   constexpr std::uint64_t kLargestGroup = 1U << 20;
   if (const auto samplers = at.number("MAX_SAMPLERS"); samplers > kMostSamplers) {
     const bool is_id = samplers == at.number("PCIE_ID_AMD");
@@ -99,6 +100,10 @@ void suspect_counts(Inspection& at) {
   if (at.number("MAX_COMPUTE_UNITS") >= kMostComputeUnits) {
     suspect(at, "implausible-compute-units", "MAX_COMPUTE_UNITS",
             at.stated("MAX_COMPUTE_UNITS") + "; the largest devices have about a thousand.");
+  }
+  if (at.number("MAX_CLOCK_FREQUENCY") > kMostMegahertz) {
+    suspect(at, "implausible-clock", "MAX_CLOCK_FREQUENCY",
+            at.stated("MAX_CLOCK_FREQUENCY") + "; no device runs above 10,000 MHz.");
   }
   if (at.number("MAX_WORK_GROUP_SIZE") > kLargestGroup) {
     suspect(at, "implausible-work-group", "MAX_WORK_GROUP_SIZE",
