@@ -119,6 +119,7 @@ struct Conflict {
   std::vector<std::string> with;   // the libraries that it was seen to clash with, pair by pair
   std::optional<Failure> failure;  // set if the process died; otherwise devices went missing
   std::string detail;
+  bool ignored = false;  // no other driver is to blame: the loader does not read what names it
   UnknownFields unknown;
 
   bool operator==(const Conflict&) const = default;
@@ -126,6 +127,7 @@ struct Conflict {
     field("with", self.with, kInBaseline);
     field("failure", self.failure, kInBaseline);
     field("detail", self.detail);
+    field("ignored", self.ignored, kInBaseline);
   }
 };
 

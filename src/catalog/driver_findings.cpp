@@ -21,6 +21,12 @@ constexpr FindingInfo kDriverFindings[] = {
      "applications do. Drivers clash when they need different versions of one library, such as "
      "LLVM or libstdc++. clprobe tries pairs of drivers to name the other one.",
      "Point OCL_ICD_VENDORS at a folder that holds only the ICD files that an application needs."},
+    {"driver-ignored",
+     "The driver works, but the loader does not read the file, variable or registry value that "
+     "names it. Loaders differ in which variables they read.",
+     "Name the library alone on one line of an .icd file, in the vendors folder or in a folder "
+     "that "
+     "OCL_ICD_VENDORS names. On Windows, name it in the registry."},
     {"no-matching-device", "Devices were found, but -d names none of them.",
      "Give -d a position such as 0:0, a type (cpu, gpu, accelerator, custom) or part of a name."},
 };

@@ -77,10 +77,10 @@ void explain_death(std::vector<Survey>& surveys, const Failure& failure, const T
 // A cause that has nothing to do with the other drivers; empty if there is none.
 std::string own_cause(const Icd& icd, const std::string& loader) {
   if (!icd.error.empty()) return icd.error;
-  const bool is_khronos = loader.find("Khronos") != std::string::npos;
-  if (icd.origin == (is_khronos ? "OCL_ICD_VENDORS" : "OCL_ICD_FILENAMES")) {
-    return "this loader does not take a library from " + icd.origin;
-  }
+  if (icd.needs_ocl_icd && !is_ocl_icd(loader))
+    return "this loader takes OCL_ICD_VENDORS only for a folder";
+  if (icd.origin == "OCL_ICD_FILENAMES" && is_ocl_icd(loader))
+    return "this loader does not read OCL_ICD_FILENAMES";
   return "";
 }
 
@@ -90,11 +90,12 @@ void explain_losses(std::vector<Survey>& surveys, DriverSession& together, const
   for (Survey& survey : surveys) {
     if (has_devices_of(listing, survey)) continue;
     std::string detail = own_cause(survey.icd, listing.loader);
-    if (detail.empty()) {
+    const bool is_ignored = !detail.empty();
+    if (!is_ignored) {
       detail = together.load_error(survey.icd.library);
       suspects.push_back(&survey);
     }
-    survey.driver.conflict = Conflict{.detail = detail};
+    survey.driver.conflict = Conflict{.detail = detail, .ignored = is_ignored};
   }
   for (const PairTrial& pair : try_pairs(surveys, suspects, timeouts)) {
     if (pair.died || pair.second_lost)

@@ -11,9 +11,10 @@
 namespace clprobe {
 
 struct Icd {
-  std::string library;  // empty if its file names none
-  std::string origin;   // the file or the variable that names it
-  std::string error;    // why loaders can make nothing of its file
+  std::string library;         // empty if its file names none
+  std::string origin;          // the file or the variable that names it
+  std::string error;           // why loaders may make nothing of what names it
+  bool needs_ocl_icd = false;  // OCL_ICD_VENDORS names this one file or library, and no folder
 };
 
 // The ICD files in the vendors folder. Only some loaders let OPENCL_VENDOR_PATH move it.
@@ -22,6 +23,11 @@ std::vector<std::string> find_icd_files(bool with_vendor_path);
 // Every driver that either loader would load, the Khronos loader or ocl-icd: those of `files`, and
 // those that variables or the registry name. Each is listed once.
 std::vector<Icd> find_icds(const std::vector<std::string>& files);
+
+// `loader` is its name as a worker gives it.
+inline bool is_ocl_icd(const std::string& loader) {
+  return loader.starts_with("OpenCL ICD Loader");
+}
 
 // How to start a worker and have it list a chosen set of drivers.
 struct Route {

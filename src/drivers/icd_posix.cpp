@@ -73,9 +73,14 @@ std::vector<Icd> find_icds(const std::vector<std::string>& files) {
        split(environment_variable("OCL_ICD_FILENAMES").value_or(""), ":")) {
     add({library, "OCL_ICD_FILENAMES"});
   }
-  for (const std::string& file : files) add(read_icd(file));
   const auto named = environment_variable("OCL_ICD_VENDORS");
-  if (named && !is_folder(*named) && !named->ends_with(".icd")) add({*named, "OCL_ICD_VENDORS"});
+  const bool names_one = named && !is_folder(*named);
+  for (const std::string& file : files) {
+    Icd icd = read_icd(file);
+    icd.needs_ocl_icd = names_one;
+    add(icd);
+  }
+  if (names_one && !named->ends_with(".icd")) add({*named, "OCL_ICD_VENDORS", "", true});
   return icds;
 }
 

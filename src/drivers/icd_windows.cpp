@@ -5,6 +5,7 @@
 // clang-format on
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <type_traits>
 
@@ -19,16 +20,27 @@ namespace {
 constexpr const char* kVendorsKey = R"(SOFTWARE\Khronos\OpenCL\Vendors)";
 constexpr std::size_t kLongestRegistryText = 16384;
 
+constexpr const char* kElevated = "the loader ignores OCL_ICD_FILENAMES when run as administrator";
+
 struct DeviceClass {
   const char* name;
   GUID id;
 };
 
-constexpr DeviceClass kDeviceClasses[] = {
-    {"display adapter",
-     {0x4d36e968, 0xe325, 0x11ce, {0xbf, 0xc1, 0x08, 0x00, 0x2b, 0xe1, 0x03, 0x18}}},
-    {"software component",
-     {0x5c4c3332, 0x344d, 0x483c, {0x87, 0x39, 0x25, 0x9e, 0x93, 0x4c, 0x9c, 0xc8}}}};
+constexpr DeviceClass kDisplayAdapters{
+    "display adapter",
+    {0x4d36e968, 0xe325, 0x11ce, {0xbf, 0xc1, 0x08, 0x00, 0x2b, 0xe1, 0x03, 0x18}}};
+constexpr DeviceClass kSoftwareComponents{
+    "software component",
+    {0x5c4c3332, 0x344d, 0x483c, {0x87, 0x39, 0x25, 0x9e, 0x93, 0x4c, 0x9c, 0xc8}}};
+
+struct PresentDevice {
+  DEVINST node = 0;
+  DEVINST parent = 0;
+  bool is_started = false;
+  bool awaits_restart = false;
+  Icd icd;  // without a library if its key names none
+};
 
 using RegistryKey = std::unique_ptr<std::remove_pointer_t<HKEY>, decltype(&RegCloseKey)>;
 
@@ -40,6 +52,7 @@ std::vector<Icd> vendor_icds() {
   const RegistryKey key(opened, RegCloseKey);
   std::vector<Icd> icds;
   std::wstring name(kLongestRegistryText, L'\0');
+  std::string error;
   for (DWORD index = 0;; ++index) {
     DWORD length = name.size();
     DWORD type = REG_NONE;
@@ -48,8 +61,11 @@ std::vector<Icd> vendor_icds() {
     const LSTATUS status = RegEnumValueW(key.get(), index, name.data(), &length, nullptr, &type,
                                          reinterpret_cast<BYTE*>(&disabled), &size);
     if (status != ERROR_SUCCESS && status != ERROR_MORE_DATA) return icds;
-    if (status == ERROR_SUCCESS && type == REG_DWORD && disabled == 0 && length > 0) {
-      icds.push_back({win32::utf8(name.substr(0, length)), std::string("HKLM\\") + kVendorsKey});
+    if (status == ERROR_MORE_DATA) {
+      error = "the loader stops at an earlier value of its registry key, which is no DWORD";
+    } else if (type == REG_DWORD && disabled == 0 && length > 0) {
+      icds.push_back(
+          {win32::utf8(name.substr(0, length)), std::string("HKLM\\") + kVendorsKey, error});
     }
   }
 }
@@ -68,31 +84,75 @@ std::string library_of(HDEVINFO devices, SP_DEVINFO_DATA& device) {
   return status == ERROR_SUCCESS ? win32::utf8(text.substr(0, text.find(L'\0'))) : "";
 }
 
-// Until then a new library would meet the old kernel driver, so the loader leaves it alone too.
-bool awaits_restart(const SP_DEVINFO_DATA& device) {
-  ULONG status = 0;
-  ULONG problem = 0;
-  CM_Get_DevNode_Status(&status, &problem, device.DevInst, 0);
-  return (status & DN_NEED_RESTART) != 0 ||
-         ((status & DN_HAS_PROBLEM) != 0 && problem == CM_PROB_NEED_RESTART);
-}
-
-// Only devices that are present count: the registry keeps the keys of cards long gone.
-std::vector<Icd> device_icds(const DeviceClass& kind) {
+// The registry also keeps the keys of cards long gone.
+std::vector<PresentDevice> present_devices(const DeviceClass& kind) {
   HDEVINFO found = SetupDiGetClassDevsW(&kind.id, nullptr, nullptr, DIGCF_PRESENT);
   if (found == INVALID_HANDLE_VALUE) return {};
-  const std::unique_ptr<void, decltype(&SetupDiDestroyDeviceInfoList)> devices(
+  const std::unique_ptr<void, decltype(&SetupDiDestroyDeviceInfoList)> list(
       found, SetupDiDestroyDeviceInfoList);
+  std::vector<PresentDevice> devices;
+  SP_DEVINFO_DATA data{.cbSize = sizeof data};
+  for (DWORD index = 0; SetupDiEnumDeviceInfo(found, index, &data) != 0; ++index) {
+    PresentDevice& device = devices.emplace_back();
+    device.node = data.DevInst;
+    if (CM_Get_Parent(&device.parent, device.node, 0) != CR_SUCCESS) device.parent = 0;
+    ULONG status = 0;
+    ULONG problem = 0;
+    CM_Get_DevNode_Status(&status, &problem, device.node, 0);
+    device.is_started = (status & DN_STARTED) != 0;
+    device.awaits_restart = (status & DN_NEED_RESTART) != 0 ||
+                            ((status & DN_HAS_PROBLEM) != 0 && problem == CM_PROB_NEED_RESTART);
+    device.icd = {library_of(found, data), std::string("the registry key of a ") + kind.name};
+  }
+  return devices;
+}
+
+// Until the restart, a new library would meet the old kernel driver.
+Icd icd_unless_pending(const PresentDevice& device) {
+  if (!device.awaits_restart) return device.icd;
+  return {"", device.icd.library, "Windows must restart to finish installing it"};
+}
+
+// The loader asks the graphics kernel (DXGK) for the keys of the adapters that run. Only if that
+// gives it no driver does it take each adapter's key, or else that of one of its components.
+std::vector<Icd> adapter_icds() {
+  const std::vector<PresentDevice> adapters = present_devices(kDisplayAdapters);
   std::vector<Icd> icds;
-  SP_DEVINFO_DATA device{.cbSize = sizeof device};
-  for (DWORD index = 0; SetupDiEnumDeviceInfo(found, index, &device) != 0; ++index) {
-    const std::string library = library_of(found, device);
-    if (library.empty()) continue;
-    icds.push_back(awaits_restart(device)
-                       ? Icd{"", library, "Windows must restart to finish installing it"}
-                       : Icd{library, std::string("the registry key of a ") + kind.name});
+  for (const PresentDevice& adapter : adapters) {
+    if (adapter.is_started && !adapter.icd.library.empty()) icds.push_back(adapter.icd);
+  }
+  if (!icds.empty()) return icds;
+
+  const std::vector<PresentDevice> components = present_devices(kSoftwareComponents);
+  for (const PresentDevice& adapter : adapters) {
+    const auto component =
+        std::find_if(components.begin(), components.end(), [&](const PresentDevice& each) {
+          return each.parent == adapter.node && !each.icd.library.empty();
+        });
+    if (!adapter.icd.library.empty()) {
+      icds.push_back(icd_unless_pending(adapter));
+    } else if (component != components.end() && !adapter.awaits_restart) {
+      icds.push_back(icd_unless_pending(*component));
+    }
   }
   return icds;
+}
+
+// Whether this process runs above the medium integrity level of an ordinary user's.
+bool is_elevated() {
+  HANDLE opened = nullptr;
+  if (OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &opened) == 0) return false;
+  const win32::Handle token(opened);
+  struct {
+    TOKEN_MANDATORY_LABEL level;
+    std::array<BYTE, SECURITY_MAX_SID_SIZE> room;
+  } answer{};
+  DWORD size = 0;
+  if (GetTokenInformation(opened, TokenIntegrityLevel, &answer, sizeof answer, &size) == 0)
+    return false;
+  PSID level = answer.level.Label.Sid;
+  return *GetSidSubAuthority(level, *GetSidSubAuthorityCount(level) - 1) >
+         SECURITY_MANDATORY_MEDIUM_RID;
 }
 
 }  // namespace
@@ -109,11 +169,9 @@ std::vector<Icd> find_icds(const std::vector<std::string>& /*files*/) {
   };
   for (const std::string& library :
        split(environment_variable("OCL_ICD_FILENAMES").value_or(""), ";")) {
-    add({library, "OCL_ICD_FILENAMES"});
+    add({library, "OCL_ICD_FILENAMES", is_elevated() ? kElevated : ""});
   }
-  for (const DeviceClass& kind : kDeviceClasses) {
-    for (const Icd& icd : device_icds(kind)) add(icd);
-  }
+  for (const Icd& icd : adapter_icds()) add(icd);
   for (const Icd& icd : vendor_icds()) add(icd);
   return icds;
 }

@@ -118,8 +118,7 @@ bool loader_reads_vendor_path(const Timeouts& timeouts) {
                     timeouts)
           .list();
   const auto* listing = std::get_if<Listing>(&listed);
-  return listing == nullptr || listing->loader.empty() ||
-         listing->loader.starts_with("OpenCL ICD Loader");
+  return listing == nullptr || listing->loader.empty() || is_ocl_icd(listing->loader);
 }
 
 // ROCm's loader joins the vendors folder and a file's name with nothing between them. Lists all

@@ -128,7 +128,9 @@ doc::Table machine_table(const Report& report) {
   for (const Driver& driver : report.drivers) {
     add("Driver", fmt::format("{}: {}{}{}{}", driver.library, name_of(driver.status),
                               driver.detail.empty() ? "" : "; ", driver.detail,
-                              driver.conflict ? "; fails beside other drivers" : ""));
+                              !driver.conflict           ? ""
+                              : driver.conflict->ignored ? "; ignored by the loader"
+                                                         : "; fails beside other drivers"));
   }
   for (const auto& [name, value] : report.host.variables) {
     add(name, value.empty() ? "(set and empty)" : value);

@@ -26,6 +26,12 @@ Finding failed_driver(const Driver& driver) {
 
 Finding conflicting_driver(const Driver& driver) {
   const Conflict& conflict = *driver.conflict;
+  if (conflict.ignored) {
+    return make_finding(
+        "driver-ignored", driver.library, Severity::warning,
+        fmt::format("{} works, but applications do not get its devices{}{}.", driver.library,
+                    conflict.detail.empty() ? "" : ": ", conflict.detail));
+  }
   const std::string company =
       conflict.with.empty() ? "when every driver is loaded" : "beside " + join(conflict.with, ", ");
   std::string outcome =

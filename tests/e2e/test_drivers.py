@@ -89,7 +89,7 @@ def test_an_icd_file_that_loaders_misread_is_audited_and_explained(machine, text
     (machine.vendors / "pocl.icd").write_bytes(text.encode())
     report = machine.report(*QUICK)
     assert [each["features"][0]["result"] for each in devices_of(report)] == ["works"]
-    assert "ICD file holds more" in findings_of(report, "driver-conflict")[0]["message"]
+    assert "ICD file holds more" in findings_of(report, "driver-ignored")[0]["message"]
 
 
 @pytest.mark.parametrize("on_rival, severity", [(cue("crash"), "error"), (cue("error", code=-1), "warning")])

@@ -18,23 +18,34 @@ def test_drivers_are_found_where_the_loader_looks(windows):
     windows.env["OCL_ICD_FILENAMES"] = library["variable"] + ";"
     windows.add_device(DISPLAY, "0100")
     windows.add_driver_key(DISPLAY, "0100", "REG_MULTI_SZ", library["adapter"] + r"\0ignored.dll")
-    windows.add_device(COMPONENT, "0101")
+    windows.add_device(COMPONENT, "0101")  # of no display adapter
     windows.add_driver_key(COMPONENT, "0101", "REG_SZ", library["component"])
     windows.add_driver_key(DISPLAY, "0102", "REG_SZ", library["removed"])
     windows.set_value(VENDORS, library["text"], "REG_SZ", "a long text")
     windows.set_value(VENDORS, library["disabled"], "REG_DWORD", 1)
     windows.set_value(VENDORS, library["vendor"], "REG_DWORD", 0)
     windows.set_value(VENDORS, library["adapter"].upper(), "REG_DWORD", 0)
-    windows.use_mock_loader(*(library[name] for name in ["vendor", "adapter", "component", "variable"]))
+    windows.use_mock_loader(*(library[name] for name in ["vendor", "adapter", "variable"]))
 
     report = windows.report("info")
     assert [(each["library"], each["origin"], each["status"], each["conflict"]) for each in report["drivers"]] == [
         (library["variable"], "OCL_ICD_FILENAMES", "ok", None),
         (library["adapter"], "the registry key of a display adapter", "ok", None),
-        (library["component"], "the registry key of a software component", "ok", None),
         (library["vendor"], VENDORS, "ok", None),
     ]
-    assert names_of(report) == ["vendor", "adapter", "component", "variable"]
+    assert names_of(report) == ["vendor", "adapter", "variable"]
+
+
+def test_what_the_loader_skips_is_no_conflict(windows):
+    """Wine runs every process as an administrator."""
+    variable, first = windows.mock("variable"), windows.add_mock("first")
+    windows.env["OCL_ICD_FILENAMES"] = variable
+    windows.set_value(VENDORS, windows.mock("middle"), "REG_SZ", "a long text")
+    last = windows.add_mock("zlast")
+    windows.use_mock_loader(first)
+    findings = {each["subject"]: each for each in windows.report("info")["findings"] if "driver" in each["id"]}
+    assert {name: each["id"] for name, each in findings.items()} == dict.fromkeys([variable, last], "driver-ignored")
+    assert "administrator" in findings[variable]["message"] and "no DWORD" in findings[last]["message"]
 
 
 def test_a_driver_that_the_registry_lacks_is_reached_through_the_loader(windows):
