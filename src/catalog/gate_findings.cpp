@@ -46,14 +46,15 @@ constexpr FindingInfo kGateFindings[] = {
      "advertised.",
      kIfIntended},
     {"limit-shrank",
-     "A limit works up to a smaller size than in the baseline. Only conclusive verdicts are "
-     "compared, and sizes that follow the machine's memory may fall by an eighth.",
+     "A limit works up to a smaller size than in the baseline, or fails at a size that worked "
+     "there. Only conclusive verdicts are compared, and sizes that follow the machine's memory may "
+     "fall by an eighth.",
      kIfIntended},
     {"limit-not-reached",
      "A limit was not seen to work as far as in the baseline, because a budget stopped its probe "
-     "or "
-     "memory ran out. A worse device and a busy one look alike here, so `check` cannot decide.",
-     "Run again on an idle device, with the baseline's --memory-budget and --probe-time."},
+     "or memory ran out. A worse device and a busy one look alike here, so `check` cannot decide.",
+     "Run again on an idle device, and give no smaller --memory-budget or --probe-time than the "
+     "baseline had."},
     {"nothing-works",
      "No kernel was seen to work on the device. A baseline never excuses that, even one that was "
      "recorded in the same state.",
@@ -72,9 +73,8 @@ constexpr FindingInfo kGateFindings[] = {
      "verdict is not conclusive on one side.",
      "Require the sizes that you depend on in a policy; a requirement is never passed over."},
     {"not-in-baseline",
-     "The baseline has no result for a device, a probe or a case. The findings of a probe or a "
-     "case that is newer "
-     "than the baseline are shown, and do not fail the gate.",
+     "The baseline has no result for a device, a probe or a case. The findings of a built-in "
+     "probe or case that is newer than the baseline are shown, and do not fail the gate.",
      "Record a new baseline to cover it."},
     {"waiver-unused", "A waiver in the policy matches no finding of this run.",
      "Remove it if the finding is gone on every machine that uses the policy."},

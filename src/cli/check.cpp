@@ -9,6 +9,7 @@
 #include "cli/check_output.h"
 #include "cli/run_options.h"
 #include "compare/evidence.h"
+#include "gate/baseline_options.h"
 #include "gate/gate.h"
 #include "gate/policy_text.h"
 #include "gate/short_baseline.h"
@@ -23,6 +24,7 @@
 #include "system/files.h"
 #include "system/path.h"
 #include "system/progress.h"
+#include "system/resources.h"
 
 namespace clprobe {
 namespace {
@@ -81,6 +83,8 @@ Report report_to_check(const CheckRequest& request, CheckInputs& inputs) {
   RunOptions run = request.run;
   if (!inputs.saved) {
     run.required_sizes = inputs.terms.policy.required_sizes();
+    if (inputs.terms.baseline) follow_baseline(run, *inputs.terms.baseline);
+    if (!request.save_baseline.empty()) prepare_for_baseline(run, available_host_memory());
     Report report = run_audit(run);
     run.probes = {std::string(kSmokeProbe)};
     run.skip.clear();
@@ -144,6 +148,13 @@ ExitCode write_baseline(const CheckRequest& request) {
   auto [report, code] = report_to_record(request, "baseline");
   if (code != ExitCode::ok) return code;
   if (!report.complete) throw UserError("the report is incomplete, so it cannot be a baseline");
+  if (stopped_a_card_early(report)) {
+    log_warning(
+        "a fault stopped a GPU before all probes had run, so the baseline accepts nothing that the "
+        "rest may find. To record them too, run `clprobe check --baseline FILE -o report.json`, "
+        "and "
+        "then `clprobe check report.json --save-baseline FILE`");
+  }
   const std::string text = short_baseline(std::move(report));
   if (file != "-") write_file(file, text);
   write_stdout(file == "-"

@@ -70,6 +70,24 @@ std::optional<ChangeKind> kind_of_change(const Fact& before, const Fact& after) 
   return before.kind == FactKind::device ? ChangeKind::loss : ChangeKind::other;
 }
 
+// How two failures differ, if both sides have one.
+std::optional<Change> change_of_failure(const Fact& before, const Fact& after) {
+  if (!before.failure || !after.failure) return std::nullopt;
+  Change change = change_of(ChangeKind::loss, {&before, &after});
+  if (const auto added = new_failure(*before.failure, *after.failure)) {
+    change.before = added->before;
+    change.after = added->after;
+    change.fails_otherwise = !added->worked_before;
+  } else if (const auto mended = new_failure(*after.failure, *before.failure)) {
+    change.kind = ChangeKind::gain;
+    change.before = mended->after;
+    change.after = mended->before;
+  } else {
+    return std::nullopt;
+  }
+  return change;
+}
+
 class Comparison {
  public:
   Comparison(const Facts& before, const Facts& after) : before_(before), after_(after) {}
@@ -115,6 +133,8 @@ class Comparison {
                             (fact.kind == FactKind::figure && is_probed_on_both(fact.subject));
       changes.push_back(change_of(is_claim ? ChangeKind::other : *kind, pair));
     }
+    if (before == nullptr || after == nullptr) return;
+    if (auto change = change_of_failure(*before, *after)) changes.push_back(std::move(*change));
   }
 
   // What `has` lists and `lacks` does not.
@@ -195,7 +215,8 @@ class Comparison {
 }  // namespace
 
 bool differ(const Fact& one, const Fact& other) {
-  return kind_of_change(one, other).value_or(ChangeKind::not_compared) != ChangeKind::not_compared;
+  const std::optional<ChangeKind> kind = kind_of_change(one, other);
+  return (kind && kind != ChangeKind::not_compared) || change_of_failure(one, other);
 }
 
 std::vector<Change> compare_facts(const Facts& before, const Facts& after) {

@@ -24,6 +24,7 @@ struct Change {
   std::vector<std::string> items;  // the entries that came or went, where the subject is a list
   std::string probe;               // where the subject is a case, its probe
   Tried tried_after = Tried::no;
+  bool fails_otherwise = false;  // a loss in what failed before too: another kind or subject
 
   bool matters() const { return kind == ChangeKind::loss || kind == ChangeKind::gain; }
 

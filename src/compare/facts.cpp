@@ -101,6 +101,8 @@ void add_limit(const LimitResult& limit, const Device& device, std::vector<Fact>
   fact.tried = known.tried;
   fact.figure = figure_subject(probe);
   if (range.most == 0 || limit.verdict == Verdict::measured) fact.text = name_of(limit.verdict);
+  if (known.tried == Tried::fully && known.failure != nullptr && known.ends_early && !goes_past)
+    fact.failure = summary_of(limit);
   if (known.tried == Tried::short_of_memory) fact.text += ", then short of memory";
   if (known.tried == Tried::inconclusive) {
     fact.text = name_of(Verdict::inconclusive);
@@ -133,7 +135,9 @@ void add_feature(const FeatureResult& feature, const Device& device, std::vector
     const std::uint64_t rank = one.result == Support::works    ? 2
                                : one.result == Support::broken ? 0
                                                                : 1;
-    facts.emplace_back(result_fact(one.id, one.result, rank)).probe = feature.probe;
+    Fact& fact = facts.emplace_back(result_fact(one.id, one.result, rank));
+    fact.probe = feature.probe;
+    if (one.result == Support::broken && one.failure) fact.failure = summary_of(*one.failure);
   }
 }
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "clprobe/report.h"
+#include "compare/failures.h"
 #include "fit/known_limit.h"
 
 namespace clprobe {
@@ -55,6 +56,7 @@ struct Fact {
   Tried tried = Tried::no;     // set for the result of a probe or a case
   std::string figure;          // the subject of the figure that a limit probe aims at
   std::string probe;           // for a case, its probe
+  std::optional<FailureSummary> failure;  // of a broken case, or of a limit within its figure
 
   Key key() const { return {kind, subject, finding}; }
   auto operator<=>(const Fact&) const = default;

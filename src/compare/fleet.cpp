@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 #include "compare/majority.h"
 #include "model/text.h"
@@ -23,6 +24,9 @@ bool is_fleet_noise(const Change& change) {
 void FleetSurvey::add(const std::string& machine, const Report& report) {
   machines_.push_back(machine);
   note_troubles(report);
+  std::set<std::string> names;
+  for (const Device* device : report.devices()) names.emplace(trim(device->name));
+  if (!names.empty()) machines_with_[names].push_back(machines_.size() - 1);
   for (const Platform& platform : report.platforms) {
     for (const Device& device : platform.devices) {
       const auto tidy = [](const std::string& text) { return join(split(text), " "); };
@@ -50,6 +54,27 @@ void FleetSurvey::note_troubles(const Report& report) {
     } else if (finding.severity == Severity::warning) {
       warnings_.try_emplace(finding.id + " " + finding.subject, SharedWarning{message})
           .first->second.machines.push_back(machines_.size() - 1);
+    }
+  }
+}
+
+// Clusters mix hardware, so a machine is named only where it is one of few that lack a device.
+void FleetSurvey::note_missing_devices() {
+  constexpr std::size_t kManyForEachOfFew = 3;
+  for (const auto& [usual, many] : machines_with_) {
+    if (many.size() < kManyForEachOfFew) continue;
+    for (const auto& [names, few] : machines_with_) {
+      if (many.size() < kManyForEachOfFew * few.size() ||
+          !std::includes(usual.begin(), usual.end(), names.begin(), names.end())) {
+        continue;
+      }
+      std::vector<std::string> missing;
+      std::set_difference(usual.begin(), usual.end(), names.begin(), names.end(),
+                          std::back_inserter(missing));
+      const std::string message = fmt::format("It lacks {}, which {} machines like it have.",
+                                              join(missing, " and "), many.size());
+      for (const std::size_t machine : few)
+        fleet_.troubles.push_back({machines_[machine], message});
     }
   }
 }
@@ -119,6 +144,7 @@ Fleet FleetSurvey::finish() && {
       fleet_.troubles.push_back({machines_[machine], warning.message});
     }
   }
+  note_missing_devices();
   fleet_.matters = !fleet_.troubles.empty();
   for (const auto& [key, members] : groups_) {
     FleetGroup& group = fleet_.groups.emplace_back(judge_group(members));

@@ -76,7 +76,15 @@ class Rows {
     std::vector<DeviceDifference> all;
     for (const Row& row : rows_) {
       all.push_back({row.kind, row.subject});
-      for (const Cell& cell : row.cells) all.back().values.push_back(cell.text);
+      // Where it fails on every device, the values must tell the failures apart.
+      const bool all_fail = std::all_of(row.cells.begin(), row.cells.end(),
+                                        [](const Cell& cell) { return cell.fails; });
+      for (const Cell& cell : row.cells) {
+        const bool says_how = all_fail && cell.fact != nullptr && cell.fact->failure;
+        all.back().values.push_back(
+            says_how ? fmt::format("{}: {}", cell.text, describe(*cell.fact->failure)) : cell.text);
+        all.back().fails.push_back(cell.fails);
+      }
     }
     return all;
   }

@@ -39,6 +39,7 @@ struct DeviceDifference {
   DifferenceKind kind = DifferenceKind::property;
   std::string subject;
   std::vector<std::string> values;  // one for each device, in words; empty where it is unknown
+  std::vector<bool> fails;          // beside the values
 
   static void fields(auto& self, auto& field) {
     field("kind", self.kind);

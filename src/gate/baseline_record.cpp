@@ -10,6 +10,8 @@
 namespace clprobe {
 namespace {
 
+constexpr std::string_view kGeneratedProbe = "generated-kernels";
+
 std::map<std::string, CaseResult> cases_by_id(const Device& device) {
   std::map<std::string, CaseResult> cases;
   for (const FeatureResult& feature : device.features) {
@@ -18,9 +20,9 @@ std::map<std::string, CaseResult> cases_by_id(const Device& device) {
   return cases;
 }
 
-// Both are inconclusive. One that failed without proof is worse than one that did not fail.
+// Both are inconclusive. A failure without proof must still be one that the baseline has.
 bool fails_no_more(const auto& before, const auto& after) {
-  return before.failure || !after.failure;
+  return !after.failure || (before.failure && before.failure->kind == after.failure->kind);
 }
 
 }  // namespace
@@ -72,7 +74,7 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
     // A probe that was never tried there would not have tried this case either.
     const bool was_tried =
         probe->result != Support::inconclusive && probe->result != Support::unsupported;
-    return was_tried ? CheckStatus::new_probe : check.status;
+    return was_tried && !is_users(check.part_of) ? CheckStatus::new_probe : check.status;
   }
   const CaseResult& then = found->second;
   const auto is_undecided = [](const CaseResult& one) {
@@ -88,15 +90,15 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
 
 std::vector<std::string> DeviceRecord::cases_not_run() const {
   std::vector<std::string> ids;
-  const auto has_result = [](const CaseResult& one) {
-    return one.result != Support::not_run && one.result != Support::inconclusive;
-  };
-  for (const auto& [id, now] : cases_after_) {
-    const auto then = cases_before_.find(id);
-    if (now.result == Support::not_run && then != cases_before_.end() && has_result(then->second) &&
-        is_asked_for(id, terms_.asked)) {
+  for (const auto& [id, then] : cases_before_) {
+    if (then.result == Support::not_run || then.result == Support::inconclusive) continue;
+    const auto now = cases_after_.find(id);
+    if (now != cases_after_.end() && now->second.result != Support::not_run) continue;
+    // A generated case is named by its content, so each release may have others.
+    const bool is_retired =
+        now == cases_after_.end() && probe_of(id) == kGeneratedProbe && find_case(id) == nullptr;
+    if (!is_retired && after_.feature(probe_of(id)) != nullptr && is_asked_for(id, terms_.asked))
       ids.push_back(id);
-    }
   }
   return ids;
 }
@@ -113,14 +115,20 @@ bool DeviceRecord::is_as_undecided(const std::string& probe) const {
          fails_no_more(*then, *now);
 }
 
+bool DeviceRecord::is_users(const std::string& probe) const {
+  const auto names_it = [&](const Report& report) {
+    const std::vector<std::string>& ids = report.options.user_probes;
+    return std::find(ids.begin(), ids.end(), probe) != ids.end();
+  };
+  return names_it(report_) || names_it(*terms_.baseline);
+}
+
 // A probe that the baseline's run would have included, had it existed. One that the
 // baseline's own options left out earns no such grace.
 bool DeviceRecord::is_newer_probe(const std::string& id) const {
   if (before_.limit(id) != nullptr || before_.feature(id) != nullptr) return false;
   const ProbeInfo* probe = known_probe(id);
-  const std::vector<std::string>& users = report_.options.user_probes;
-  return !(before_.limits.empty() && before_.features.empty()) &&
-         std::find(users.begin(), users.end(), id) == users.end() &&
+  return !(before_.limits.empty() && before_.features.empty()) && !is_users(id) &&
          (probe == nullptr || is_selected(*probe, terms_.baseline->options));
 }
 

@@ -36,8 +36,11 @@ class DeviceRecord {
   // Whether the case works in the baseline.
   bool worked(const std::string& id) const { return cases_before_.at(id).result == Support::works; }
 
-  // The cases that have a result in the baseline and were not run now, though asked for.
+  // The cases that have a result in the baseline and none in the report, though asked for.
   std::vector<std::string> cases_not_run() const;
+
+  // Whether --probe-file added the probe, to either run.
+  bool is_users(const std::string& probe) const;
 
  private:
   CheckStatus status_of_case(const GateCheck& check) const;

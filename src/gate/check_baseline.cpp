@@ -19,6 +19,8 @@
 namespace clprobe {
 namespace {
 
+constexpr std::size_t kMostCasesNamed = 8;
+
 std::string_view loss_finding(FactKind aspect) {
   switch (aspect) {
     case FactKind::device:
@@ -41,6 +43,10 @@ std::string_view loss_finding(FactKind aspect) {
   return "";
 }
 
+std::string loss_sentence(const Change& change) {
+  return fmt::format("Worse than the baseline: {}.", describe(change));
+}
+
 bool was_inconclusive(const Device& device, std::string_view probe) {
   const LimitResult* limit = device.limit(probe);
   const FeatureResult* feature = device.feature(probe);
@@ -52,7 +58,8 @@ bool was_inconclusive(const Device& device, std::string_view probe) {
 bool stops_sooner(const LimitResult& then, const LimitResult& now, const Device& device) {
   const Tried tried = known_limit({.id = now.probe}, device).tried;
   const bool cut_short = tried == Tried::partly || tried == Tried::short_of_memory;
-  if (then.verdict == Verdict::verified || then.verdict == Verdict::above) return cut_short;
+  if (then.verdict == Verdict::verified || then.verdict == Verdict::above)
+    return cut_short && now.works < then.reported;
   // Two budgets differ with the free memory.
   const bool comparable =
       (then.verdict == Verdict::below && (cut_short || now.verdict == Verdict::below)) ||
@@ -133,28 +140,29 @@ class BaselineCheck {
 
   void compare(const DeviceRef& before, const DeviceRef& after) {
     const DeviceRecord record(*before.device, *after.device, report_, terms_);
-    for (const std::size_t index : found_[after.device]) {
-      GateCheck& check = checklist_.entries()[index].check;
-      check.status = record.status_of(check);
-    }
-
-    const std::size_t entries_before = checklist_.entries().size();
-    std::vector<std::string> lacking;  // in the baseline
-    std::vector<std::string> not_run = record.cases_not_run();
-    std::vector<std::string> passed_over;
     const std::vector<Change> changes =
         compare_facts(store_.facts_of(*before.platform, *before.device),
                       store_.facts_of(*after.platform, *after.device));
+    accept_known(record, changes, after);
+
+    const std::size_t entries_before = checklist_.entries().size();
+    std::vector<std::string> new_probes;
+    std::vector<std::string> new_cases;
+    std::vector<std::string> not_run = record.cases_not_run();
+    std::vector<std::string> passed_over;
     std::set<std::string> told = add_losses(changes, record, after);
     add_doubts(*before.device, after, told);
     for (const Change& change : changes) {
       if (change.kind != ChangeKind::not_compared || told.contains(change.subject)) continue;
+      const bool is_case = !change.probe.empty();
       if (change.before.empty()) {
         if (change.subject != kSmokeProbe || is_asked_for(kSmokeProbe, terms_.asked))
-          lacking.push_back(change.subject);
-      } else if (change.after.empty() && is_expected(change, *before.device)) {
+          (is_case ? new_cases : new_probes).push_back(change.subject);
+      } else if (!change.after.empty()) {
+        passed_over.push_back(describe(change));
+      } else if (!is_case && is_expected(change, *before.device, record)) {
         not_run.push_back(change.subject);
-      } else {
+      } else if (!is_case) {
         passed_over.push_back(describe(change));
       }
     }
@@ -173,14 +181,36 @@ class BaselineCheck {
       checklist_.add_passed(after, CheckKind::baseline, "device",
                             "It has lost nothing since the baseline.");
     }
-    if (!lacking.empty()) {
+    if (!new_cases.empty()) new_probes.push_back(some_of(new_cases, kMostCasesNamed));
+    if (!new_probes.empty()) {
       checklist_.add_note(
           after, CheckKind::baseline, "not-in-baseline", "probes",
-          fmt::format("The baseline has no result to compare for: {}.", join(lacking, ", ")));
+          fmt::format("The baseline has no result to compare for: {}. Save it again to cover them.",
+                      join(new_probes, ", ")));
     }
     if (!passed_over.empty()) {
       checklist_.add_note(after, CheckKind::baseline, "baseline-narrowed", "probes",
                           fmt::format("Not compared: {}.", join(passed_over, "; ")));
+    }
+  }
+
+  // A finding stands, and says why, if its probe or case fails otherwise than in the baseline.
+  void accept_known(const DeviceRecord& record, const std::vector<Change>& changes,
+                    const DeviceRef& after) {
+    std::map<std::string, std::string> news;  // by subject
+    for (const Change& change : changes) {
+      if (!change.fails_otherwise) continue;
+      news[change.subject] += " " + loss_sentence(change);
+      if (!change.probe.empty()) news[change.probe] += " " + loss_sentence(change);
+    }
+    for (const std::size_t index : found_[after.device]) {
+      GateCheck& check = checklist_.entries()[index].check;
+      if (const auto sentences = news.find(check.subject);
+          sentences != news.end() && check.status != CheckStatus::undecided) {
+        check.message += sentences->second;
+      } else {
+        check.status = record.status_of(check);
+      }
     }
   }
 
@@ -193,10 +223,10 @@ class BaselineCheck {
       // A finding has an entry already, and so has a broken case that did not work before either.
       const bool is_case = !change.probe.empty();
       if (change.kind != ChangeKind::loss || change.aspect == FactKind::finding ||
-          (is_case && !record.worked(change.subject))) {
+          change.fails_otherwise || (is_case && !record.worked(change.subject))) {
         continue;
       }
-      const std::string message = fmt::format("Worse than the baseline: {}.", describe(change));
+      const std::string message = loss_sentence(change);
       const std::string& subject = is_case ? change.probe : change.subject;
       subjects.insert(subject);
       if (change.aspect != FactKind::feature ||
@@ -239,13 +269,12 @@ class BaselineCheck {
   }
 
   // Whether the report should have had what only the baseline has.
-  bool is_expected(const Change& change, const Device& before) const {
+  bool is_expected(const Change& change, const Device& before, const DeviceRecord& record) const {
     if (change.aspect == FactKind::version || change.aspect == FactKind::extension) return true;
     if (was_inconclusive(before, change.subject)) return false;
-    if (const ProbeInfo* probe = known_probe(change.subject))
-      return is_selected(*probe, terms_.asked);
-    const std::vector<std::string>& users = baseline_.options.user_probes;
-    return std::find(users.begin(), users.end(), change.subject) != users.end();
+    const ProbeInfo* probe = known_probe(change.subject);
+    if (probe == nullptr) return record.is_users(change.subject);
+    return is_asked_for(probe->id, terms_.asked) && (terms_.asked.beyond || !probe->beyond_only);
   }
 
   const Report& report_;

@@ -64,9 +64,8 @@ std::string commented_out(std::string_view text) {
 }
 
 std::string limit_line(std::string_view probe, std::uint64_t size, std::string_view unit) {
-  const std::string figure = unit == "bytes" && !exact_bytes(size).ends_with(" B")
-                                 ? toml_string(exact_bytes(size))
-                                 : std::to_string(size);
+  const std::string figure =
+      unit == "bytes" && size % kKiB == 0 ? toml_string(exact_bytes(size)) : std::to_string(size);
   return fmt::format("limits.{} = {}\n", probe, figure);
 }
 
@@ -185,6 +184,7 @@ constexpr std::string_view kPolicySeverities = R"(
 # `until = 2030-12-31` ends it.
 )";
 
+constexpr std::size_t kCommentWidth = 98;
 constexpr std::string_view kBlankReason = "Say why this is acceptable";
 
 // A waiver for each finding that would fail the gate. Those of a dead device are only offered.
@@ -200,7 +200,7 @@ std::string starter_waivers(const Report& report) {
     const bool is_idle = dead.contains(check->device) && check->subject != kSmokeProbe &&
                          check->status == CheckStatus::undecided;
     if (check->waiver.empty() || is_idle || !written.insert(check->waiver).second) continue;
-    text += fmt::format("\n# {}\n", printable(check->message.substr(0, check->message.find(". "))));
+    text += "\n" + commented_out(join(wrap(printable(check->message), kCommentWidth), "\n"));
     text += dead.contains(check->device)
                 ? commented_out(check->waiver)
                 : replace_all(check->waiver, kBlankReason, "Known when this policy was written");

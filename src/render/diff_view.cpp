@@ -154,9 +154,9 @@ void add_differences(doc::Table& table, const DeviceComparison& comparison, Diff
   for (const auto& [first, subjects] : rows) {
     doc::Row& row = table.rows.emplace_back();
     row.emplace_back(some_of(subjects, detail == Detail::brief ? 12 : subjects.size()));
-    for (const std::string& value : first->values) {
-      const bool is_fault = kind == DifferenceKind::fault &&
-                            (value.starts_with("broken") || value.starts_with("fails"));
+    for (std::size_t i = 0; i < first->values.size(); ++i) {
+      const std::string& value = first->values[i];
+      const bool is_fault = kind == DifferenceKind::fault && first->fails[i];
       row.emplace_back(value.empty() ? "unknown" : value, is_fault        ? doc::Tone::error
                                                           : value.empty() ? doc::Tone::faint
                                                                           : doc::Tone::plain);

@@ -3,6 +3,9 @@
 1. An unchanged machine passes its own baseline, unless one of its devices is dead.
 2. Whatever got worse fails the gate or leaves it undecided.
 
+Both must hold for a baseline with faults of its own, after an edit of the user's probe file, and for a
+baseline as an earlier release would have saved it.
+
     python3 tests/e2e/gate_laws.py --rounds 1000 --jobs 16
 
 A round depends only on its seed. CLPROBE_ROUNDS and CLPROBE_FIRST_SEED set the defaults, here and
@@ -43,6 +46,38 @@ MISCOMPILED = {"fp-fma": {"fma(": "clamp("}, "atomics-32": {"atomic_add(": "atom
 CRASH = {"action": "crash"}
 DEATHS = [fault("skip"), fault("wrong-data"), fault("error", at="build", code=-11)]
 
+# The user's probe has three subjects, each of which the driver can get wrong on its own.
+OWN_PROBE = """// probe: own
+// case: three
+// names: add_sat hadd mul24
+// global: 1
+// in: int 200 100
+// out: int 300 150 20000
+__kernel void three(__global const int *in, __global int *out) {
+  out[0] = add_sat(in[0], in[1]);
+  out[1] = hadd(in[0], in[1]);
+  out[2] = mul24(in[0], in[1]);
+}
+"""
+OWN_SUBJECTS = {"= add_sat(": "= min(", "= hadd(": "= min(", "= mul24(": "= min("}
+SECOND_CASE = "// row: second; int a = 5; a + 1; int {}\n"
+# Groups of 7 are among the sizes that the search tries on its way up.
+HOLE = {"measure": "work-group", "above": 6, "up_to": 7}
+
+
+def as_an_earlier_release(value):
+    """Takes from a short baseline what releases before this one did not record."""
+    if isinstance(value, list):
+        return [as_an_earlier_release(each) for each in value]
+    if not isinstance(value, dict):
+        return value
+    later = ("mismatches", "above_failure", "memory_budget", "run_last")
+    return {
+        key: each // 2 + 2 if key.endswith("revision") else as_an_earlier_release(each)
+        for key, each in value.items()
+        if key not in later
+    }
+
 
 @dataclass
 class Card:
@@ -62,6 +97,8 @@ class Round:
         self.machine = machine
         self.limits = self.random.sample(sorted(LIMITS), 2)
         self.probes = [*self.limits, self.random.choice(FEATURES)]
+        self.own_probe = OWN_PROBE + SECOND_CASE.format(6) if self.random.random() < 0.6 else ""
+        self.is_upgrade = self.random.random() < 0.25
         self.cards = [self.new_card(f"Card {n}") for n in range(self.random.choice([1, 1, 1, 2]))]
         self.cues = {}
         self.policy = ""
@@ -71,11 +108,18 @@ class Round:
         info = {query: figure for query, figure, _ in LIMITS.values()}
         info.update(CL_DEVICE_TYPE=self.random.choice([CPU, GPU]), CL_DEVICE_EXTENSIONS=EXTENSIONS)
         card = Card(name, info)
-        # A crash stops a GPU, and which of the other probes had finished by then is a race.
-        kinds = REFUSALS + WRONG_RESULTS + ([CRASH] if info["CL_DEVICE_TYPE"] == CPU else [])
         for probe in self.limits:
-            if self.random.random() < 0.4:
+            if probe == "work-group" and self.random.random() < 0.5:
+                card.faults.append({**self.random.choice(CHANCE_FAULTS), **HOLE})
+            elif self.random.random() < 0.4:
+                # A crash stops a GPU, and the faults that it hid from the baseline would then be new.
+                kinds = REFUSALS + WRONG_RESULTS + ([CRASH] if info["CL_DEVICE_TYPE"] == CPU else [])
                 card.faults.append(self.limit_fault(probe, self.random.choice(LIMITS[probe][2]), kinds))
+        known = self.random.choice([*OWN_SUBJECTS, "an error", None]) if self.own_probe else None
+        if known == "an error":
+            card.faults.append(fault("error", matching="three", code=-5))
+        elif known:
+            card.rewrite[known] = OWN_SUBJECTS[known]
         return card
 
     def limit_fault(self, probe, above, kinds):
@@ -83,7 +127,12 @@ class Round:
 
     def run(self, command, *arguments, status=None):
         self.machine.add_liar(*(card.script() for card in self.cards), **self.cues)
-        options = ["--probe", ",".join(self.probes), "--memory-budget", "128MiB", "--timeout", "120"]
+        options = ["--probe", ",".join(self.probes), "--timeout", "120"]
+        if command == "audit" or self.is_upgrade:  # otherwise the baseline carries it
+            options += ["--memory-budget", "128MiB"]
+        if self.own_probe:
+            (self.machine.folder / "own.cl").write_text(self.own_probe)
+            options += ["--probe-file", "own.cl"]
         return self.machine.run(command, *options, *arguments, status=status)
 
     def record(self):
@@ -91,7 +140,11 @@ class Round:
         self.recorded = devices_of(json.loads((self.machine.folder / "full.json").read_text()))
         self.baseline = self.random.choice(["full.json", "short.json"])
         self.machine.run("check", "full.json", "--save-baseline", "short.json")
-        self.story.append(f"{self.baseline} of {[(card.name, card.faults) for card in self.cards]}")
+        if self.is_upgrade:
+            self.baseline = "old.json"
+            short = json.loads((self.machine.folder / "short.json").read_text())
+            (self.machine.folder / "old.json").write_text(json.dumps(as_an_earlier_release(short)))
+        self.story.append(f"{self.baseline} of {[(card.name, card.faults, card.rewrite) for card in self.cards]}")
 
     def check(self, *allowed):
         policy = []
@@ -129,10 +182,50 @@ class Round:
 
     def worse_failure(self, card):
         probe, result = self.limit_of(card)
-        if result["verdict"] != "below" or result["failure"]["kind"] != "error":
+        if result["verdict"] != "below" or result["failure"]["kind"] == "crash":
             return None
-        card.faults.insert(0, self.limit_fault(probe, result["works"], [*WRONG_RESULTS, CRASH]))
+        kinds = [CRASH, *(WRONG_RESULTS if result["failure"]["kind"] == "error" else [])]
+        card.faults.insert(0, self.limit_fault(probe, result["works"], kinds))
         return card.faults[0]
+
+    def fault_above_a_hole(self, card):
+        if not any(each.get("up_to") for each in card.faults):
+            return None
+        # An old baseline shows only the kind of its failure.
+        kinds = [CRASH] if self.is_upgrade else [*CHANCE_FAULTS, CRASH]
+        card.faults.append(self.limit_fault("work-group", 64, kinds))
+        return card.faults[-1]
+
+    def own_case(self, card):
+        return self.results_of(card)["own"]["cases"][0] if self.own_probe else None
+
+    def another_subject(self, card):
+        case = self.own_case(card)
+        if case is None or case["failure"] and (case["failure"]["kind"] == "error" or self.is_upgrade):
+            return None
+        subject = self.random.choice(sorted(OWN_SUBJECTS.keys() - card.rewrite.keys()))
+        card.rewrite[subject] = OWN_SUBJECTS[subject]
+        return card.rewrite
+
+    def another_kind(self, card):
+        case = self.own_case(card)
+        if case is None or not case["failure"]:
+            return None
+        other = WRONG_RESULTS[0] if case["failure"]["kind"] == "error" else CHANCE_FAULTS[0]
+        card.faults.insert(0, {**self.random.choice([other, CRASH]), "matching": "three"})
+        return card.faults[0]
+
+    def new_failing_case(self, _card):
+        if not self.own_probe:
+            return None
+        self.own_probe += SECOND_CASE.replace("second", "third").format(7)
+        return "own/third"
+
+    def deleted_case(self, _card):
+        if not self.own_probe:
+            return None
+        self.own_probe = self.own_probe.replace(SECOND_CASE.format(6), "")
+        return "own/second"
 
     def lower_figure(self, card):
         probe, result = self.limit_of(card)
@@ -144,7 +237,8 @@ class Round:
 
     def broken_kernel(self, card):
         # The smoke kernel is among the launches only as a control: no round asks for its probe.
-        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels() - {"smoke"})
+        kernels = sorted({each["kernel"] for each in self.machine.launches()} - self.struck_kernels())
+        kernels = [name for name in kernels if "smoke" not in name and "three" not in name]
         if not kernels or len(self.cards) > 1:  # the journal does not tell the cards apart
             return None
         kind = self.random.choice([*REFUSALS, *WRONG_RESULTS, CRASH])
@@ -155,7 +249,7 @@ class Round:
         probe = self.probes[-1]
         if probe not in MISCOMPILED or self.results_of(card)[probe]["result"] != "works":
             return None
-        card.rewrite = MISCOMPILED[probe]
+        card.rewrite.update(MISCOMPILED[probe])
         return card.rewrite
 
     def hole_at_required_size(self, card):
@@ -168,7 +262,7 @@ class Round:
         return card.faults[0]
 
     def random_failures(self, card):
-        if len(self.cards) > 1 or card.faults:  # so that the journal shows whether one struck
+        if len(self.cards) > 1 or card.faults or card.rewrite:  # so that the journal shows whether one struck
             return None
         self.machine.journal.unlink()
         card.faults.append({**self.random.choice(CHANCE_FAULTS), "chance": 0.15, "seed": self.seed})
@@ -202,7 +296,8 @@ class Round:
 
     def worsen(self):
         ways = [self.smaller_limit] * 4 + [self.worse_failure, self.broken_kernel, self.miscompiled_builtin] * 3
-        ways += [self.random_failures] * 4
+        ways += [self.random_failures, self.another_subject, self.another_kind] * 4 + [self.fault_above_a_hole] * 12
+        ways += [self.new_failing_case, self.deleted_case]
         ways += [self.lower_figure, self.lost_device, self.hole_at_required_size] * 2
         ways += [self.lost_extension, self.new_violation, self.dead_device, self.dead_driver]
         while True:
@@ -219,6 +314,9 @@ class Round:
             return "dead_baseline", self.check(1, 4)
         self.record()
         self.random.shuffle(self.cards)
+        if self.own_probe and self.random.random() < 0.5:
+            self.own_probe = self.own_probe.replace("in[", "given[").replace("*in", "*given")
+            self.story.append("own.cl was edited")
         self.check(0)
         way = self.worsen()
         if way == "random_failures":

@@ -109,7 +109,7 @@ class Saved:
         for name, result in results.items():
             case = {"id": f"{probe}/{name}", "impact": "common", "revision": 1000}
             case.update(result if isinstance(result, dict) else {"result": result})
-            cases.append(case | ({"failure": {"kind": "wrong-data"}} if case["result"] == "broken" else {}))
+            cases.append(({"failure": {"kind": "wrong-data"}} if case["result"] == "broken" else {}) | case)
         found = [case["result"] for case in cases]
         worst = next(result for result in ("broken", "inconclusive", "works", "unsupported") if result in found)
         revision = sum(case["revision"] for case in cases)

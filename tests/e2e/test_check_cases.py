@@ -4,7 +4,7 @@ import json
 from xml.etree import ElementTree
 
 import pytest
-from saved_reports import Saved, check, clprobe, findings_with, outcome  # noqa: F401
+from saved_reports import Saved, check, clprobe, outcome  # noqa: F401
 
 EDGE = {"result": "broken", "impact": "edge"}
 EDITED = {"result": "broken", "revision": 2000}
@@ -39,14 +39,16 @@ AGAINST = {
     "not run now": (("works", "works"), ("works", "not-run"), 4, ["probes"], []),
     "the broken case was not run now": (("works", "broken"), ("works", "not-run"), 4, ["probes"], []),
     "not run in the baseline": (("works", "not-run"), ("works", "broken"), 1, ["mine", "mine/b"], []),
-    "newer than the baseline": (("works",), ("works", "broken"), 0, [], []),
+    "added since, and broken": (("works",), ("works", "broken"), 1, ["mine", "mine/b"], []),
+    "added since": (("works",), ("works", "works"), 0, [], []),
     "a newer case hides no loss": (("works",), ("broken", "works"), 1, ["mine", "mine/a"], ["-mine", "-mine/a"]),
     "changed since": (("works", "works"), ("works", EDITED), 1, ["mine", "mine/b"], ["-mine", "-mine/b"]),
     "broken, and changed since": (("works", "broken"), ("works", EDITED), 0, [], []),
     "a changed case hides no loss": (
         ("works", "works"), ("broken", EDITED), 1, ["mine", "mine/a", "mine/b"], ["-mine", "-mine/a", "-mine/b"],
     ),
-    "retired since": (("works", "broken"), ("works",), 0, [], []),
+    "deleted since": (("works", "works"), ("works",), 4, ["probes"], []),
+    "broken, and deleted since": (("works", "broken"), ("works",), 4, ["probes"], []),
 }  # fmt: skip
 
 
@@ -61,11 +63,6 @@ def test_against_a_baseline(check, clprobe, case):
     marks = {"loss": "-", "gain": "+"}
     found = [marks[c["kind"]] + c["subject"] for c in device["changes"] if c["kind"] in marks and c["aspect"] == "feature"]
     assert (result.returncode, found) == (1 if changes else 0, changes)
-
-
-def test_a_newer_case_stays_visible(check):
-    result = check(mine("works", "broken"), baseline=mine("works"))
-    assert findings_with(result, "new-probe") == ["feature-broken"] and "mine/b" in result.stderr
 
 
 def test_a_users_probe_cannot_drop_out_or_slip_in(check):
@@ -141,9 +138,11 @@ def test_a_report_from_before_cases_serves_as_a_baseline(check, clprobe):
     def today(**changed):
         report = Saved("pocl-3.1").with_result("local-memory", probe_revision=123456)
         transfers = dict.fromkeys(["write-2d", "copy-2d", "fill-2d", "write-buffer"], "works")
-        report.with_cases("image-transfers", **transfers | {"copy-buffer": EDGE, "fill-buffer": EDGE} | changed)
+        transfers["copy-buffer"] = EDGE | {"failure": {"kind": "error"}}
+        transfers["fill-buffer"] = EDGE | {"failure": {"kind": "crash"}}
+        report.with_cases("image-transfers", **transfers | changed)
         # The old probe called a legal answer broken.
-        return report.with_cases("kernel-queries", **dict.fromkeys(["local-array", "private-array"], "works"))
+        return report.with_cases("kernel-queries", **dict.fromkeys(["local-array", "local-argument", "private-array"], "works"))
 
     old = Saved("pocl-3.1")
     assert outcome(check(today(), baseline=old)) == (0, [])

@@ -141,6 +141,29 @@ def test_like_devices_do_not_differ_by_budgets_drift_or_what_one_did_not_try(dif
     assert diff(Saved(), Saved(), "--devices", "-d", "gpu").returncode == 3
 
 
+def short_of_memory(works):
+    return Saved().holding("allocation", 8 * GIB).failing("allocation", works, "error", code=-4)
+
+
+def with_memory(share):
+    report = Saved()
+    return report.with_properties(CL_DEVICE_GLOBAL_MEM_SIZE=int(report.device["properties"]["CL_DEVICE_GLOBAL_MEM_SIZE"] * share))
+
+
+@pytest.mark.parametrize(
+    ("after", "code"),
+    [
+        (with_memory(0.92), 0),
+        (with_memory(0.8), 1),
+        (short_of_memory(4 * GIB), 0),
+        (short_of_memory(512 * MIB), 1),
+        (Saved().with_properties(CL_DEVICE_OPENCL_C_VERSION="OpenCL C 1.1"), 1),
+    ],
+)
+def test_every_view_agrees_on_what_matters(diff, after, code):
+    assert [diff(Saved(), after, *view).returncode for view in ([], ["--devices"], ["--fleet"])] == [code] * 3
+
+
 def test_a_fault_shows_beside_a_device_that_was_not_probed(diff):
     found = differences(diff(Saved().failing("local-memory", 64), Saved().without_probes(), "--devices", "--json"))
     assert found["local-memory"][0] == "fault"

@@ -93,6 +93,17 @@ def test_machines_in_trouble_fail_the_run(fleet):
     }
 
 
+def test_one_of_few_that_lack_a_device_is_named_but_a_mixed_cluster_passes(fleet):
+    machines = nodes(6, lambda: Saved().plus_gpu())
+    machines["node0"].devices.pop()
+    result = fleet(machines, "--json")
+    assert result.returncode == 1
+    [trouble] = json.loads(result.stdout)["troubles"]
+    assert trouble["machine"] == "node0" and "Acme GPU" in trouble["message"]
+    machines["node1"].devices.pop()
+    assert fleet(machines).returncode == 0
+
+
 def test_an_unreadable_file_is_named_and_hides_nothing(fleet, tmp_path):
     fleet(nodes(2) | {"odd": Saved().holding("work-group", 64)})
     (tmp_path / "fleet" / "cut.json").write_text('{"schema_version": 1, "platfo')
