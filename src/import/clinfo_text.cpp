@@ -1,6 +1,7 @@
 #include "import/clinfo_text.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 #include <utility>
@@ -32,9 +33,13 @@ bool is_evidently_whole(const ClinfoEntry& entry, const Properties& earlier) {
   if (entry.name == "CL_DEVICE_EXTENSIONS_WITH_VERSION")
     return versions_all_of(entry.text, earlier);
   if (entry.name == "CL_DEVICE_EXTENSIONS") {
-    // It is the very last line of the other forms, so an unended line is no surprise there.
+    // It is the very last line of AMD's layout. These are the names with which AMD's drivers end
+    // it.
+    constexpr std::array kLastNames{"cl_amd_assembly_program", "cl_amd_planar_yuv",
+                                    "cl_khr_gl_event"};
     const std::string last = entry.text.substr(entry.text.rfind(' ') + 1);
-    return !entry.is_plain && std::count(last.begin(), last.end(), '_') > 1 && !last.ends_with('_');
+    return entry.label.text.ends_with(':') &&
+           std::find(kLastNames.begin(), kLastNames.end(), last) != kLastNames.end();
   }
   const PropertyInfo* info = find_property(entry.name);
   if (info == nullptr) return false;

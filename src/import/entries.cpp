@@ -95,9 +95,7 @@ class EntryReader {
                                ? is_version_entry(line) || is_extension_line(line)
                                : open_->name.ends_with("_EXTENSIONS") && is_extension_line(line);
     if (!continues) return false;
-    // What comes before the name is a line number or a comment mark.
-    const std::size_t name = line.find_first_not_of(" \t0123456789#*/|+-:;.");
-    open_->text.append(" ").append(trim(line.substr(std::min(name, line.size()))));
+    open_->text.append(" ").append(trim(line));
     return true;
   }
 
@@ -149,10 +147,9 @@ class EntryReader {
 
 void read_entries(std::string_view text, const std::function<void(const ClinfoEntry&)>& take) {
   EntryReader reader(take);
-  const std::string joined = unwrapped(text);
-  for (std::string_view rest = joined; !rest.empty();) {
+  for (std::string_view rest = text; !rest.empty();) {
     const std::string_view line = take_line(rest);
-    reader.read_line(line, !rest.empty() || joined.ends_with('\n'));
+    reader.read_line(line, !rest.empty() || text.ends_with('\n'));
   }
   reader.finish();
 }

@@ -12,6 +12,8 @@
 #include "import/listing.h"
 #include "import/listing_labels.h"
 #include "import/paste.h"
+#include "import/prefixes.h"
+#include "import/wrapping.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -39,6 +41,13 @@ std::string why_unreadable(std::string_view text) {
                       : fmt::format("it is {}, which holds no OpenCL device's figures", listing));
 }
 
+// A mail program may wrap a log, and a log may hold what a terminal wrapped.
+std::string without_prefixes(std::string text) {
+  const LinePrefixes prefixes(text);
+  if (prefixes.empty()) return text;
+  return prefixes.removed_from(unwrapped(text, prefixes));
+}
+
 }  // namespace
 
 Report import_report(std::string_view text) {
@@ -46,15 +55,16 @@ Report import_report(std::string_view text) {
   JsonInput json = read_json_input(text);
   if (json.report) return std::move(*json.report);
 
-  const std::string bare = without_markup(text);
+  const std::string bare = without_prefixes(without_markup(text));
   JsonInput pasted = bare == text ? JsonInput{} : read_json_input(bare);
   if (pasted.report) return std::move(*pasted.report);
   if (pasted.error_line > json.error_line) json = std::move(pasted);
 
-  std::vector<Dump> dumps = read_clinfo_text(bare);
+  const std::string rows = unwrapped(bare);
+  std::vector<Dump> dumps = read_clinfo_text(rows);
   // clinfo says the most, so a listing beside it counts only if clinfo's text has no device.
   if (std::none_of(dumps.begin(), dumps.end(), std::mem_fn(&Dump::has_devices))) {
-    if (auto listing = read_listing(bare)) return std::move(*listing);
+    if (auto listing = read_listing(rows)) return std::move(*listing);
   }
   if (!dumps.empty()) return report_of_dumps(std::move(dumps));
   throw UserError(json.error.empty() ? why_unreadable(text) : json.error);

@@ -16,6 +16,7 @@ constexpr ClinfoLabel kCoreLabels[] = {
     {"Number of offline devices (AMD)", "", RowKind::offline_device_count},
     {"#OFFDEVICES", "", RowKind::offline_device_count},
     {"NULL platform behavior", "", RowKind::null_behaviour},
+    {"ICD loader properties", "", RowKind::ignored},
     {"ICD loader Name", "CL_ICDL_NAME"},
     {"ICD loader Version", "CL_ICDL_VERSION"},
 
@@ -276,6 +277,8 @@ constexpr ClinfoLabel kAmdLayoutLabels[] = {
     {"Platform ID:", "", RowKind::ignored},
     {"Device Name:", "", RowKind::foreign},
     {"Device name:", "", RowKind::foreign},
+    {"Native vector widths:", "", RowKind::foreign},
+    {"Preferred vector width:", "", RowKind::foreign},
 
     {"Device Type:", "CL_DEVICE_TYPE"},
     {"Vendor ID:", "CL_DEVICE_VENDOR_ID", RowKind::property, 0, true},
@@ -375,9 +378,7 @@ constexpr ClinfoLabel kAmdLayoutLabels[] = {
     {"Extensions:", "CL_DEVICE_EXTENSIONS", RowKind::property, 0, true},
 };
 
-}  // namespace
-
-const ClinfoLabel* find_label(std::string_view text) {
+const std::unordered_map<std::string_view, const ClinfoLabel*>& labels_by_text() {
   static const auto by_text = [] {
     using Labels = std::span<const ClinfoLabel>;
     std::unordered_map<std::string_view, const ClinfoLabel*> labels;
@@ -387,8 +388,20 @@ const ClinfoLabel* find_label(std::string_view text) {
     }
     return labels;
   }();
-  const auto found = by_text.find(text);
-  return found == by_text.end() ? nullptr : found->second;
+  return by_text;
+}
+
+}  // namespace
+
+const ClinfoLabel* find_label(std::string_view text) {
+  const auto found = labels_by_text().find(text);
+  return found == labels_by_text().end() ? nullptr : found->second;
+}
+
+std::vector<std::string_view> clinfo_label_texts() {
+  std::vector<std::string_view> texts;
+  for (const auto& [text, label] : labels_by_text()) texts.push_back(text);
+  return texts;
 }
 
 }  // namespace clprobe

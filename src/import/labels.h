@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 namespace clprobe {
 
@@ -30,6 +31,8 @@ struct ClinfoLabel {
 
 // Null if no row has this label.
 const ClinfoLabel* find_label(std::string_view text);
+
+std::vector<std::string_view> clinfo_label_texts();
 
 inline constexpr std::size_t kLongestLabel = 64;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <string>
 #include <utility>
 #include <vector>
@@ -159,6 +160,22 @@ bool store_size(DumpedDevice& device, const ListingRow& row) {
   return true;
 }
 
+// Whether a value in which the text ends cannot be the start of a longer one.
+bool shows_its_end(const ListingRow& row) {
+  const PropertyInfo* info = find_property(row.target);
+  if (row.target.empty()) return true;  // a heading
+  if (info == nullptr) return false;    // a name, a vendor or a version
+  if (info->type == PropertyType::boolean || row.text.ends_with(']')) return true;
+  if (info->type != PropertyType::uint32 && info->type != PropertyType::uint64 &&
+      info->type != PropertyType::size) {
+    return false;
+  }
+  const auto number = parse_number(row.text);
+  if (!number) return row.text.find_first_not_of("0123456789.,_x") != row.text.npos;  // has a unit
+  // No count that a device reports starts with the digits of such a power of two.
+  return info->unit != "bytes" && *number >= 128 && std::has_single_bit(*number);
+}
+
 DumpedDevice read_record(const ListedRecord& record, std::vector<std::string>& unread) {
   DumpedDevice reading;
   for (const ListingRow& row : record.rows) {
@@ -177,6 +194,7 @@ DumpedDevice read_record(const ListedRecord& record, std::vector<std::string>& u
 struct Listing {
   std::vector<Platform> platforms;
   std::vector<std::string> unread;
+  std::string cut_property;
   std::size_t device_values = 0;
   bool is_rounded = false;
   bool is_ambiguous = false;
@@ -184,8 +202,15 @@ struct Listing {
 
 Listing listing_of(ListingRows read) {
   ListingSorter sorter(*read.layout);
-  for (ListingRow& row : read.rows) sorter.take(std::move(row));
-  Listing listing{.is_ambiguous = sorter.is_ambiguous()};
+  std::string cut_property;
+  for (ListingRow& row : read.rows) {
+    if (row.may_be_cut && !shows_its_end(row)) {
+      cut_property = row.target;
+    } else {
+      sorter.take(std::move(row));
+    }
+  }
+  Listing listing{.cut_property = cut_property, .is_ambiguous = sorter.is_ambiguous()};
   if (listing.is_ambiguous) {
     sorter.platforms.erase(sorter.platforms.begin(), sorter.platforms.end() - 1);
     sorter.platforms.back().rows.clear();
@@ -224,6 +249,11 @@ std::optional<Report> read_listing(std::string_view text) {
   if (best.is_ambiguous) {
     report.remarks.emplace_back(
         "It does not say which platform each device belongs to, so its platforms are left out.");
+  }
+  if (!best.cut_property.empty()) {
+    report.remarks.push_back(
+        fmt::format("The last line has no line end, so its value may be cut off. {} is left out.",
+                    best.cut_property));
   }
   if (!best.unread.empty()) report.remarks.push_back(unread_remark(best.unread));
   return report;

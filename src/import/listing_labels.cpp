@@ -82,6 +82,40 @@ constexpr ListingLabel kHashcatLabels[] = {
     {"Driver Version: {}", "CL_DRIVER_VERSION"},
 };
 
+// John the Ripper adds its opinion to a version, and the byte order to a type.
+constexpr ListingLabel kJohnLabels[] = {
+    {"Platform #{_} name: {}, version: {}", "CL_PLATFORM_NAME CL_PLATFORM_VERSION",
+     LabelRole::starts_platform},
+    {"Platform #{_} name: {}", "CL_PLATFORM_NAME", LabelRole::starts_platform},
+    {"Platform extensions: {}", "CL_PLATFORM_EXTENSIONS"},
+    {"Device #{_} name: {}", "CL_DEVICE_NAME", LabelRole::starts_device},
+    {"Board name: {}", "CL_DEVICE_BOARD_NAME_AMD"},
+    {"Device vendor: {}", "CL_DEVICE_VENDOR"},
+    {"Device type: {} ({_}", "CL_DEVICE_TYPE"},
+    {"Device version: {} <the minimum{_}", "CL_DEVICE_VERSION"},
+    {"Device version: {}", "CL_DEVICE_VERSION"},
+    {"OpenCL version support: {}", "CL_DEVICE_OPENCL_C_VERSION"},
+    {"Driver version: {} - {_}", "CL_DRIVER_VERSION"},
+    {"Driver version: {} [{_}", "CL_DRIVER_VERSION"},
+    {"Driver version: {}", "CL_DRIVER_VERSION"},
+    {"Native vector widths: char {}, short {}, int {}, long {}",
+     "CL_DEVICE_NATIVE_VECTOR_WIDTH_CHAR CL_DEVICE_NATIVE_VECTOR_WIDTH_SHORT "
+     "CL_DEVICE_NATIVE_VECTOR_WIDTH_INT CL_DEVICE_NATIVE_VECTOR_WIDTH_LONG"},
+    {"Preferred vector width: char {}, short {}, int {}, long {}",
+     "CL_DEVICE_PREFERRED_VECTOR_WIDTH_CHAR CL_DEVICE_PREFERRED_VECTOR_WIDTH_SHORT "
+     "CL_DEVICE_PREFERRED_VECTOR_WIDTH_INT CL_DEVICE_PREFERRED_VECTOR_WIDTH_LONG"},
+    {"Device extensions: {}", "CL_DEVICE_EXTENSIONS"},
+    {"Global Memory: {}", "CL_DEVICE_GLOBAL_MEM_SIZE"},
+    {"Global Memory Cache: {}", "CL_DEVICE_GLOBAL_MEM_CACHE_SIZE"},
+    {"Local Memory: {} ({})", "CL_DEVICE_LOCAL_MEM_SIZE CL_DEVICE_LOCAL_MEM_TYPE"},
+    {"Constant Buffer size: {}", "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"},
+    {"Max memory alloc. size: {}", "CL_DEVICE_MAX_MEM_ALLOC_SIZE"},
+    {"Max clock (MHz): {}", "CL_DEVICE_MAX_CLOCK_FREQUENCY"},
+    {"Profiling timer res: {}", "CL_DEVICE_PROFILING_TIMER_RESOLUTION"},
+    {"Max Work Group Size: {}", "CL_DEVICE_MAX_WORK_GROUP_SIZE"},
+    {"Parallel compute cores: {}", "CL_DEVICE_MAX_COMPUTE_UNITS"},
+};
+
 constexpr ListingLabel kClNameLabels[] = {
     {"Platform index: {}", "", LabelRole::names_platform},
 };
@@ -90,6 +124,7 @@ constexpr ListingLayout kLayouts[] = {
     {"a PyOpenCL script's listing", kPyOpenClLabels},
     {"darktable's log", kDarktableLabels},
     {"hashcat's listing", kHashcatLabels},
+    {"John the Ripper's listing", kJohnLabels},
     {"a program's listing of OpenCL queries", kClNameLabels, true},
 };
 

@@ -3,10 +3,14 @@
 // The labels of the device listings that applications print. Reading another program's listing
 // takes only rows in this table.
 
+#include <array>
 #include <span>
 #include <string_view>
 
 namespace clprobe {
+
+// What blogs and word processors make of " - ".
+inline constexpr std::array kTypographicDashes{" \u2013 ", " \u2014 "};
 
 enum class LabelRole {
   property,

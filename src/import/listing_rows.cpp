@@ -19,7 +19,7 @@ std::string in_pattern_form(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t|*-#/"), line.size()));
   std::string form = join(split(line), " ");
   // Blogs and word processors make dashes and quotation marks typographic.
-  for (const char* dash : {" \u2013 ", " \u2014 "}) form = replace_all(form, dash, " - ");
+  for (const char* dash : kTypographicDashes) form = replace_all(form, dash, " - ");
   for (const char* quote : {"\u2018", "\u2019"}) form = replace_all(form, quote, "'");
   const std::size_t colon = form.find_first_of(form.starts_with("CL_") ? ":=" : ":");
   if (colon == std::string::npos || colon == 0) return form;
@@ -95,9 +95,10 @@ bool is_bit_field(std::string_view name) {
   return info != nullptr && info->type == PropertyType::bit_field;
 }
 
-void read_listing_line(std::string_view line, ListingRows& read) {
+void read_listing_line(std::string_view line, bool is_ended, ListingRows& read) {
   std::vector<ListingRow>& rows = read.rows;
   std::vector<ListingRow> found = rows_of_line(line, *read.layout);
+  const bool ends_in_value = found.empty() || line.ends_with(found.back().text);
   if (found.empty()) read.is_at_gap = rows.empty() || !continue_row(rows.back(), line);
   for (ListingRow& row : found) {
     row.follows_gap = std::exchange(read.is_at_gap, false);
@@ -108,6 +109,7 @@ void read_listing_line(std::string_view line, ListingRows& read) {
       rows.push_back(std::move(row));
     }
   }
+  if (!is_ended && !read.is_at_gap && ends_in_value) rows.back().may_be_cut = true;
 }
 
 }  // namespace
@@ -115,9 +117,10 @@ void read_listing_line(std::string_view line, ListingRows& read) {
 std::vector<ListingRows> listing_rows(std::string_view text) {
   std::vector<ListingRows> all;
   for (const ListingLayout& layout : listing_layouts()) all.push_back({&layout});
-  while (!text.empty()) {
-    const std::string line = in_pattern_form(take_line(text));
-    for (ListingRows& read : all) read_listing_line(line, read);
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string line = in_pattern_form(take_line(rest));
+    const bool is_ended = !rest.empty() || text.ends_with('\n');
+    for (ListingRows& read : all) read_listing_line(line, is_ended, read);
   }
   return all;
 }

@@ -14,6 +14,7 @@ struct ListingRow {
   std::string target;  // empty for a heading
   std::string text;
   bool follows_gap = false;  // the line above it is no row
+  bool may_be_cut = false;   // the text ends in it, without a line end
 };
 
 struct ListingRows {

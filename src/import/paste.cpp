@@ -22,18 +22,6 @@ bool is_wrapping_tag(std::string_view tag) {
   return std::find(kNames.begin(), kNames.end(), name) != kNames.end();
 }
 
-// "2025-01-31T12:00:00.1234567Z", "[12:00:00]", or a container build's "#12 0.345".
-std::size_t time_stamp_length(std::string_view line) {
-  const bool is_build_step = line.starts_with('#');
-  const std::size_t end = line.find(' ', is_build_step ? line.find(' ') + 1 : 0);
-  if (end == std::string_view::npos || end < 6) return 0;
-  const std::string_view stamp = line.substr(0, end);
-  const bool fits = is_build_step ? stamp.find_first_not_of("0123456789. ", 1) == stamp.npos
-                                  : stamp.find_first_not_of("0123456789-:.TZ+[]") == stamp.npos &&
-                                        stamp.find(':') != stamp.npos;
-  return fits ? end + 1 : 0;
-}
-
 std::size_t opening_markup_length(std::string_view line) {
   const std::size_t indent = std::min(line.find_first_not_of(" \t"), line.size());
   const std::string_view rest = line.substr(indent, kLongestTag);
@@ -47,7 +35,7 @@ std::size_t opening_markup_length(std::string_view line) {
     if (end != rest.npos) return indent + rest.find('>', end) + 1;
   }
   const std::string_view tag = rest.substr(0, rest.find('>') + 1);
-  return is_wrapping_tag(tag) ? indent + tag.size() : time_stamp_length(line.substr(0, 64));
+  return is_wrapping_tag(tag) ? indent + tag.size() : 0;
 }
 
 std::size_t closing_markup_length(std::string_view line) {

@@ -1,16 +1,15 @@
 #include "import/rows.h"
 
 #include <algorithm>
+#include <string>
 
 #include "catalog/properties.h"
-#include "import/paste.h"
 #include "model/text.h"
 
 namespace clprobe {
 namespace {
 
 constexpr std::string_view kBlank = " \t";
-constexpr std::size_t kValueColumn = 50;
 
 // Where two spaces or a tab first part a label from its value.
 std::size_t find_gap(std::string_view line) { return std::min(line.find("  "), line.find('\t')); }
@@ -79,27 +78,10 @@ bool has_letter(std::string_view word) {
                      [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
 }
 
-// The width of the terminal that broke the text's lines, or zero: the longest line's, if one that
-// ends otherwise is just as long. Identical devices have lines that are equally long by nature.
-std::size_t wrapping_width(std::string_view text) {
-  std::string_view longest;
-  bool is_matched = false;
-  while (!text.empty()) {
-    const std::string_view line = take_line(text);
-    if (line.size() > longest.size()) {
-      longest = line;
-      is_matched = false;
-    } else if (line.size() == longest.size() && line.size() > kValueColumn) {
-      is_matched = is_matched || !longest.ends_with(line.substr(kValueColumn));
-    }
-  }
-  return is_matched && longest.size() >= 72 && longest.size() <= 400 ? longest.size() : 0;
-}
-
 }  // namespace
 
 std::optional<ClinfoRow> parse_row(std::string_view line) {
-  // Line numbers, comment marks, or a driver's output that lacks a line end, may come first.
+  // A bullet, or a driver's output that lacks a line end, may come first.
   constexpr int kMostPrefixes = 4;
   line = trim(line);
   for (int prefixes = 0; prefixes < kMostPrefixes && !line.empty(); ++prefixes) {
@@ -138,21 +120,6 @@ bool is_extension_line(std::string_view line) {
   return !words.empty() && std::all_of(words.begin(), words.end(), [](const std::string& word) {
     return word.starts_with("cl_") || word.starts_with("cles_");
   });
-}
-
-std::string unwrapped(std::string_view text) {
-  const std::size_t width = wrapping_width(text);
-  if (width == 0) return std::string(text);
-  std::string joined;
-  bool is_broken = false;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    if (is_broken && !row_at_start(trim(line)) && !label_by_layout(line)) joined.pop_back();
-    joined.append(line).append("\n");
-    is_broken = line.size() == width && !is_version_entry(line);
-  }
-  if (!text.ends_with('\n')) joined.pop_back();
-  return joined;
 }
 
 }  // namespace clprobe

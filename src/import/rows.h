@@ -1,12 +1,15 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "import/labels.h"
 
 namespace clprobe {
+
+// Where the values of the plain form start.
+inline constexpr std::size_t kValueColumn = 50;
 
 // One line of clinfo's text. Its views point into the line or into the table of labels.
 struct ClinfoRow {
@@ -27,8 +30,5 @@ bool is_version_entry(std::string_view line);
 
 // A line of a list of extensions that an editor or a mail program wrapped between words.
 bool is_extension_line(std::string_view line);
-
-// Joins the lines that a terminal broke at its width.
-std::string unwrapped(std::string_view text);
 
 }  // namespace clprobe

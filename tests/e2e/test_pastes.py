@@ -1,17 +1,22 @@
 """Input that clprobe must not misjudge or die of."""
 
 import json
+import re
 import resource
 
 from machine import ROOT, devices_of
 from marks import needs_address_space
 
 LISTINGS = ROOT / "tests" / "fixtures" / "listings"
+PLAIN = (ROOT / "tests/fixtures/clinfo/plain.txt").read_text()
+
+
+def pasted(machine, text):
+    return devices_of(json.loads(machine.run("show", "-", "--json", input=text).stdout))
 
 
 def finding_ids(machine, text):
-    report = json.loads(machine.run("show", "-", "--json", input=text).stdout)
-    return {finding["id"] for device in devices_of(report) for finding in device["findings"]}
+    return {finding["id"] for device in pasted(machine, text) for finding in device["findings"]}
 
 
 def test_a_rounded_figure_accuses_nobody(machine):
@@ -25,6 +30,22 @@ def test_a_rounded_figure_accuses_nobody(machine):
 
 def test_a_rounded_constant_buffer_of_gigabytes_is_still_huge(machine):
     assert finding_ids(machine, (LISTINGS / "pyopencl.txt").read_text()) == {"huge-constant-buffer"}
+
+
+def test_grep_leaves_each_device_once(machine):
+    lines = [line for line in PLAIN.splitlines(True) if re.search("Device Name|Max constant buffer", line)]
+    assert [each["name"] for each in pasted(machine, "".join(lines))] == [each["name"] for each in pasted(machine, PLAIN)]
+
+
+def test_a_context_that_could_not_be_made_is_a_finding(machine):
+    text = re.sub(r"(multiple \(kernel\) +)\d+", r"\1<getWGsizes:1504: create context : error 200>", PLAIN, count=1)
+    first = pasted(machine, text)[0]
+    assert any("200" in finding["message"] for finding in first["findings"])
+
+
+def test_a_list_of_platforms_alone_is_refused(machine):
+    text = "Number of platforms: 1\n\n  Index: 0\n  Profile: FULL_PROFILE\n  Name: P\n  Vendor: V\n"
+    assert "another program's" in machine.run("show", "-", input=text, status=2).stderr
 
 
 @needs_address_space

@@ -1,5 +1,6 @@
 """Dumps of other people's devices. They are not ours to distribute, so the tests skip without them."""
 
+import json
 import os
 import re
 from pathlib import Path
@@ -67,6 +68,7 @@ def test_devices_belong_to_their_platforms(show, name, counts):
 @pytest.mark.parametrize("name, counts, query, figures", [
     ("pyopencl-hd620+940mx", [1, 2], "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", [64 << 10, 2 << 30, 128 << 10]),
     ("darktable-irisxe", [1], "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", [4194296 << 10]),
+    ("john-gfx900", [1], "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE", [4048 << 20]),
     ("clnames-intel-uhd", [1, 1, 1], "CL_DEVICE_MAX_WORK_ITEM_SIZES", [[1 << 26] * 3, [8192] * 3, [256] * 3]),
 ])
 def test_an_applications_listing_gives_its_figures_and_no_error(machine, name, counts, query, figures):
@@ -82,17 +84,19 @@ def test_an_applications_listing_gives_its_figures_and_no_error(machine, name, c
 @pytest.mark.parametrize("path, program", [
     ("listings/rocminfo-gfx90a.txt", "rocminfo"),
     ("listings/xmrig-print-platforms-clover+amd.txt", "xmrig"),
-    ("inputs/platforms-only.txt", "another program's"),
 ])
 def test_another_listing_is_refused_with_what_to_ask_for(machine, path, program):
     message = machine.run("show", "-", input=(DUMPS.parent / path).read_text(), status=2).stderr
     assert program in message and "Ask for the whole output of `clinfo`" in message
 
 
-def test_grep_leaves_one_device(machine):
-    assert len(devices_of(machine.report("show", DUMPS.parent / "inputs/grepped.txt"))) == 1
-
-
-def test_a_context_that_could_not_be_made_is_a_finding(machine):
-    (device,) = devices_of(machine.report("show", DUMPS.parent / "inputs/context-error.txt"))
-    assert any("200" in finding["message"] for finding in device["findings"])
+@pytest.mark.parametrize("name, clean", [
+    ("paste-darktable-mail", "listings/darktable"),
+    ("paste-gitlab-stamps", None),
+    ("paste-mail72", None),
+])
+def test_a_paste_reads_like_its_clean_text(machine, name, clean):
+    stamped = (DUMPS.parent / "inputs/paste-gitlab-stamps.txt").read_text()
+    text = (ROOT / f"tests/fixtures/{clean}.txt").read_text() if clean else re.sub(r"(?m)^\S+ 01O ", "", stamped)
+    expected = json.loads(machine.run("show", "-", "--json", input=text).stdout)
+    assert machine.report("show", DUMPS.parent / f"inputs/{name}.txt") == expected

@@ -71,6 +71,23 @@ TEST(Listing, HashcatsOpenClDevicesWithoutItsOwnFigures) {
   EXPECT_EQ(card.find("CL_DEVICE_MAX_MEM_ALLOC_SIZE"), nullptr);
 }
 
+TEST(Listing, JohnsDevicesWithoutItsOpinions) {
+  const Report report = sample_listing("john");
+  EXPECT_THAT(places(report), ElementsAre("0:0 First Platform/Card One",
+                                          "1:0 Second Platform With A Rather Long Name/Some CPU"));
+  EXPECT_THAT(report.remarks, ElementsAre(HasSubstr("John")));
+  const Properties& card = report.devices()[0]->properties;
+  EXPECT_EQ(card.text("CL_DRIVER_VERSION"), "7.1 (a,b)");
+  EXPECT_EQ(card.number("CL_DEVICE_GLOBAL_MEM_SIZE"), 6128 * kMiB);
+  EXPECT_EQ(card.number("CL_DEVICE_LOCAL_MEM_SIZE"), 32 * kKiB);
+  EXPECT_EQ(card.number("CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE"), 1531 * kMiB);
+  EXPECT_EQ(card.number("CL_DEVICE_MAX_WORK_GROUP_SIZE"), 256);
+  const Properties& cpu = report.devices()[1]->properties;
+  EXPECT_EQ(device_type(cpu), DeviceType::cpu);
+  EXPECT_EQ(cpu.text("CL_DRIVER_VERSION"), "18.1");
+  EXPECT_EQ(cpu.number("CL_DEVICE_GLOBAL_MEM_SIZE"), 7680 * kMiB);
+}
+
 TEST(Listing, OlderReleases) {
   const Report darktable = import_report(
       "0.04 [opencl_init] device 0 `Old' supports image sizes of 8192 x 8192\n"
@@ -133,7 +150,7 @@ TEST(Listing, DevicesGoToAPlatformOnlyWhereTheTextSaysWhich) {
 
 TEST(Listing, ClinfoBesideItCounts) {
   const std::string clinfo = clinfo_sample("plain");
-  for (const char* name : {"pyopencl", "darktable", "hashcat", "cl-names"}) {
+  for (const char* name : {"pyopencl", "darktable", "hashcat", "john", "cl-names"}) {
     EXPECT_TRUE(import_report(paste_sample("listings", name) + clinfo) == import_report(clinfo))
         << name;
   }

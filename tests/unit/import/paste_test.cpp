@@ -1,9 +1,9 @@
 // A file as people paste it gives the same report as a clean one, and a cut-off one no wrong value.
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <functional>
-#include <span>
 
 #include "clprobe/errors.h"
 #include "import/paste.h"
@@ -54,6 +54,35 @@ std::string wrapped_at_80(const std::string& line) {
   return line.size() <= 80 ? line : line.substr(0, 80) + "\n" + wrapped_at_80(line.substr(80));
 }
 
+// As mail programs do. Some keep the blanks at a break, and some drop them.
+Change word_wrapped(std::size_t width, bool keeps_blanks) {
+  return each_line([=](std::string line) {
+    std::string lines;
+    while (line.size() > width) {
+      const std::size_t blank = line.rfind(' ', keeps_blanks ? width - 1 : width);
+      if (blank == line.npos) break;
+      const std::size_t end = keeps_blanks ? blank + 1 : line.find_last_not_of(' ', blank) + 1;
+      lines += line.substr(0, end) + "\n";
+      line.erase(0, keeps_blanks ? end : line.find_first_not_of(' ', blank));
+    }
+    return lines + line;
+  });
+}
+
+// `format` gets the line's number.
+Change prefixed(const std::string& format) {
+  return [=](const std::string& text) {
+    int number = 0;
+    return each_line([&](const std::string& line) {
+      return fmt::format(fmt::runtime(format), ++number) + line;
+    })(text);
+  };
+}
+
+Change both(const Change& first, const Change& second) {
+  return [=](const std::string& text) { return second(first(text)); };
+}
+
 std::string collapsed(const std::string& line) { return join(split(line), " "); }
 
 std::string tabbed(const std::string& line) {
@@ -77,6 +106,14 @@ const std::pair<const char*, Change> kChangesToAnyForm[] = {
     {"html", as_html},
     {"quoted twice", each_line(around("> > ", ""))},
     {"CI log", each_line(around("2025-01-31T12:00:00.1234567Z ", ""))},
+    {"stamps and a stream", prefixed("2026-03-01T10:11:12.{:06}Z 01O ")},
+    {"a job and a step", prefixed("build (ubuntu, 3)\tRun the tool\t2026-03-01T10:11:12.{:07}Z ")},
+    {"a container", prefixed("\x1b[36mapp-1  |\x1b[0m ")},
+    {"the system's log", prefixed("Mar 01 10:11:12 box tool[812]: ")},
+    {"a build step", prefixed("#12 0.{} ")},
+    {"line numbers", prefixed("{:6}\t")},
+    {"grep's names", prefixed("out.txt:{}:")},
+    {"a word", prefixed("INFO ")},
     {"CRLF", replacing("\n", "\r\n")},
     {"CR", replacing("\n", "\r")},
     {"byte order mark", around("\xef\xbb\xbf", "")},
@@ -94,7 +131,12 @@ const std::pair<const char*, Change> kChangesToText[] = {
     {"comment marks", each_line(around("# ", ""))},
     {"colour", each_line(around("\x1b[32m", "\x1b[0m"))},
     {"chatter", each_line(around("", "\nMESA: warning: CL_DEVICE_NOT_FOUND (1)"))},
+    {"another container", both(prefixed("app-1  | "), replacing("\n", "\ndb-1   | ready\n"))},
     {"narrow terminal", each_line(wrapped_at_80)},
+    {"flowed mail", word_wrapped(72, true)},
+    {"mail", word_wrapped(76, false)},
+    {"quoted mail", both(word_wrapped(70, false), prefixed("> "))},
+    {"a mailed log", both(prefixed("[{:4}] "), word_wrapped(78, true))},
 };
 
 void expect_no_difference(const char* form, const auto& changes, const char* folder = "clinfo") {
@@ -114,13 +156,39 @@ TEST(Paste, ChangesNothing) {
   expect_no_difference("json", kChangesToAnyForm);
 }
 
+constexpr const char* kListings[] = {"pyopencl", "darktable", "hashcat", "john", "cl-names"};
+
 TEST(Paste, ChangesNothingInAListing) {
-  for (const char* form : {"pyopencl", "darktable", "hashcat", "cl-names"}) {
+  for (const char* form : kListings) {
     expect_no_difference(form, kChangesToAnyForm, "listings");
-    // The last is a narrow terminal, whose width a few short lines do not show.
-    expect_no_difference(form, std::span(kChangesToText).first(std::size(kChangesToText) - 1),
-                         "listings");
+    expect_no_difference(form, kChangesToText, "listings");
   }
+}
+
+TEST(Paste, TwoProgramsThatTakeTurnsAreRefused) {
+  const std::string text = clinfo_sample("plain");
+  const std::string mixed = each_line(
+      [](const std::string& line) { return "app-1  | " + line + "\napp-2  | " + line; })(text);
+  EXPECT_THAT([&] { import_report(mixed); },
+              testing::ThrowsMessage<UserError>(testing::HasSubstr("'app-1' and 'app-2'")));
+  const Report in_turn =
+      import_report(prefixed("app-1 | {} ")(text) + prefixed("app-2 | {} ")(text));
+  EXPECT_TRUE(in_turn.platforms == import_report(text).platforms);
+}
+
+TEST(Paste, WhatFollowsALongRowIsNoPartOfIt) {
+  const std::string name(50, 'n');
+  const std::string rows =
+      "CL_DEVICE_TYPE: GPU\nCL_DRIVER_VERSION: 1\nCL_DEVICE_NAME: " + name + "\n";
+  for (const char* after : {"Thanks for looking\n", "me@box:~$ tool\nCL_DEVICE_VENDOR: V\n",
+                            "MESA: warning\nCL_DEVICE_VENDOR: V\n"}) {
+    EXPECT_EQ(import_report(rows + after).devices().at(0)->name, name) << after;
+  }
+}
+
+TEST(Paste, Utf16KeepsEveryCharacterThatIsWhole) {
+  const std::string bytes("\xff\xfe\xe9\0\x3d\xd8\x00\xde\x3d\xd8x\0\x00\xde", 14);
+  EXPECT_EQ(decode_text(bytes), "\u00e9\U0001f600?x?");
 }
 
 TEST(Paste, ADevicesNameIsNotTakenForMarkup) {
@@ -159,6 +227,41 @@ TEST(CutOff, SaysSoAndHoldsNoWrongValue) {
       expect_part_of(rest, whole, whole.devices().size() - rest.devices().size());
     }
   }
+}
+
+TEST(CutOff, AListingHoldsNoShortenedValue) {
+  for (const char* form : kListings) {
+    const std::string text = paste_sample("listings", form);
+    const Report whole = import_report(text);
+    for (std::size_t at = text.size() * 2 / 3; at < text.size(); at += 2) {
+      const Report part = import_report(text.substr(0, at));
+      if (part.devices().empty()) continue;
+      const Properties& known = whole.devices().at(part.devices().size() - 1)->properties;
+      for (const auto& [name, value] : part.devices().back()->properties.all()) {
+        // A list of several lines may also lose whole lines, which nothing shows.
+        if (form == kListings[4] && (name.ends_with("_SIZES") || name.ends_with("_EXTENSIONS") ||
+                                     name.ends_with("_PROPERTIES")))
+          continue;
+        EXPECT_TRUE(known.find(name) != nullptr && *known.find(name) == value)
+            << form << " at " << at << ": " << name;
+      }
+    }
+  }
+}
+
+TEST(CutOff, AListingNamesTheValueThatItMayHaveLost) {
+  const std::string text = paste_sample("listings", "darktable");
+  const Report report = import_report(text.substr(0, text.find("256\n") + 2));
+  EXPECT_EQ(report.devices().at(0)->properties.find("CL_DEVICE_MAX_WORK_GROUP_SIZE"), nullptr);
+  EXPECT_THAT(report.remarks.back(),
+              testing::HasSubstr("CL_DEVICE_MAX_WORK_GROUP_SIZE is left out"));
+}
+
+TEST(CutOff, TheLastListOfExtensionsIsNotShortened) {
+  const std::string text = clinfo_sample("amd-layout");
+  const Report report = import_report(text.substr(0, text.rfind(" cl_amd_assembly")));
+  EXPECT_EQ(report.devices().back()->properties.find("CL_DEVICE_EXTENSIONS"), nullptr);
+  EXPECT_FALSE(report.complete);
 }
 
 TEST(CutOff, AListOfExtensionsIsNotShortened) {
