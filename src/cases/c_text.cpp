@@ -1,18 +1,17 @@
 #include "cases/c_text.h"
 
 #include <algorithm>
-#include <cctype>
 #include <map>
 #include <mutex>
 #include <set>
 #include <unordered_map>
 
+#include "source/lexer.h"
+
 namespace clprobe {
 namespace {
 
-bool is_word_letter(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
+bool is_name(const std::string& token) { return Token{token}.is_word(); }
 
 int depth_change(const std::string& token) {
   if (token == "(" || token == "[" || token == "{") return 1;
@@ -25,7 +24,7 @@ std::vector<std::string> declared_names(const std::vector<std::string>& tokens) 
   std::vector<std::string> names;
   int depth = 0;
   for (std::size_t i = 0; i + 1 < tokens.size(); depth += depth_change(tokens[i++])) {
-    if (depth == 0 && is_word_letter(tokens[i][0]) && tokens[i + 1].find_first_of("([=,;") == 0)
+    if (depth == 0 && is_name(tokens[i]) && tokens[i + 1].find_first_of("([=,;") == 0)
       names.push_back(tokens[i]);
   }
   return names;
@@ -95,23 +94,18 @@ class Definitions {
 
 std::vector<std::string> c_tokens(std::string_view code) {
   std::vector<std::string> tokens;
-  while (!code.empty()) {
-    std::size_t length = 1;
-    if (code.starts_with("//")) {
-      length = code.find('\n');
-    } else if (code.starts_with("/*")) {
-      length = std::min(code.find("*/", 2), code.size()) + 2;
-    } else if (code[0] == '"') {
-      while (length < code.size() && code[length] != '"') length += code[length] == '\\' ? 2 : 1;
-      ++length;
-    } else if (std::isspace(static_cast<unsigned char>(code[0])) == 0) {
-      while (length < code.size() && is_word_letter(code[0]) && is_word_letter(code[length]))
-        ++length;
-      tokens.emplace_back(code.substr(0, length));
-    }
-    code.remove_prefix(std::min(length, code.size()));
+  for (const Token& token : tokens_of(code)) {
+    tokens.emplace_back(token.is_directive() ? "#" : token.text);
+    if (!token.is_directive()) continue;
+    for (const Token& part : parts_of(token)) tokens.emplace_back(part.text);
   }
   return tokens;
+}
+
+int open_brackets(std::string_view code) {
+  int depth = 0;
+  for (const std::string& token : c_tokens(code)) depth += depth_change(token);
+  return depth;
 }
 
 std::optional<Signature> last_function(std::string_view code, std::string_view keyword) {
@@ -130,8 +124,7 @@ std::optional<Signature> last_function(std::string_view code, std::string_view k
     const bool opens =
         !in_parameters && depth == 0 && *token == "(" && token[-1] != "__attribute__";
     if (opens || (in_parameters && depth == 1 && *token == ",")) words.emplace_back();
-    if (depth == (in_parameters ? 1 : 0) && is_word_letter(token->front()) &&
-        *token != "__attribute__")
+    if (depth == (in_parameters ? 1 : 0) && is_name(*token) && *token != "__attribute__")
       words.back().push_back(*token);
     depth += depth_change(*token);
   }

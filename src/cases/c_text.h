@@ -9,8 +9,11 @@
 
 namespace clprobe {
 
-// Words and single marks, without comments and string literals.
+// The lexer's tokens, with each directive taken apart, since a macro may hold any code.
 std::vector<std::string> c_tokens(std::string_view code);
+
+// How many brackets of any kind the code leaves open.
+int open_brackets(std::string_view code);
 
 struct Signature {
   std::string name;

@@ -27,6 +27,7 @@ struct Builtin;
 
 struct Case {
   CaseInfo info;
+  bool from_user = false;                                   // then no result may quote its code
   std::map<std::string, HeaderLine, std::less<>> settings;  // by key, with those of its probe
   std::vector<HeaderLine> needs;
   std::vector<HeaderLine> arguments;

@@ -1,4 +1,4 @@
-// Reads a file of probes: headers in `//` comments, with code between them.
+// From the sections of a file to its probes and their cases.
 
 #include <fmt/core.h>
 
@@ -13,6 +13,8 @@
 #include "cases/case_trial.h"
 #include "cases/conditions.h"
 #include "cases/rows.h"
+#include "cases/sections.h"
+#include "cases/typos.h"
 #include "catalog/properties.h"
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
@@ -20,117 +22,6 @@
 
 namespace clprobe {
 namespace {
-
-constexpr std::string_view kOpeningKeys = "probe case row";
-constexpr std::string_view kProbeKeys = "about attribute note deep";
-constexpr std::string_view kCaseKeys =
-    "title clause impact workaround optional risky spoils-context after options global local "
-    "offset memory names warm-up within";
-constexpr std::string_view kArgumentKeys = "in out inout value local-memory observe";
-constexpr std::string_view kOtherKeys = "needs source for";
-
-constexpr std::size_t kMostCasesInFile = 2000;
-
-bool is_among(const std::string& key, std::string_view keys) {
-  return fmt::format(" {} ", keys).find(" " + key + " ") != std::string::npos;
-}
-
-std::string all_keys() {
-  return fmt::format("{} {} {} {} {}", kOpeningKeys, kProbeKeys, kCaseKeys, kArgumentKeys,
-                     kOtherKeys);
-}
-
-// A `probe:`, `case:` or `row:` line, and all that stands before the next.
-struct Section {
-  std::vector<HeaderLine> header;
-  std::string code;  // without blank lines and `//` lines
-};
-
-// A comment is a header line if it starts with a known key. Beside one, any other key is a slip.
-std::vector<Section> sections_of(const std::string& file, std::string_view text) {
-  std::vector<Section> sections;
-  bool in_header = false;
-  for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    const std::string place = fmt::format("{}:{}", file, number);
-    const bool was_in_header = std::exchange(in_header, false);
-    if (trim(line).empty()) continue;
-    if (std::any_of(line.begin(), line.end(),
-                    [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; }))
-      HeaderLine{.place = place}.refuse(
-          "this line has a control character, such as a terminal's colour code");
-    if (!trim(line).starts_with("//")) {
-      if (sections.empty())
-        HeaderLine{.place = place}.refuse(
-            "the file must start with a line such as '// probe: my-probe'");
-      sections.back().code += std::string(line.substr(0, line.find_last_not_of(" \t") + 1)) + "\n";
-      continue;
-    }
-    const std::string_view comment = trim(line).substr(2);
-    const std::size_t colon = comment.find(':');
-    const std::string key =
-        colon == std::string_view::npos ? "" : lower_case(trim(comment.substr(0, colon)));
-    // Source keeps its indentation.
-    const HeaderLine read{key,
-                          key == "source" && comment.size() > colon + 2
-                              ? std::string(comment.substr(colon + 2))
-                              : std::string(trim(comment.substr(colon + 1))),
-                          place};
-    const bool is_one_word = split(key).size() == 1;
-    in_header = was_in_header;
-    if (is_one_word && is_among(key, all_keys()) && (line.starts_with("//") || was_in_header)) {
-      if (is_among(key, kOpeningKeys)) sections.emplace_back();
-      if (sections.empty())
-        read.refuse("the file must start with a line such as '// probe: my-probe'");
-      if (read.text.empty()) read.refuse(fmt::format("'{}:' has no value", key));
-      sections.back().header.push_back(read);
-      in_header = true;
-    } else if (was_in_header && (comment.starts_with("  ") || comment.starts_with('\t'))) {
-      sections.back().header.back().text += " " + std::string(trim(comment));
-    } else if (was_in_header && is_one_word) {
-      read.refuse(fmt::format("'{}' is not a key of a header{}", key,
-                              suggestion_clause(key, split(all_keys()))));
-    }
-  }
-  return sections;
-}
-
-// "T = int uint", or with several names "OP SUM = add 5 | sub 3 - 4": a copy of the section for
-// each value, with $T replaced by it. Of several names, the last takes all the words that are left.
-// A lone "-" stands for nothing.
-void expand_loops(Section section, std::vector<Section>& expanded) {
-  const auto loop = std::find_if(section.header.begin(), section.header.end(),
-                                 [](const HeaderLine& line) { return line.key == "for"; });
-  if (loop == section.header.end()) return expanded.push_back(std::move(section));
-  const HeaderLine line = *loop;
-  section.header.erase(loop);
-  const std::size_t equals = line.text.find('=');
-  const std::vector<std::string> names = split(line.text.substr(0, equals));
-  const std::vector<std::string> rounds =
-      split(line.text.substr(equals + 1), names.size() > 1 ? "|" : " \t");
-  if (equals == std::string::npos || names.empty() || rounds.empty() ||
-      section.header.front().key == "probe")
-    line.refuse("write 'for: T = int uint' under a 'case:' or 'row:' line");
-  for (const std::string& round : rounds) {
-    std::vector<std::string> values = split(round);
-    if (values.size() < names.size())
-      line.refuse(fmt::format("'{}' has fewer values than there are names", trim(round)));
-    const auto last = values.begin() + static_cast<std::ptrdiff_t>(names.size()) - 1;
-    *last = join(std::vector(last, values.end()), " ");
-    std::map<std::string, std::string, std::greater<>> value_of;  // $TYPE before $T
-    for (std::size_t i = 0; i < names.size(); ++i)
-      value_of["$" + names[i]] = values[i] == "-" ? "" : values[i];
-    Section copy = section;
-    for (const auto& [name, value] : value_of) {
-      for (HeaderLine& other : copy.header) other.text = replace_all(other.text, name, value);
-      copy.code = replace_all(copy.code, name, value);
-    }
-    expand_loops(std::move(copy), expanded);
-    if (expanded.size() > kMostCasesInFile)
-      line.refuse(fmt::format("this makes over {} cases", kMostCasesInFile));
-  }
-}
 
 std::string id_in(const HeaderLine& line) {
   std::string id(trim(line.key == "row" ? line.text.substr(0, line.text.find(';')) : line.text));
@@ -152,6 +43,8 @@ void apply_header(const Section& section, bool is_built_in, Case& each) {
     if (line.key == "after" && !is_built_in)
       line.refuse("'after:' is only for clprobe's own probes");
     if (line.key == "observe" && !is_built_in) line.refuse("nothing would check it; use 'out:'");
+    if (is_among(line.key, "needs optional risky spoils-context") && !is_built_in)
+      refuse_impossible_terms(line);
     if (line.key == "needs") {
       holds(line, {});
       each.needs.push_back(line);
@@ -269,8 +162,7 @@ std::string_view Case::prerequisite() const {
 
 std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view text,
                                       bool is_built_in) {
-  std::vector<Section> sections;
-  for (Section& section : sections_of(file, text)) expand_loops(std::move(section), sections);
+  const std::vector<Section> sections = sections_of(file, text, is_built_in);
   if (sections.empty())
     HeaderLine{.place = file + ":1"}.refuse("there is no line such as '// probe: my-probe'");
   std::vector<FeatureProbe> probes;
@@ -280,7 +172,7 @@ std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view 
     const HeaderLine& opening = of_probe.header.front();
     if (opening.key != "probe")
       opening.refuse("a line such as '// probe: my-probe' must come first");
-    Case common{.info = {id_in(opening)}};
+    Case common{.info = {id_in(opening)}, .from_user = !is_built_in};
     apply_header(of_probe, is_built_in, common);
     for (const char* key : {"attribute", "note", "deep"}) {
       if (!is_built_in && common.setting(key) != nullptr)

@@ -136,7 +136,7 @@ class TrialMaker {
     if (object.is_image()) object.access = Access::write_only;
     if (index < case_.parameters.size()) values.data.label = case_.parameters[index];
     if (!case_.expression.empty()) {
-      values.data.label = case_.expression;
+      values.data.label = case_.from_user ? "result" : case_.expression;
       if (names_.empty()) values.data.subjects = {""};
     }
     // The names run on from one output to the next.
