@@ -44,6 +44,10 @@ int badness(const Failure& failure) {
   return failure.died() ? 2 : failure.kind == FailureKind::wrong_data ? 1 : 0;
 }
 
+bool is_alike(const Failure& a, const Failure& b) {
+  return a.kind == b.kind && a.call == b.call && a.code == b.code;
+}
+
 class Search {
  public:
   Search(const SearchTerms& terms, const Attempt& attempt, LimitResult& result)
@@ -60,12 +64,14 @@ class Search {
     const std::uint64_t control = std::min(plan_.control, figure());
     if (control > ceiling_.size) {
       halt_ = Undecided{stop_reason(ceiling_.cause), ceiling_.cause};
-    } else if (climb({control}) && climb(strides_to_figure()) && terms_.beyond) {
-      climb(strides_beyond());
+    } else if (climb({control})) {
+      planned_ = strides_to_figure();
+      if (climb(planned_) && terms_.beyond) climb(strides_beyond());
     }
     if (fresh_failure_) settle();
     for (const std::uint64_t size : terms_.required) {
-      if (passed_.contains(size_to_try(size))) result_.required_sizes_held.push_back(size);
+      const std::uint64_t tried = size_to_try(size);
+      if (tried <= good() && passed_.contains(tried)) result_.required_sizes_held.push_back(size);
     }
     conclude();
     return !unsteady_;
@@ -177,9 +183,9 @@ class Search {
   // What other programs leave of a device's memory has no exact boundary.
   bool ends_meet() const {
     const std::uint64_t bytes = bad() * plan_.bytes_each;
-    const bool is_starved =
+    const bool lacked_memory =
         bytes > kMiB && bad() <= figure() && is_memory_refusal(*fresh_failure_, bytes);
-    const std::uint64_t percent = is_starved ? 1 : plan_.percent;
+    const std::uint64_t percent = lacked_memory ? 1 : plan_.percent;
     return fit(bad() - 1) <= good() || (bad() - good()) * 100 <= good() * percent;
   }
 
@@ -235,6 +241,37 @@ class Search {
       confirm_failure();
     result_.exact = going();
     if (going() || (time_ran_out && !unsteady_)) confirm_worst();
+    if (going()) look_above();
+  }
+
+  // The failure may be a hole, with sizes above it that work, or that fail in their own way. Two
+  // failures in a row make it a ceiling, unless they are clean refusals, which cost little.
+  void look_above() {
+    const Failure& boundary = *result_.failure;
+    if (is_memory_refusal(boundary, bad() * plan_.bytes_each)) return;
+    const std::uint64_t promised = std::min(result_.promised.value_or(0), promise_at_failure_);
+    int failures_in_a_row = 0;
+    for (const std::uint64_t size : std::set(planned_.begin(), planned_.end())) {
+      if (size <= bad()) continue;
+      if (size > promised || failures_in_a_row == 2 || !going()) return;
+      const std::optional<Outcome> outcome = repeated_outcome(size);
+      if (!outcome) continue;
+      result_.above_failure.push_back({size, outcome->failure});
+      const int its_badness = outcome->failure ? badness(*outcome->failure) : 0;
+      failures_in_a_row = its_badness > 0 ? failures_in_a_row + 1 : 0;
+      if (its_badness > badness(result_.worst_failure.value_or(boundary)))
+        result_.worst_failure = outcome->failure;
+    }
+  }
+
+  // Empty if the trial was undecided, or failed once and then worked. A failure that only carries
+  // on the one at the boundary accuses the driver of nothing new, and is not run again.
+  std::optional<Outcome> repeated_outcome(std::uint64_t size) {
+    std::optional<Outcome> outcome = run_trial(size);
+    if (!outcome || outcome->passed()) return outcome;
+    if (*passed_.rbegin() < bad() && is_alike(*outcome->failure, *result_.failure)) return outcome;
+    outcome = run_trial(size);
+    return outcome && outcome->failure ? outcome : std::nullopt;
   }
 
   // A refusal at the boundary must not hide a crash or wrong data further up.
@@ -310,6 +347,7 @@ class Search {
   const Attempt& attempt_;
   LimitResult& result_;
   Ceiling ceiling_;
+  std::vector<std::uint64_t> planned_;    // the sizes on the way to the figure
   std::optional<Failure> fresh_failure_;  // at the smallest size that has failed, if only once
   std::uint64_t promise_at_failure_ = kNoLimit;
   std::optional<Failure> worst_;  // the smallest of the worst kind, if only once

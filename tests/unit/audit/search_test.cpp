@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <utility>
 
 #include "model/units.h"
 
@@ -152,6 +153,56 @@ TEST(Search, RunningOutOfTimeLeavesAConfirmedBracket) {
   EXPECT_FALSE(result.exact);
   EXPECT_LE(result.works, 40'000U);
   EXPECT_EQ(std::count(limit.tried.begin(), limit.tried.end(), result.failure->size), 2);
+}
+
+// Group sizes up to 256, of which 7 is refused.
+FakeLimit groups_with_a_hole(std::function<std::optional<Failure>(std::uint64_t)> otherwise) {
+  FakeLimit limit{.terms = {.plan = {}, .reported = 256, .between = {7, 32, 65, 128}}};
+  limit.tamper = [otherwise = std::move(otherwise)](std::uint64_t size, Outcome& outcome) {
+    outcome.failure = size == 7 ? Failure{.code = -54} : otherwise(size);
+  };
+  return limit;
+}
+
+std::vector<std::uint64_t> failing_above(const LimitResult& result) {
+  std::vector<std::uint64_t> sizes;
+  for (const SizeResult& each : result.above_failure) {
+    if (each.failure) sizes.push_back(each.size);
+  }
+  return sizes;
+}
+
+TEST(Search, FindsACrashAboveAHole) {
+  const LimitResult result =
+      groups_with_a_hole([](std::uint64_t size) {
+        return size == 128 ? std::optional(Failure{.kind = FailureKind::crash}) : std::nullopt;
+      }).search();
+  EXPECT_EQ(result.works, 6U);
+  EXPECT_EQ(result.failure->size, 7U);
+  EXPECT_EQ(result.above_failure.size(), 4U);
+  EXPECT_EQ(failing_above(result), std::vector<std::uint64_t>{128});
+  EXPECT_EQ(result.worst_failure->size, 128U);
+}
+
+TEST(Search, RecordsNoFailureAboveAHoleThatDidNotRepeat) {
+  bool has_struck = false;
+  const LimitResult result =
+      groups_with_a_hole([&](std::uint64_t size) {
+        const bool strikes = size == 128 && !std::exchange(has_struck, true);
+        return strikes ? std::optional(Failure{.kind = FailureKind::crash}) : std::nullopt;
+      }).search();
+  EXPECT_TRUE(has_struck);
+  EXPECT_EQ(result.verdict, Verdict::below);
+  EXPECT_EQ(failing_above(result), std::vector<std::uint64_t>{});
+  EXPECT_EQ(result.worst_failure, std::nullopt);
+}
+
+TEST(Search, StopsLookingAfterTwoCrashesInARow) {
+  FakeLimit limit = groups_with_a_hole([](std::uint64_t size) {
+    return size > 7 ? std::optional(Failure{.kind = FailureKind::crash}) : std::nullopt;
+  });
+  EXPECT_EQ(failing_above(limit.search()), (std::vector<std::uint64_t>{32, 65}));
+  EXPECT_EQ(limit.largest(), 65U);
 }
 
 TEST(Search, OurOwnTroubleIsNoAccusation) {
