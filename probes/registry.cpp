@@ -153,13 +153,10 @@ bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const Ru
   const auto names_it = [&](const std::vector<std::string>& names) {
     return has(names, case_id) || has(names, probe.id) || has(names, name_of(probe.group));
   };
-  const bool needs_naming = std::any_of(
-      options.probes.begin(), options.probes.end(),
-      [&](const std::string& name) { return !probe.from_user || probe_of(name) == probe.id; });
   const bool is_deep_enough =
       options.deep || !probe.deep || has(options.probes, case_id) || has(options.probes, probe.id);
-  return (!needs_naming || names_it(options.probes)) && !names_it(options.skip) && is_deep_enough &&
-         (options.beyond || !probe.beyond_only);
+  return (options.probes.empty() || names_it(options.probes)) && !names_it(options.skip) &&
+         is_deep_enough && (options.beyond || !probe.beyond_only);
 }
 
 bool is_selected(const ProbeInfo& probe, const RunOptions& options) {

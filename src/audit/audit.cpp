@@ -23,8 +23,15 @@ void require_beyond_where_needed(const RunOptions& options) {
     if (probe.beyond_only && !options.beyond &&
         std::count(options.probes.begin(), options.probes.end(), probe.id) > 0) {
       throw UserError(
-          fmt::format("{} runs only with --beyond, since it can upset a driver", probe.id));
+          fmt::format("{} runs only with --beyond, since it can crash a driver", probe.id));
     }
+  }
+}
+
+void warn_of_unused_probe_files(const RunOptions& options) {
+  for (const std::string& id : options.user_probes) {
+    if (!is_selected(find_feature_probe(id)->info, {.probes = options.probes}))
+      log_warning(fmt::format("--probe leaves out your probe {0}; add --probe {0} to run it.", id));
   }
 }
 
@@ -50,10 +57,11 @@ Report take_inventory(const RunOptions& options, bool image_formats) {
 
 Report run_audit(const RunOptions& options) {
   require_beyond_where_needed(options);
+  warn_of_unused_probe_files(options);
   if (options.beyond) {
     log_warning(
         "--beyond launches work past the reported limits and goes on after faults. That can "
-        "upset a driver, reset a GPU or freeze its display.");
+        "crash a driver, reset a GPU or freeze its display.");
   }
   Inventory inventory = list_devices(options);
   const std::size_t devices = inventory.report.devices().size();

@@ -8,7 +8,6 @@
 
 #include "audit/jobs.h"
 #include "audit/probe_runs.h"
-#include "cases/first_release.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
@@ -63,7 +62,7 @@ class DeviceAudit {
 
   WorkerVariables run(unsigned cores) {
     WorkerVariables variables;
-    const Crew crew = crew_for(target_, cores, jobs_.size());
+    const Crew crew = crew_for(target_, cores, shared_jobs_);
     if (crew.lanes > 1) {
       log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
       variables = light_contexts();
@@ -85,27 +84,33 @@ class DeviceAudit {
     CaseRuns runs;
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
       Job& job = jobs_[index];
-      if (index >= next_) {
+      if (index >= std::min<std::size_t>(next_, shared_jobs_)) {
         run_job(index, alone);
       } else if (job.wants_another_try() && target_.skip_reason.empty() && !target_.card.stopped &&
                  !interrupted()) {
         job.run(alone);
       }
-      if (job.result) device_.limits.push_back(*job.result);
       runs.merge(job.runs);
     }
+    add_limits();
     add_features(runs);
     return variables;
   }
 
  private:
+  void add_limits() {
+    for (const LimitProbe& probe : limit_probes()) {
+      const auto job = std::ranges::find(jobs_, &probe, &Job::limit);
+      if (job != jobs_.end() && job->result) device_.limits.push_back(*job->result);
+    }
+  }
+
   void add_features(const CaseRuns& runs) {
     for (const FeatureProbe& probe : feature_probes()) {
       if (probe.info.id == kSmokeProbe || !is_selected(probe.info, target_.options)) continue;
       FeatureResult result = feature_result(probe, device_.properties, target_.options.seed, runs);
       if (result.stopped_by != Stop::interrupt) device_.features.push_back(std::move(result));
     }
-    keep_first_release_order(device_.features);
     if (!smoke_) return;
     device_.features.insert(device_.features.begin(), *smoke_);
     if (const auto multiple = parse_number(smoke_->details["preferred_multiple"]))
@@ -120,8 +125,8 @@ class DeviceAudit {
            lane.session().open(all_taken).passed()) {
       std::call_once(begun_, [&] { begin(lane); });
       const std::size_t index = next_++;
-      if (index + 1 >= jobs_.size()) all_taken_.request_stop();
-      if (index >= jobs_.size()) return;
+      if (index + 1 >= shared_jobs_) all_taken_.request_stop();
+      if (index >= shared_jobs_) return;
       run_job(index, lane);
     }
   }
@@ -156,6 +161,9 @@ class DeviceAudit {
   ProgressLine& progress_;
   JobBoard board_;
   std::vector<Job>& jobs_ = board_.jobs();
+  // Those at the front, which several lanes may run.
+  const std::size_t shared_jobs_ =
+      std::ranges::find(jobs_, true, &Job::is_known_fault) - jobs_.begin();
   std::once_flag begun_;
   std::atomic<std::size_t> next_ = 0;  // the first job that no lane has taken
   std::stop_source all_taken_;

@@ -35,17 +35,23 @@ std::vector<const Case*> selected_cases(const RunOptions& options) {
   return cases;
 }
 
+// Risky cases follow the known faults, which kept the baseline's run from them. Were they to crash
+// first, a GPU that has not changed would show a new fault.
+constexpr std::size_t kKnownFaultRound = 100;
+constexpr std::size_t kRiskyRound = 200;
+
 // Only a GPU is stopped by a fault.
-bool runs_last(const Case& each, const Properties& device) {
-  return is_risky(each, device) && needs_caution(device);
+bool is_known_fault(std::string_view id, const RunOptions& options, const Properties& device) {
+  return needs_caution(device) && (std::ranges::count(options.run_last, id) > 0 ||
+                                   std::ranges::count(options.run_last, probe_of(id)) > 0);
 }
 
 // A case comes in a later round than its prerequisite.
-std::size_t round_of(const Case& each, const Properties& device) {
-  constexpr std::size_t kRiskyRound = 100;
+std::size_t round_of(const Case& each, const RunOptions& options, const Properties& device) {
+  std::size_t own = is_known_fault(each.info.id, options, device) ? kKnownFaultRound : 0;
+  if (is_risky(each, device) && needs_caution(device)) own = kRiskyRound;
   const Case* before = find_case(each.prerequisite());
-  return std::max(before != nullptr ? round_of(*before, device) + 1 : 0,
-                  runs_last(each, device) ? kRiskyRound : 0);
+  return std::max(before != nullptr ? round_of(*before, options, device) + 1 : 0, own);
 }
 
 }  // namespace
@@ -91,20 +97,25 @@ bool Job::wants_another_try() const {
 
 std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) {
   std::vector<Job> jobs;
+  std::vector<Job> late_limits;
   for (const LimitProbe& probe : limit_probes()) {
-    if (is_selected(probe.info, options)) jobs.push_back({.limit = &probe});
+    if (!is_selected(probe.info, options)) continue;
+    const bool is_last = is_known_fault(probe.info.id, options, device);
+    (is_last ? late_limits : jobs).push_back({.limit = &probe, .is_known_fault = is_last});
   }
-  std::map<std::size_t, std::vector<const Case*>> rounds;
+  std::map<std::size_t, std::vector<const Case*>> rounds{{kKnownFaultRound, {}}};
   for (const Case* each : selected_cases(options)) {
-    if (why_unsupported(*each, device).empty()) rounds[round_of(*each, device)].push_back(each);
+    if (why_unsupported(*each, device).empty())
+      rounds[round_of(*each, options, device)].push_back(each);
   }
   std::map<std::string_view, std::size_t> job_of;  // by case
   for (const auto& [round, cases] : rounds) {
+    if (round == kKnownFaultRound) jobs.insert(jobs.end(), late_limits.begin(), late_limits.end());
     for (Batch& batch : plan_batches(cases, device, options.fresh_workers ? 1 : kLargestBatch)) {
       for (const Case* each : batch) job_of[each->info.id] = jobs.size();
-      Job job{.batch = std::move(batch)};
+      Job job{.batch = std::move(batch), .is_known_fault = round == kKnownFaultRound};
       // A fault stops the card, and must leave the same cases untried in every run.
-      if (runs_last(*job.batch.front(), device)) {
+      if (round >= kKnownFaultRound) {
         job.waits_for.resize(jobs.size());
         std::iota(job.waits_for.begin(), job.waits_for.end(), 0);
       }

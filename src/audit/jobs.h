@@ -20,7 +20,8 @@ namespace clprobe {
 struct Job {
   const LimitProbe* limit = nullptr;
   Batch batch;
-  std::vector<std::size_t> waits_for;       // earlier jobs, by position
+  bool is_known_fault = false;         // it will stop the card, so even second tries come before it
+  std::vector<std::size_t> waits_for;  // earlier jobs, by position
   std::optional<std::size_t> prerequisite;  // the one among them whose case must not fail
 
   std::optional<LimitResult> result;
@@ -37,8 +38,8 @@ struct Job {
   bool wants_another_try() const;
 };
 
-// Limits, then cases, then the cases that wait for another, and on a GPU the risky ones last. The
-// smoke test is not among them, since it runs before all.
+// Limits, then cases, then the cases that wait for another. On a GPU, the known faults and then the
+// risky cases come last. The smoke test is not among them, since it runs before all.
 std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device);
 
 // Lets several lanes run a list of jobs, each job after those that it waits for.

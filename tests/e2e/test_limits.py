@@ -179,7 +179,7 @@ def test_a_fault_on_a_gpu_ends_its_trials_and_leaves_a_bracket(machine, action):
 
 def test_beyond_warns_and_goes_on_past_faults_and_figures(machine):
     machine.add_liar(device({**MODEST, "CL_DEVICE_TYPE": GPU}, [fault("crash", "local-memory", 40_000)]))
-    assert "upset a driver" in machine.run("--beyond", "--probe", "smoke").stderr
+    assert "crash a driver" in machine.run("--beyond", "--probe", "smoke").stderr
     limit, owner = machine.probe("local-memory", "--beyond")
     assert (limit["verdict"], limit["works"], limit["exact"]) == ("above", 40_000, True)
     assert {finding["severity"] for finding in findings_of(owner, subject="local-memory")} == {"note"}
