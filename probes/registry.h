@@ -41,10 +41,6 @@ std::vector<CaseInfo> case_infos(std::string_view probe);
 // "images" for "images/copy-2d", and for "images".
 inline std::string_view probe_of(std::string_view id) { return id.substr(0, id.find('/')); }
 
-// A feature's cases. For a report from before cases, what its one result says of today's: those
-// that it leaves open are `not-run`.
-std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& device);
-
 // Whether it was asked for and never started. A case that is about a large object may be left to
 // the memory budget without that.
 bool is_cut_off(const CaseResult& each);
@@ -55,8 +51,8 @@ void sum_up_cases(FeatureResult& feature);
 // Throws UserError, naming the nearest, unless `name` is the id of a probe or a case, or a group.
 void require_probe_name(const std::string& name);
 
-// Whether --probe, --skip, --deep and --beyond put the probe in the run. A user's probe needs no
-// --probe, and a deep one that --probe names needs no --deep.
+// Whether --probe, --skip, --deep and --beyond put the probe in the run. A deep one that --probe
+// names needs no --deep.
 bool is_selected(const ProbeInfo& probe, const RunOptions& options);
 bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options);
 

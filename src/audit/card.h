@@ -15,7 +15,7 @@ namespace clprobe {
 
 struct Card {
   std::mutex turn;  // held by each trial on a GPU, and elsewhere by those that need much memory
-  std::atomic<bool> stopped = false;  // after a fault that may have upset it
+  std::atomic<bool> stopped = false;  // after a fault that may have damaged it
 };
 
 // Whether a fault on this device can freeze a display or take other programs' work with it.

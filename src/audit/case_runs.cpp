@@ -50,77 +50,109 @@ bool lacked_memory(const Trial& trial, const Outcome& outcome) {
 class BatchRunner {
  public:
   explicit BatchRunner(Lane& lane)
-      : lane_(lane), trials_(lane), device_(lane.target().device.properties) {}
+      : lane_(lane),
+        trials_(lane),
+        device_(lane.target().device.properties),
+        seed_(lane.target().options.seed) {}
 
   CaseRuns take_runs() { return std::move(runs_); }
 
+  // Records an outcome for each case.
   void run(const Batch& batch) {
-    if (batch.size() == 1 && !batch.front()->builtin)
-      return record(*batch.front(), run_alone(*batch.front(), std::nullopt));
     if (batch.empty()) return;
-    const std::vector<Trial> trials = batch_trials(batch, device_, lane_.target().options.seed,
-                                                   batch.size() == 1 ? Rows::apart : lane_.rows());
-    const std::string name = fmt::format("{} cases from {}", batch.size(), batch.front()->info.id);
-    const Outcome built =
-        trials_.run_once({trials.front().program}, name, {.may_be_rejected = true});
-    if (const Stop stop = built.undecided.value_or(Undecided()).stop;
-        stop == Stop::not_run || stop == Stop::card_fault || stop == Stop::interrupt) {
-      for (const Case* each : batch) record(*each, built);
-      return;
-    }
-    if (built.build_refused() && reject_together(batch, trials.front().program)) return;
-    if (!built.passed() && batch.size() == 1)
-      return record(*batch.front(), run_alone(*batch.front(), built.failure));
-    if (!built.passed()) return split(batch);
+    const Case& first = *batch.front();
+    if (batch.size() == 1 && !first.builtin) return record(first, run_alone(first, std::nullopt));
+
+    const Rows rows = batch.size() == 1 ? Rows::apart : lane_.rows();
+    const std::vector<Trial> trials = batch_trials(batch, device_, seed_, rows);
+    const Program& program = trials.front().program;
+    const std::string name = fmt::format("{} cases from {}", batch.size(), first.info.id);
+    const Outcome built = trials_.run_once({program}, name, {.may_be_rejected = true});
+    if (!built.passed()) return handle_failed_build(batch, program, built);
 
     // Failures are followed up afterwards, since a fresh worker has to build the program again.
-    std::vector<Lead> leads;
-    Batch rest;
-    double last_row = 0;  // seconds
-    for (std::size_t i = 0; i < batch.size() && rest.empty(); ++i) {
-      const Case& each = *batch[i];
-      const bool was_upset = trials_.worker_is_upset();
-      const auto start = Clock::now();
-      const Outcome shared = run_in_batch(each, trials[i]);
-      const double row_before =
-          std::exchange(last_row, each.expression.empty() ? 0 : seconds_since(start));
-      if (shared.passed() || shared.stopped_card || shared.not_advertised()) {
-        record(each, shared);
-      } else if (std::optional<Outcome> wrong = repeat_wrong_result(each, trials[i], shared)) {
-        if (!was_upset && wrong->failure) trials_.trust_worker();
-        runs_[each.info.id] = {std::move(*wrong), lap()};
-      } else {
-        leads.push_back({&each, &trials[i], shared, was_upset});
-        // The program went with the worker, and may itself be what killed or stalled it.
-        if (!lane_.session().is_open()) rest = after(batch, i);
-      }
-      if (both_were_compiled(row_before, last_row) && lane_.target().timeouts.runs_on_host &&
-          std::exchange(lane_.rows(), Rows::apart) != Rows::apart)
-        rest = after(batch, i);
+    SharedRun shared = run_together(batch, trials);
+    std::vector<const Suspect*> only_together;
+    for (Suspect& suspect : shared.suspects) {
+      if (!follow_up(suspect)) only_together.push_back(&suspect);
     }
-    std::vector<const Lead*> only_together;
-    for (Lead& lead : leads) {
-      if (!follow_up(lead)) only_together.push_back(&lead);
-    }
-    only_together.empty() ? run(rest) : split(rest);
+    if (only_together.empty()) return run(shared.untried);
+
+    // The program itself is at fault, so the untried cases get smaller ones.
+    split(shared.untried);
     const bool is_explained = has_guilty_case(batch);
-    for (const Lead* lead : only_together) {
-      const Outcome& shared = lead->shared;
-      record(*lead->each, is_explained || was_too_slow(shared) ? lead->alone
-                          : shared.failure ? failed_only_together(*shared.failure)
-                                           : shared);
-    }
+    for (const Suspect* suspect : only_together)
+      record(*suspect->each, is_explained ? suspect->alone : unexplained(*suspect));
   }
 
  private:
   // A case that did not pass beside the others.
-  struct Lead {
+  struct Suspect {
     const Case* each;
     const Trial* trial;
     Outcome shared;
-    bool was_upset;  // the worker, before that
+    bool followed_a_failure;  // in the same worker, so that its own may be a consequence
     Outcome alone;
   };
+
+  struct SharedRun {
+    std::vector<Suspect> suspects;
+    Batch untried;
+  };
+
+  void handle_failed_build(const Batch& batch, const Program& program, const Outcome& built) {
+    const Stop stop = built.undecided.value_or(Undecided()).stop;
+    if (stop == Stop::not_run || stop == Stop::card_fault || stop == Stop::interrupt) {
+      for (const Case* each : batch) record(*each, built);
+      return;
+    }
+    if (built.build_refused() && reject_together(batch, program)) return;
+    if (batch.size() > 1) return split(batch);
+    record(*batch.front(), run_alone(*batch.front(), built.failure));
+  }
+
+  // Launches each case of the built program, for as long as that program serves.
+  SharedRun run_together(const Batch& batch, const std::vector<Trial>& trials) {
+    SharedRun run;
+    double row_seconds = 0;
+    for (std::size_t i = 0; i < batch.size(); ++i) {
+      const Case& each = *batch[i];
+      Suspect tried{
+          .each = &each, .trial = &trials[i], .followed_a_failure = trials_.worker_is_suspect()};
+      const auto start = Clock::now();
+      tried.shared = run_in_batch(each, trials[i]);
+      const double earlier_seconds =
+          std::exchange(row_seconds, each.expression.empty() ? 0 : seconds_since(start));
+
+      const bool is_recorded = record_if_plain(tried);
+      if (!is_recorded) run.suspects.push_back(std::move(tried));
+      // The program went with the worker, and may itself be what killed or stalled it.
+      const bool lost_program = !is_recorded && !lane_.session().is_open();
+      const bool wants_rows_apart = lane_.rows() != Rows::apart &&
+                                    lane_.target().timeouts.runs_on_host &&
+                                    both_were_compiled(earlier_seconds, row_seconds);
+      if (wants_rows_apart) lane_.rows() = Rows::apart;
+      if (lost_program || wants_rows_apart) {
+        run.untried = after(batch, i);
+        break;
+      }
+    }
+    return run;
+  }
+
+  // Records the case, unless it needs a fresh worker to be decided.
+  bool record_if_plain(const Suspect& tried) {
+    const Outcome& shared = tried.shared;
+    if (shared.passed() || shared.stopped_card || shared.not_advertised()) {
+      record(*tried.each, shared);
+      return true;
+    }
+    const std::optional<Outcome> wrong = repeat_wrong_result(*tried.each, *tried.trial, shared);
+    if (!wrong) return false;
+    if (!tried.followed_a_failure && wrong->failure) trials_.trust_worker();
+    record(*tried.each, *wrong);
+    return true;
+  }
 
   Outcome run_in_batch(const Case& each, const Trial& trial) {
     return within_budget(trial, [&] {
@@ -132,21 +164,21 @@ class BatchRunner {
   }
 
   // Records the case, unless it works alone and the fault lies with the program that it shared.
-  bool follow_up(Lead& lead) {
-    const Case& each = *lead.each;
-    const std::optional<Failure> first = lead.shared.failure;
-    Outcome outcome = lead.alone = run_alone(each, first);
-    if (lead.alone.passed()) {
-      if (!was_too_slow(lead.shared)) lead.shared = run_in_batch(each, *lead.trial);
-      if (lead.shared.stopped_card) {
-        outcome = lead.shared;
-      } else if (!lead.shared.passed()) {
-        return false;
-      } else if (first && !lead.was_upset) {
-        outcome = did_not_repeat(*first);
-      }
+  bool follow_up(Suspect& suspect) {
+    const Case& each = *suspect.each;
+    const std::optional<Failure> first = suspect.shared.failure;
+    suspect.alone = run_alone(each, first);
+    if (!suspect.alone.passed()) {
+      record(each, suspect.alone);
+      return true;
     }
-    record(each, outcome);
+    if (!was_too_slow(suspect.shared)) suspect.shared = run_in_batch(each, *suspect.trial);
+    if (suspect.shared.stopped_card) {
+      record(each, suspect.shared);
+      return true;
+    }
+    if (!suspect.shared.passed()) return false;
+    record(each, first && !suspect.followed_a_failure ? did_not_repeat(*first) : suspect.alone);
     return true;
   }
 
@@ -173,13 +205,13 @@ class BatchRunner {
     constexpr int kBuiltAlone = 2;
     if (!each.builtin || !shared.failure || shared.failure->mismatches.empty()) return std::nullopt;
     const std::optional<std::uint64_t> element = shared.failure->mismatches.front().element;
-    const Trial one_call = case_trial(each, device_, lane_.target().options.seed, element);
+    const Trial one_call = case_trial(each, device_, seed_, element);
     Outcome outcome =
         trials_.repeat(built_alone_++ < kBuiltAlone ? one_call : in_batch, each.info.id);
     if (outcome.passed()) built_alone_ = 0;
     if (!outcome.failure || outcome.failure->kind != FailureKind::wrong_data)
       return outcome.stopped_card ? std::optional(outcome) : std::nullopt;
-    outcome.failure = with_calls_named(each, *shared.failure);
+    outcome.failure = shared.failure;
     outcome.failure->element = element;
     return outcome;
   }
@@ -187,7 +219,7 @@ class BatchRunner {
   // The worker knows a built-in function's result only as "sin(a), element 70", not as "sin(2.5)".
   Failure with_calls_named(const Case& each, Failure failure) const {
     if (!each.builtin || failure.mismatches.empty()) return failure;
-    const std::vector<Mismatch> calls = calls_of(each, device_, lane_.target().options.seed);
+    const std::vector<Mismatch> calls = calls_of(each, device_, seed_);
     for (Mismatch& mismatch : failure.mismatches)
       mismatch.place = calls.at(mismatch.element.value_or(0)).place;
     failure.detail = detail_of(failure);
@@ -202,9 +234,13 @@ class BatchRunner {
     });
   }
 
-  static Outcome failed_only_together(const Failure& failure) {
-    return Outcome::not_decided(fmt::format(
-        "it works alone, but not in one program with other cases ({})", describe(failure)));
+  // For a case that works alone, in a batch of which no case fails alone.
+  static Outcome unexplained(const Suspect& suspect) {
+    if (was_too_slow(suspect.shared)) return suspect.alone;
+    if (!suspect.shared.failure) return suspect.shared;
+    return Outcome::not_decided(
+        fmt::format("it works alone, but not in one program with other cases ({})",
+                    describe(*suspect.shared.failure)));
   }
 
   void split(const Batch& batch) {
@@ -243,20 +279,20 @@ class BatchRunner {
     const bool is_wrong = outcome.failure && outcome.failure->kind == FailureKind::wrong_data;
     if (is_wrong) trials_.trust_worker();
     const bool is_answer = is_wrong || outcome.not_advertised() || outcome.stopped_card ||
-                           (outcome.passed() && !trials_.worker_is_upset());
+                           (outcome.passed() && !trials_.worker_is_suspect());
     return is_answer ? std::optional(std::move(outcome)) : std::nullopt;
   }
 
   // `in_batch` is how it has just failed beside other cases, if it has.
   Outcome run_alone(const Case& each, const std::optional<Failure>& in_batch) {
-    const Trial trial = case_trial(each, device_, lane_.target().options.seed);
+    const Trial trial = case_trial(each, device_, seed_);
     const TrialTerms terms{.may_be_rejected = is_optional(each, device_),
                            .spoils_context = spoils_context(each, device_),
                            .keep_after_wrong_data = true,
                            .is_smoke = probe_of(each.info.id) == kSmokeProbe};
     return within_budget(trial, [&] {
       if (each.info.impact == Impact::cosmetic && !each.function.empty() &&
-          !trials_.worker_is_upset()) {
+          !trials_.worker_is_suspect()) {
         if (std::optional<Outcome> answer = ask_in_place(trial, each.info.id))
           return std::move(*answer);
       }
@@ -280,6 +316,7 @@ class BatchRunner {
   Lane& lane_;
   ProbeTrials trials_;
   const Properties& device_;
+  std::uint32_t seed_;
   CaseRuns runs_;
   int built_alone_ = 0;
   Clock::time_point last_ = Clock::now();

@@ -112,8 +112,8 @@ Outcome Lane::judge(std::variant<Outcome, Loss> result, const TrialTerms& terms,
                     std::uint64_t bytes) {
   const Loss* loss = std::get_if<Loss>(&result);
   Outcome outcome = loss != nullptr ? loss->outcome : std::get<Outcome>(std::move(result));
-  const bool upsets_card = outcome.context_lost || (loss != nullptr && loss->on_device);
-  if (upsets_card && needs_caution(target_.device.properties) && !target_.options.beyond) {
+  const bool is_device_fault = outcome.context_lost || (loss != nullptr && loss->on_device);
+  if (is_device_fault && needs_caution(target_.device.properties) && !target_.options.beyond) {
     target_.card.stopped = true;
     outcome.stopped_card = outcome.failure.has_value();
   }

@@ -27,14 +27,14 @@ Outcome as_control(Outcome outcome) {
 }
 
 ProbeTrials::~ProbeTrials() {
-  if (upset_) replace_worker();
+  if (worker_is_suspect_) replace_worker();
 }
 
 Outcome ProbeTrials::run(const Trial& trial, const std::string& label, TrialTerms terms) {
   terms.keep_after_refusal = true;
-  const bool was_upset = upset_;
+  const bool was_suspect = worker_is_suspect_;
   Outcome outcome = run_once(trial, label, terms);
-  if (outcome.passed() || outcome.not_advertised() || outcome.stopped_card || !was_upset)
+  if (outcome.passed() || outcome.not_advertised() || outcome.stopped_card || !was_suspect)
     return outcome;
   if (outcome.failure && repeated_.contains(label)) return repeated_[label].outcome;
   replace_worker();
@@ -48,14 +48,14 @@ Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, Trial
   if (earlier != repeated_.end() && earlier->second.confirmed) return run(trial, label, terms);
   const bool keeps_wrong_data = std::exchange(terms.keep_after_wrong_data, true);
   terms.keep_after_refusal = true;
-  // A compiler's refusal upsets no worker, and a context can cost more than a whole probe.
-  const bool is_in_sound_worker = !upset_ && last_refused_build_ == label;
+  // A compiler's refusal harms no worker, and a context can cost more than a whole probe.
+  const bool is_in_sound_worker = !worker_is_suspect_ && last_refused_build_ == label;
   if (earlier == repeated_.end() && !is_in_sound_worker) replace_worker();
   Outcome outcome =
       earlier != repeated_.end() ? earlier->second.outcome : run_once(trial, label, terms);
   const bool was_refused = outcome.failure && outcome.failure->kind == FailureKind::error;
   if (outcome.failure && !outcome.stopped_card) outcome = interleave(trial, label, terms, outcome);
-  if (upset_ && !was_refused && !keeps_wrong_data) replace_worker();
+  if (worker_is_suspect_ && !was_refused && !keeps_wrong_data) replace_worker();
   repeated_.erase(label);
   if (outcome.failure) repeated_[label] = {outcome, true};
   return outcome;
@@ -81,7 +81,8 @@ Outcome ProbeTrials::interleave(const Trial& trial, const std::string& label,
         return Outcome::not_decided(kUnstableReason, Stop::unstable);
       has_control = control_passed = control.passed();
     }
-    const bool may_find_old_data = upset_ && failed.failure->kind == FailureKind::wrong_data;
+    const bool may_find_old_data =
+        worker_is_suspect_ && failed.failure->kind == FailureKind::wrong_data;
     Outcome again = run_once(trial, label, terms);
     if (again.passed() && may_find_old_data) {  // what the last run left can be the right answer
       replace_worker();
@@ -104,15 +105,15 @@ bool ProbeTrials::device_is_unstable() {
   return passed && failed;
 }
 
-// A failure counts only in a worker that nothing has upset.
+// A failure counts only in a worker in which nothing has failed before.
 Outcome ProbeTrials::run_control() {
   const Target& target = lane_.target();
   const Trial control = case_trial(find_feature_probe(kSmokeProbe)->cases.front(),
                                    target.device.properties, target.options.seed);
   const TrialTerms terms{.is_smoke = true};
-  const bool was_upset = upset_;
+  const bool was_suspect = worker_is_suspect_;
   Outcome outcome = run_once(control, "the control", terms);
-  if (outcome.passed() || outcome.stopped_card || !was_upset) return outcome;
+  if (outcome.passed() || outcome.stopped_card || !was_suspect) return outcome;
   replace_worker();
   return run_once(control, "the control", terms);
 }
@@ -121,14 +122,15 @@ Outcome ProbeTrials::run_once(const Trial& trial, const std::string& label,
                               const TrialTerms& terms) {
   Outcome outcome = lane_.run(trial, label, terms);
   last_refused_build_ = outcome.build_refused() ? label : "";
-  upset_ = (upset_ || !(outcome.passed() || outcome.not_advertised() || outcome.build_refused())) &&
-           lane_.session().is_open();
+  worker_is_suspect_ = (worker_is_suspect_ || !(outcome.passed() || outcome.not_advertised() ||
+                                                outcome.build_refused())) &&
+                       lane_.session().is_open();
   return outcome;
 }
 
 void ProbeTrials::replace_worker() {
   lane_.session().close();
-  upset_ = false;
+  worker_is_suspect_ = false;
 }
 
 }  // namespace clprobe

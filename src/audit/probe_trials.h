@@ -18,13 +18,14 @@ class ProbeTrials {
   ProbeTrials(const ProbeTrials&) = delete;
   ProbeTrials& operator=(const ProbeTrials&) = delete;
 
-  // A worker that has cleanly refused a launch or an object is kept, but the refusal may have upset
-  // it. Whatever goes wrong there afterwards is run again in a fresh one.
+  // A worker that has cleanly refused a launch or an object is kept, but the refusal may have
+  // damaged it. Whatever goes wrong there afterwards is run again in a fresh one.
   Outcome run(const Trial& trial, const std::string& label, TrialTerms terms);
 
   // The same without that second run, for a trial whose failure is only a lead.
   Outcome run_once(const Trial& trial, const std::string& label, const TrialTerms& terms);
-  bool worker_is_upset() const { return upset_; }
+  // Whether a trial has failed in the present worker, which may have damaged it.
+  bool worker_is_suspect() const { return worker_is_suspect_; }
 
   // For a trial that has failed. It must fail as the first trial of a fresh worker, and then
   // several times more, each time just after the plainest kernel has passed. If it does not, the
@@ -34,7 +35,7 @@ class ProbeTrials {
   // The same without the fresh worker, for wrong data from a kernel that can have harmed nothing.
   Outcome repeat(const Trial& trial, const std::string& label);
   // Keeps the worker after such a failure.
-  void trust_worker() { upset_ = false; }
+  void trust_worker() { worker_is_suspect_ = false; }
 
   // After a result did not repeat: runs the plainest kernel many times, to see if any launch may
   // fail.
@@ -52,7 +53,7 @@ class ProbeTrials {
   void replace_worker();
 
   Lane& lane_;
-  bool upset_ = false;              // the lane's worker
+  bool worker_is_suspect_ = false;
   std::string last_refused_build_;  // the label of the latest trial, if its build was refused
   std::map<std::string, Repeated> repeated_;
 };

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "cases/case_trial.h"
-#include "cases/first_release.h"
 #include "model/text.h"
 #include "registry.h"
 
@@ -165,8 +164,7 @@ void sum_up_cases(FeatureResult& feature) {
                    : decisive->result == Support::not_run ? Support::inconclusive
                                                           : decisive->result;
   feature.failure = decisive != nullptr ? decisive->failure : std::nullopt;
-  feature.failed_case =
-      feature.failure ? first_release_name(decisive->id).value_or(title_of(*decisive)) : "";
+  feature.failed_case = feature.failure ? title_of(*decisive) : "";
 }
 
 FeatureResult feature_result(const FeatureProbe& probe, const Properties& device,
@@ -181,8 +179,7 @@ FeatureResult feature_result(const FeatureProbe& probe, const Properties& device
     is_asked_of_device = true;
     result.seconds += run->second.seconds;
     if (result.cases.back().stopped_by == Stop::memory_budget)
-      result.details[first_release_name(each.info.id).value_or(each.info.title)] =
-          "not tried: over the memory budget";
+      result.details[each.info.title] = "not tried: over the memory budget";
   }
   sum_up_cases(result);
   if (probe.info.id == kExtensionsProbe) count_extensions(device, runs, result);

@@ -24,11 +24,8 @@ std::string contradiction(const FeatureResult& feature) {
              : called + ", but none of its cases works";
 }
 
-std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& device) {
-  if (!feature.cases.empty()) return feature.cases;
-  std::vector<CaseResult> cases = cases_of(feature, device.properties);
-  std::erase_if(cases, [](const CaseResult& one) { return one.result == Support::not_run; });
-  return cases;
+std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& /*device*/) {
+  return feature.cases;
 }
 
 bool is_left_out(const CaseResult& one) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// A driver that the machine has starved of memory or disk fails like a broken one.
+// A driver that is short of memory or disk fails like a broken one.
 
 #include <cstdint>
 #include <optional>

@@ -16,7 +16,7 @@ namespace clprobe {
 struct Timeouts {
   // For a query or a launch. A build or an allocation gets kSlowFactor times that.
   double timeout = 10;
-  // Kernels run on the host's processors, where a busy worker may be compiling or merely starved.
+  // Kernels run on the host's processors, where a busy worker may be compiling or merely slowed.
   bool runs_on_host = true;
   std::uint64_t resident_bytes = 0;  // the worker is killed past this; zero for no limit
   double whole_request = 0;          // seconds for all of its calls together; zero for no limit

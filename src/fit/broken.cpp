@@ -103,10 +103,10 @@ std::vector<KernelFinding> broken_uses(const Needs& needs, const KnownDevice& kn
   std::vector<CaseResult> broken;
   std::vector<std::string> working;
   for (const FeatureResult& feature : known.audit->features) {
-    for (CaseResult& result : cases_of(feature, known.audit->properties)) {
+    for (const CaseResult& result : feature.cases) {
       if (result.result == Support::works) working.push_back(result.id);
       if (result.result == Support::broken && result.impact != Impact::cosmetic)
-        broken.push_back(std::move(result));
+        broken.push_back(result);
     }
   }
   if (broken.empty()) return {};

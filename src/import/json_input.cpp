@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "import/json_document.h"
+#include "import/upgrade.h"
 #include "model/report_json.h"
 #include "model/text.h"
 
@@ -102,6 +103,7 @@ JsonInput read_json_input(std::string_view text) {
 
   Report report = reports.empty() ? report_of_dumps(std::move(dumps))
                                   : report_from_json(nlohmann::json::parse(reports.back()));
+  upgrade_report(report);
   if (reports.size() > 1) {
     report.remarks.push_back(fmt::format(
         "The file holds {} reports, and this is the last. Split the file to see another.",

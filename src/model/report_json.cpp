@@ -36,11 +36,6 @@ Report report_from_json(const JsonIn& json) {
     throw UserError(fmt::format("the report is damaged at {}: {}", error.path, error.what()));
   }
   if (report.gate) report.gate->unknown.erase("exit_code");  // it follows from the verdict
-  if (report.kernel) {
-    for (KernelFinding& finding : report.kernel->problems) {
-      if (finding.id.empty()) finding.id = std::string(KernelFinding::kPrefix) + finding.cause;
-    }
-  }
   return report;
 }
 

@@ -71,8 +71,8 @@ bool is_narrowed(const Report& report) {
   return !report.unselected.empty() || !report.options.devices.empty();
 }
 
-std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& device) {
-  std::vector<CaseResult> cases = cases_of(feature, device.properties);
+std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& /*device*/) {
+  const std::vector<CaseResult>& cases = feature.cases;
   const auto was_run = [](const CaseResult& one) { return one.result != Support::not_run; };
   if (feature.result == Support::not_run ? !cases.empty()
                                          : std::any_of(cases.begin(), cases.end(), was_run)) {

@@ -29,7 +29,7 @@ void add_faults_of(const Platform& platform, const Device& device, std::vector<F
       faults.push_back({&platform, &device, worst_finding_on(device, limit.probe), &limit});
   }
   for (const FeatureResult& feature : device.features) {
-    for (const CaseResult& each : cases_of(feature, device.properties)) {
+    for (const CaseResult& each : feature.cases) {
       if (each.failure)
         faults.push_back(
             {&platform, &device, worst_finding_on(device, feature.probe), nullptr, &feature, each});

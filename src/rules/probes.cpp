@@ -38,6 +38,10 @@ std::string failure_sentence(const LimitResult& limit) {
       fmt::format("At {}, {}.", amount(limit, limit.failure->size), describe(*limit.failure));
   const std::optional<Failure>& worst = limit.worst_failure;
   if (worst) text += fmt::format(" At {}, {}.", amount(limit, worst->size), describe(*worst));
+  const auto works = std::ranges::find_if(limit.above_failure,
+                                          [](const SizeResult& each) { return !each.failure; });
+  if (works != limit.above_failure.end())
+    text += fmt::format(" A larger size works again, at {}.", amount(limit, works->size));
   return text;
 }
 
@@ -153,12 +157,12 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
     findings.back().output = drivers_words(limit.worst_failure.value_or(*limit.failure));
 }
 
-void judge_feature(const FeatureResult& feature, const Properties& device,
-                   std::vector<Finding>& findings) {
-  const bool was_held_back =
-      !feature.cases.empty() && feature.stopped_by == Stop::none &&
-      std::none_of(feature.cases.begin(), feature.cases.end(),
-                   [](const CaseResult& each) { return each.result == Support::inconclusive; });
+void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings) {
+  const auto has_case = [&](Support result) {
+    return std::ranges::count(feature.cases, result, &CaseResult::result) > 0;
+  };
+  const bool was_held_back = feature.stopped_by == Stop::none && has_case(Support::not_run) &&
+                             !has_case(Support::inconclusive);
   if (feature.result == Support::inconclusive && !told_elsewhere(feature.stopped_by) &&
       !was_held_back) {
     findings.push_back(undecided_probe(feature.probe, feature.reason));
@@ -190,16 +194,18 @@ void judge_feature(const FeatureResult& feature, const Properties& device,
         "probably in your file.";
   }
   std::optional<Impact> worst;
-  std::string workarounds;
-  for (const CaseResult& each : cases_of(feature, device)) {
+  std::vector<std::string> workarounds;
+  for (const CaseResult& each : feature.cases) {
     if (each.result != Support::broken) continue;
     worst = std::max(worst.value_or(each.impact), each.impact);
     const Case* known = find_case(each.id);
-    if (known != nullptr && workarounds.find(known->info.workaround) == std::string::npos)
-      workarounds += known->info.workaround + " ";
+    const std::string workaround = known != nullptr ? known->info.workaround : "";
+    if (!workaround.empty() && std::ranges::count(workarounds, workaround) == 0)
+      workarounds.push_back(workaround);
   }
   if (worst) findings.back().impact = *worst;
-  findings.back().advice.insert(0, workarounds);
+  workarounds.push_back(findings.back().advice);
+  findings.back().advice = join(workarounds, " ");
 }
 
 // The reasons of the device's probes that were cut short by `stop`.
@@ -291,10 +297,11 @@ void judge_constant_buffer(const Device& device, std::vector<Finding>& findings)
           : " and no misreading (Intel's and AMD's GPU drivers give their allocation limit here)");
   const LimitResult* limit = device.limit("constant-buffer");
   const Verdict verdict = limit != nullptr ? limit->verdict : Verdict::inconclusive;
-  const bool starved = verdict == Verdict::below && limit->failure && !limit->worst_failure &&
-                       lacked_memory(*limit) && limit->failure->size > *size / 8;
+  const bool found_memory_taken = verdict == Verdict::below && limit->failure &&
+                                  !limit->worst_failure && lacked_memory(*limit) &&
+                                  limit->failure->size > *size / 8;
   const bool held = verdict == Verdict::verified || verdict == Verdict::partial ||
-                    verdict == Verdict::above || starved;
+                    verdict == Verdict::above || found_memory_taken;
   if (held) {
     message += fmt::format("It was seen to hold up to {}.", amount(*limit, limit->works));
   } else if (verdict == Verdict::below || verdict == Verdict::broken) {
@@ -311,8 +318,7 @@ void judge_constant_buffer(const Device& device, std::vector<Finding>& findings)
 std::vector<Finding> judge_probes(const Device& device) {
   std::vector<Finding> findings;
   for (const LimitResult& limit : device.limits) judge_limit(limit, findings);
-  for (const FeatureResult& feature : device.features)
-    judge_feature(feature, device.properties, findings);
+  for (const FeatureResult& feature : device.features) judge_feature(feature, findings);
   judge_card_fault(device, findings);
   judge_unstable(device, findings);
   judge_stopped_card(device, findings);

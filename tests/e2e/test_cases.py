@@ -40,10 +40,12 @@ def test_a_build_that_fails_is_split_until_one_case_is_to_blame(machine, action,
     machine.add_liar(device(faults=[{**action, "at": "build", "matching": "atomic_max"}]))
     # A stall is waited out at twelve times the timeout, which a slow build of the other may reach too.
     stalls = ["--probe", "atomics-32/global-add,atomics-32/global-max", "--timeout", "0.3"]
-    found = results(machine, *(stalls if result == "inconclusive" else ["--probe", SHARING]))
-    found = {name: each for name, each in found.items() if each != "not-run"}
+    done = machine.run(*(stalls if result == "inconclusive" else ["--probe", SHARING]), "-v", "--json")
+    found = {name: case["result"] for name, case in cases_of(devices_of(json.loads(done.stdout))[0]).items()}
     assert found.pop("atomics-32/global-max") == result
-    assert set(found.values()) <= {"works", result} and "broken" not in found.values()
+    assert "0:0 atomics-32/global-add: running" in done.stderr  # which only the split lets it reach
+    allowed = {"works", "not-run", "unsupported"} | ({"inconclusive"} if result == "inconclusive" else set())
+    assert set(found.values()) <= allowed
 
 
 @pytest.mark.parametrize("action", ["crash", "hang", "error"])
@@ -79,7 +81,14 @@ def test_the_example_runs_only_from_its_file(machine):
     assert "is not a probe" in machine.run("--probe", "example", status=2).stderr
     expected = {"example/add-sat": "works", "example/rotate": "works", "example/reverse": "works"}
     assert results(machine, "--probe", "example", "--probe-file", EXAMPLE) == expected
-    assert results(machine, "--probe", "smoke", "--probe-file", EXAMPLE) == {"smoke/copy": "works", **expected}
+    assert results(machine, "--probe", "smoke,example", "--probe-file", EXAMPLE) == {"smoke/copy": "works", **expected}
+
+
+def test_probe_narrows_a_probe_file_too_and_says_so(machine):
+    machine.add("pocl")
+    done = machine.run("--probe", "smoke", "--probe-file", EXAMPLE, "--json")
+    assert list(cases_of(devices_of(json.loads(done.stdout))[0])) == ["smoke/copy"]
+    assert "add --probe example" in done.stderr
 
 
 def test_a_users_probe_has_the_gate_and_a_reproducer_but_the_report_holds_no_code(machine):

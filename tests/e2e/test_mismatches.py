@@ -4,7 +4,7 @@ import json
 import subprocess
 
 import pytest
-from machine import cases_of, device, devices_of, fault, findings_of
+from machine import ROOT, cases_of, device, devices_of, fault, findings_of
 
 TWO_OUTPUTS = """// probe: own
 // case: three
@@ -60,3 +60,28 @@ def test_a_finding_on_a_platform_names_it_and_has_a_reproducer(machine, name):
     subprocess.run(["cc", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
     done = subprocess.run(["./a.out"], cwd=machine.folder, env=machine.env, capture_output=True, text=True)
     assert done.returncode == 1 and "HALF_PROFILE" in done.stdout
+
+
+def test_a_report_of_the_last_release_gets_mismatches_from_its_sentences(machine):
+    stored = ROOT / "tests/fixtures/038a815/wrong-results.json"
+    [before] = devices_of(json.loads(stored.read_text()))
+    [after] = devices_of(machine.report("show", stored))
+    failures = {name: case["failure"] for name, case in cases_of(after).items() if case["failure"]}
+    assert {name: subjects(failure) for name, failure in failures.items()} == {
+        "float-arithmetic/fabs-float": {"zero inputs"},
+        "fp64/sum": {""},
+        "long-loop/100000": {"count"},
+    }
+    for name, failure in failures.items():
+        old, [first] = cases_of(before)[name], failure["mismatches"]
+        assert (first["expected"], first["seen"]) == (old["expected"], old["seen"])
+        assert failure["may_omit_subjects"] and failure["detail"] == old["failure"]["detail"]
+
+
+def test_the_search_looks_above_a_hole(machine):
+    faults = [fault("error", "work-group", 6, up_to=7, code=-54), fault("crash", "work-group", 64, up_to=65)]
+    machine.add_liar(device({"CL_DEVICE_MAX_WORK_GROUP_SIZE": 128}, faults))
+    limit, only = machine.probe("work-group")
+    above = {each["size"]: each["failure"] and each["failure"]["kind"] for each in limit["above_failure"]}
+    assert (limit["works"], above) == (6, {32: None, 65: "crash", 128: None})
+    assert [finding["severity"] for finding in findings_of(only, "limit-fails")] == ["error"]

@@ -1,4 +1,4 @@
-#include "cases/first_release.h"
+// Reports of the first release have no `cases`: a feature had a few named trials and one result.
 
 #include <fmt/core.h>
 
@@ -6,6 +6,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/results.h"
+#include "import/upgrade.h"
 #include "model/text.h"
 #include "registry.h"
 
@@ -141,11 +142,12 @@ void infer(const FeatureResult& feature, const OldTrial& trial, bool after_failu
         (words[0] == "CL_KERNEL_PRIVATE_MEM_SIZE" || parse_number(words[2]) >= 512U);
     if (!was_legal) failed.result = feature.result;
     const bool crashed = failed.reason.starts_with("the driver crashed");
-    record_failure(name == feature.failed_case
-                       ? *feature.failure
-                       : Failure{.kind = crashed ? FailureKind::crash : FailureKind::wrong_data,
-                                 .detail = failed.reason},
-                   failed);
+    Failure failure = name == feature.failed_case
+                          ? *feature.failure
+                          : Failure{.kind = crashed ? FailureKind::crash : FailureKind::wrong_data,
+                                    .detail = failed.reason};
+    upgrade_failure(failure);
+    record_failure(failure, failed);
     return;
   }
   if (feature.details.contains(name) && feature.details.at(name).starts_with("not tried")) return;
@@ -157,30 +159,16 @@ void infer(const FeatureResult& feature, const OldTrial& trial, bool after_failu
     each->result = own.value_or(feature.failure ? Support::works : feature.result);
 }
 
+bool covers(const OldTrial& trial, std::string_view case_id) {
+  return std::ranges::count(split(trial.cases), case_id.substr(trial.probe.size() + 1)) > 0;
+}
+
 }  // namespace
 
-std::optional<std::string> first_release_name(std::string_view case_id) {
-  const std::string name(case_id.substr(case_id.find('/') + 1));
-  for (const OldTrial& trial : kOldTrials) {
-    if (trial.probe != probe_of(case_id)) continue;
-    const std::vector<std::string> names = split(trial.cases);
-    if (std::count(names.begin(), names.end(), name) > 0) return std::string(trial.name);
-  }
-  return std::nullopt;
-}
-
-void keep_first_release_order(std::vector<FeatureResult>& features) {
-  const auto place = [](const FeatureResult& feature) {
-    return std::find_if(std::begin(kOldTrials), std::end(kOldTrials),
-                        [&](const OldTrial& trial) { return trial.probe == feature.probe; });
-  };
-  std::stable_sort(features.begin(), features.end(),
-                   [&](const auto& a, const auto& b) { return place(a) < place(b); });
-}
-
-std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties& device) {
+std::vector<CaseResult> cases_of_first_release(const FeatureResult& feature,
+                                               const Properties& device) {
   const FeatureProbe* probe = find_feature_probe(feature.probe);
-  if (!feature.cases.empty() || probe == nullptr) return feature.cases;
+  if (probe == nullptr) return {};
   std::vector<CaseResult> cases;
   for (const Case& each : probe->cases) {
     const bool applies =
@@ -193,12 +181,17 @@ std::vector<CaseResult> cases_of(const FeatureResult& feature, const Properties&
     if (trial.probe != feature.probe) continue;
     std::vector<CaseResult*> covering;
     for (CaseResult& each : cases) {
-      if (each.result == Support::not_run && first_release_name(each.id) == trial.name)
-        covering.push_back(&each);
+      if (each.result == Support::not_run && covers(trial, each.id)) covering.push_back(&each);
     }
     if (!covering.empty()) infer(feature, trial, after_failure, covering);
     after_failure = after_failure || trial.name == feature.failed_case;
   }
+  std::erase_if(cases, [](const CaseResult& each) {
+    return each.result == Support::not_run && !each.failure;
+  });
+  const bool says_nothing = std::ranges::all_of(
+      cases, [](const CaseResult& each) { return each.result == Support::unsupported; });
+  if (says_nothing && feature.result != Support::unsupported) cases.clear();
   return cases;
 }
 
