@@ -142,6 +142,8 @@ class Comparison {
     std::vector<std::string> only;
     std::set_difference(has.items->begin(), has.items->end(), lacks.items->begin(),
                         lacks.items->end(), std::back_inserter(only));
+    std::erase_if(only,
+                  [&](const std::string& item) { return lacks.unknown_items.contains(item); });
     Change change =
         change_of(kind, kind == ChangeKind::loss ? FactPair{&has} : FactPair{nullptr, &has});
     if (has.kind != FactKind::property) {

@@ -78,6 +78,14 @@ void add_properties(const Properties& properties, const std::set<std::string_vie
   }
 }
 
+// Some forms of clinfo do not print these flags, so a paste that lacks them says nothing of them.
+void mark_unshown_flags(std::vector<Fact>& facts) {
+  for (Fact& fact : facts) {
+    if (fact.subject.ends_with("_FP_CONFIG"))
+      fact.unknown_items = {"CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT", "CL_FP_SOFT_FLOAT"};
+  }
+}
+
 Fact size_fact(FactKind kind, const LimitResult& limit, Range range) {
   return {.kind = kind,
           .subject = limit.probe,
@@ -193,6 +201,8 @@ Facts FactStore::facts_of(const Platform& platform, const Device& device) {
               facts);
   add_properties(platform.properties, {}, facts);
   add_properties(device.properties, add_figures(device, facts), facts);
+  const bool is_pasted = platform.driver.empty();
+  if (is_pasted) mark_unshown_flags(facts);
   for (const ImageFormats& list : device.image_formats) {
     facts.push_back(set_fact(FactKind::property,
                              fmt::format("formats of {}, {}", list.image_type, list.access),

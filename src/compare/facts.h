@@ -51,6 +51,7 @@ struct Fact {
   std::string finding;                            // the id, for a finding
   std::string text;                               // the value in words
   std::optional<std::vector<std::string>> items;  // sorted, where the value is a set
+  std::set<std::string> unknown_items;            // that it may have, though `items` lacks them
   std::optional<Range> range;  // empty for a value without an order, and for an inconclusive probe
   bool drifts = false;         // a small change in `range` is noise
   Tried tried = Tried::no;     // set for the result of a probe or a case

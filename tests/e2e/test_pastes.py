@@ -4,6 +4,7 @@ import json
 import re
 import resource
 
+import pytest
 from machine import ROOT, devices_of
 from marks import needs_address_space
 
@@ -41,6 +42,11 @@ def test_a_context_that_could_not_be_made_is_a_finding(machine):
     text = re.sub(r"(multiple \(kernel\) +)\d+", r"\1<getWGsizes:1504: create context : error 200>", PLAIN, count=1)
     first = pasted(machine, text)[0]
     assert any("200" in finding["message"] for finding in first["findings"])
+
+
+@pytest.mark.parametrize("forms", [("json", "plain"), ("raw", "json")])
+def test_a_flag_that_one_form_does_not_print_is_no_difference(machine, forms):
+    assert "No differences" in machine.run("diff", *(LISTINGS.parent / f"clinfo/{form}.txt" for form in forms)).stdout
 
 
 def test_a_list_of_platforms_alone_is_refused(machine):
