@@ -2,9 +2,11 @@
 
 // Finding the installed drivers, and pointing a worker's loader at some of them.
 
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "system/files.h"
 #include "system/process.h"
 #include "worker/protocol.h"
 
@@ -41,15 +43,12 @@ Route route_to(const std::string& library);
 class PairRoute {
  public:
   PairRoute(const std::string& first, const std::string& second);
-  ~PairRoute();
-  PairRoute(const PairRoute&) = delete;
-  PairRoute& operator=(const PairRoute&) = delete;
 
   // Null where the loader cannot be narrowed, or there is no folder to write to.
   const Route* route() const { return route_ ? &*route_ : nullptr; }
 
  private:
-  std::string folder_;
+  std::optional<TemporaryFolder> folder_;
   std::optional<Route> route_;
 };
 

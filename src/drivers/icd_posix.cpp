@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cerrno>
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
+#include "clprobe/errors.h"
 #include "drivers/icd.h"
 #include "model/text.h"
 #include "system/console.h"
@@ -91,10 +91,13 @@ Route route_to(const std::string& library) {
 }
 
 PairRoute::PairRoute(const std::string& first, const std::string& second) {
+  try {
+    folder_.emplace();
+  } catch (const UserError&) {
+    return;
+  }
+  const std::string& folder = folder_->path();
   std::error_code error;
-  std::string folder = (fs::temp_directory_path(error) / "clprobe-XXXXXX").string();
-  if (error || mkdtemp(folder.data()) == nullptr) return;
-  folder_ = folder;
   // ocl-icd loads in the order of the folder's entries, which only shows once they exist.
   for (const char* name : {"/a.icd", "/b.icd"}) std::ofstream(folder + name).flush();
   const std::string* library = &first;
@@ -104,11 +107,6 @@ PairRoute::PairRoute(const std::string& first, const std::string& second) {
   }
   // ROCm's loader needs the slash.
   route_ = Route{{{"OCL_ICD_VENDORS", folder + "/"}, {"OCL_ICD_FILENAMES", first + ":" + second}}};
-}
-
-PairRoute::~PairRoute() {
-  std::error_code ignored;
-  if (!folder_.empty()) fs::remove_all(folder_, ignored);
 }
 
 }  // namespace clprobe

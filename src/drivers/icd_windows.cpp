@@ -182,6 +182,4 @@ Route route_to(const std::string& library) { return {.request = {.direct = {libr
 PairRoute::PairRoute(const std::string& first, const std::string& second)
     : route_(Route{.request = {.direct = {first, second}}}) {}
 
-PairRoute::~PairRoute() = default;
-
 }  // namespace clprobe
