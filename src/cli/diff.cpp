@@ -10,7 +10,6 @@
 
 #include "cli/output.h"
 #include "cli/run_options.h"
-#include "compare/sections.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "redact/redact.h"
@@ -53,7 +52,6 @@ ExitCode run_pair(const DiffRequest& request) {
   const Report before = comparable_report(request.paths[0], request);
   const Report after = comparable_report(request.paths[1], request);
   ReportDiff diff = diff_reports(before, after);
-  diff_sections(before, after, diff);
   const bool no_device = before.devices().empty() && after.devices().empty();
   if (no_device) diff.remarks.emplace_back("Neither report has a device to compare.");
   write_comparison(

@@ -52,6 +52,7 @@ Change change_of(ChangeKind kind, const FactPair& pair) {
           .before = text(pair.before),
           .after = text(pair.after),
           .probe = pair.either().probe,
+          .tried_before = pair.before != nullptr ? pair.before->tried : Tried::no,
           .tried_after = pair.after != nullptr ? pair.after->tried : Tried::no};
 }
 

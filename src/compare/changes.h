@@ -23,6 +23,7 @@ struct Change {
   std::string after;
   std::vector<std::string> items;  // the entries that came or went, where the subject is a list
   std::string probe;               // where the subject is a case, its probe
+  Tried tried_before = Tried::no;
   Tried tried_after = Tried::no;
   bool fails_otherwise = false;  // a loss in what failed before too: another kind or subject
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "compare/match.h"
+#include "compare/sections.h"
 
 namespace clprobe {
 namespace {
@@ -50,6 +51,7 @@ ReportDiff diff_reports(const Report& before, const Report& after) {
                             latest.device->name, latest.platform->name,
                             device_changes(pair, before.complete, after.complete, store)});
   }
+  diff_sections(before, after, diff);
   diff.matters = std::any_of(diff.devices.begin(), diff.devices.end(), [](const DeviceDiff& one) {
     return std::any_of(one.changes.begin(), one.changes.end(), std::mem_fn(&Change::matters));
   });

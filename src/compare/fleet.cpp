@@ -8,7 +8,6 @@
 
 #include "compare/majority.h"
 #include "model/text.h"
-#include "rules/portable.h"
 
 namespace clprobe {
 namespace {
@@ -33,8 +32,7 @@ void FleetSurvey::add(const std::string& machine, const Report& report) {
       groups_[{tidy(device.name), tidy(platform.name),
                tidy(device.properties.text("CL_DRIVER_VERSION").value_or(""))}]
           .push_back({machines_.size() - 1, device.id, store_.facts_of(platform, device)});
-      lower_limits(device);
-      ++devices_;
+      limits_.add(device, machines_.size() - 1);
     }
   }
 }
@@ -75,27 +73,6 @@ void FleetSurvey::note_missing_devices() {
                                               join(missing, " and "), many.size());
       for (const std::size_t machine : few)
         fleet_.troubles.push_back({machines_[machine], message});
-    }
-  }
-}
-
-void FleetSurvey::lower_limits(const Device& device) {
-  std::vector<FleetLimit>& limits = fleet_.safe_limits;
-  for (const PortableLimit& own : portable_limits({&device})) {
-    auto limit = std::find_if(limits.begin(), limits.end(), [&](const FleetLimit& one) {
-      return one.property == own.property && one.element == own.element;
-    });
-    if (limit == limits.end()) {
-      limit = limits.insert(limit, {own.property, own.element, own.label, own.unit, own.value});
-      known_on_.push_back(0);
-    }
-    ++known_on_[limit - limits.begin()];
-    if (own.value > limit->value) continue;
-    if (own.value < limit->value)
-      *limit = {own.property, own.element, own.label, own.unit, own.value};
-    limit->measured |= own.measured;
-    if (limit->set_by.empty() || limit->set_by.back() != machines_.back()) {
-      limit->set_by.push_back(machines_.back());
     }
   }
 }
@@ -157,8 +134,17 @@ Fleet FleetSurvey::finish() && {
   std::stable_sort(fleet_.groups.begin(), fleet_.groups.end(), [](const auto& a, const auto& b) {
     return a.machines.size() > b.machines.size();
   });
-  for (std::size_t i = 0; i < known_on_.size(); ++i) {
-    fleet_.safe_limits[i].unknown_on = devices_ - known_on_[i];
+  for (const PortableLimit& limit : std::move(limits_).take()) {
+    fleet_.safe_limits.push_back({limit.property,
+                                  limit.element,
+                                  limit.label,
+                                  limit.unit,
+                                  limit.value,
+                                  limit.measured,
+                                  {},
+                                  limit.unknown_on.size()});
+    for (const std::size_t machine : limit.set_by)
+      fleet_.safe_limits.back().set_by.push_back(machines_[machine]);
   }
   return std::move(fleet_);
 }

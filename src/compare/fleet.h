@@ -11,6 +11,7 @@
 
 #include "clprobe/report.h"
 #include "compare/changes.h"
+#include "rules/portable.h"
 
 namespace clprobe {
 
@@ -117,18 +118,16 @@ class FleetSurvey {
 
   void note_troubles(const Report& report);
   void note_missing_devices();
-  void lower_limits(const Device& device);
   FleetGroup judge_group(const std::vector<Member>& members) const;
 
   Fleet fleet_;
   FactStore store_;
   std::vector<std::string> machines_;
-  std::uint64_t devices_ = 0;
   std::map<std::tuple<std::string, std::string, std::string>, std::vector<Member>> groups_;
   std::map<std::set<std::string>, std::vector<std::size_t>>
       machines_with_;                              // by their devices' names
   std::map<std::string, SharedWarning> warnings_;  // those of no device, by id and subject
-  std::vector<std::uint64_t> known_on_;            // beside fleet_.safe_limits
+  PortableLimits limits_{Evidence::failures};
 };
 
 }  // namespace clprobe

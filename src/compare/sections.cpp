@@ -103,7 +103,6 @@ void add_watch_changes(const Watch& before, const Watch& after, ReportDiff& diff
                                                                            : ChangeKind::other;
     program.changes.push_back(
         {.kind = kind, .subject = subject, .before = was.text, .after = is.text});
-    diff.matters = diff.matters || program.changes.back().matters();
   }
   if (!program.changes.empty()) diff.devices.push_back(std::move(program));
 }
@@ -133,9 +132,6 @@ void diff_sections(const Report& before, const Report& after, ReportDiff& diff) 
   for (DeviceDiff& device : diff.devices) {
     if (device.before.empty() || device.after.empty()) continue;
     add_kernel_changes(*before.kernel, *after.kernel, device);
-    diff.matters =
-        diff.matters || std::any_of(device.changes.begin(), device.changes.end(),
-                                    [](const Change& change) { return change.matters(); });
   }
 }
 

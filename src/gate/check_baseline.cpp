@@ -47,13 +47,6 @@ std::string loss_sentence(const Change& change) {
   return fmt::format("Worse than the baseline: {}.", describe(change));
 }
 
-bool was_inconclusive(const Device& device, std::string_view probe) {
-  const LimitResult* limit = device.limit(probe);
-  const FeatureResult* feature = device.feature(probe);
-  return (limit != nullptr && limit->verdict == Verdict::inconclusive) ||
-         (feature != nullptr && feature->result == Support::inconclusive);
-}
-
 // Whether less was seen to work than before, for a cause that may lie outside the device.
 bool stops_sooner(const LimitResult& then, const LimitResult& now, const Device& device) {
   const Tried tried = known_limit({.id = now.probe}, device).tried;
@@ -158,11 +151,9 @@ class BaselineCheck {
       if (change.before.empty()) {
         if (change.subject != kSmokeProbe || is_asked_for(kSmokeProbe, terms_.asked))
           (is_case ? new_cases : new_probes).push_back(change.subject);
-      } else if (!change.after.empty()) {
-        passed_over.push_back(describe(change));
-      } else if (!is_case && is_expected(change, *before.device, record)) {
+      } else if (!is_case && change.after.empty() && is_expected(change, record)) {
         not_run.push_back(change.subject);
-      } else if (!is_case) {
+      } else if (!is_case || !change.after.empty()) {
         passed_over.push_back(describe(change));
       }
     }
@@ -269,9 +260,9 @@ class BaselineCheck {
   }
 
   // Whether the report should have had what only the baseline has.
-  bool is_expected(const Change& change, const Device& before, const DeviceRecord& record) const {
+  bool is_expected(const Change& change, const DeviceRecord& record) const {
     if (change.aspect == FactKind::version || change.aspect == FactKind::extension) return true;
-    if (was_inconclusive(before, change.subject)) return false;
+    if (change.tried_before == Tried::inconclusive) return false;
     const ProbeInfo* probe = known_probe(change.subject);
     if (probe == nullptr) return record.is_users(change.subject);
     return is_asked_for(probe->id, terms_.asked) && (terms_.asked.beyond || !probe->beyond_only);

@@ -12,8 +12,8 @@ namespace clprobe {
 namespace {
 
 // What keeps devices away is a warning when there are none, and otherwise may be as intended.
-Severity obstacle_severity(const Census& census) {
-  return census.found_nothing() ? Severity::warning : Severity::note;
+Severity obstacle_severity(const ReportIndex& report_index) {
+  return report_index.found_nothing() ? Severity::warning : Severity::note;
 }
 
 // "NAME=value", or empty if it is not set.
@@ -70,29 +70,30 @@ constexpr OptInPlatform kOptInPlatforms[] = {
      true},
 };
 
-void diagnose_empty_platform(const Census& census, const Platform& platform,
+void diagnose_empty_platform(const ReportIndex& report_index, const Platform& platform,
                              FindingList& findings) {
-  const Report& report = census.report;
+  const Report& report = report_index.report;
   const auto* const opt_in =
       std::find_if(std::begin(kOptInPlatforms), std::end(kOptInPlatforms),
                    [&](const OptInPlatform& each) { return each.platform == platform.name; });
-  if (opt_in != std::end(kOptInPlatforms) && (!opt_in->only_if_none || census.found_nothing())) {
+  if (opt_in != std::end(kOptInPlatforms) &&
+      (!opt_in->only_if_none || report_index.found_nothing())) {
     const std::string given = setting(report, opt_in->variable);
     const std::string why = !given.empty() ? given + " names none that is here"
                             : report.source == Source::live
                                 ? fmt::format("{} is not set", opt_in->variable)
                                 : fmt::format("it may need {}", opt_in->variable);
-    findings.add("platform-needs-variable", platform.name, obstacle_severity(census),
+    findings.add("platform-needs-variable", platform.name, obstacle_severity(report_index),
                  fmt::format("{} has no devices: {}.", platform.name, why),
                  std::string(opt_in->advice));
-  } else if (census.found_nothing()) {
+  } else if (report_index.found_nothing()) {
     findings.add("empty-platform", platform.name, Severity::warning,
                  fmt::format("{} loads, but has no devices.", platform.name));
   }
 }
 
-void diagnose_nodes(const Census& census, FindingList& findings) {
-  const Report& report = census.report;
+void diagnose_nodes(const ReportIndex& report_index, FindingList& findings) {
+  const Report& report = report_index.report;
   for (const DeviceNode& node : report.host.device_nodes) {
     if (node.accessible) continue;
     const std::string advice =
@@ -103,15 +104,15 @@ void diagnose_nodes(const Census& census, FindingList& findings) {
                   "in again. In a container, pass the group with --group-add.",
                   shell_word(node.group));
     findings.add(
-        "device-node-denied", node.path, obstacle_severity(census),
+        "device-node-denied", node.path, obstacle_severity(report_index),
         fmt::format("This user may not read and write {}, so drivers cannot reach that GPU.",
                     node.path),
         advice);
   }
 }
 
-void note_variables(const Census& census, FindingList& findings) {
-  const Report& report = census.report;
+void note_variables(const ReportIndex& report_index, FindingList& findings) {
+  const Report& report = report_index.report;
   const bool has_empty_platform =
       std::any_of(report.platforms.begin(), report.platforms.end(),
                   [](const Platform& platform) { return platform.devices.empty(); });
@@ -124,7 +125,8 @@ void note_variables(const Census& census, FindingList& findings) {
     } else if (effect == VariableEffect::obsolete) {
       findings.add("obsolete-variable", name, Severity::note,
                    given + " is set, but AMD's current drivers do not read it.");
-    } else if (effect == VariableEffect::hides && census.found_nothing() && has_empty_platform) {
+    } else if (effect == VariableEffect::hides && report_index.found_nothing() &&
+               has_empty_platform) {
       findings.add("variable-hides-devices", name, Severity::warning,
                    given + " is set, and limits which devices a driver shows.");
     }
@@ -133,19 +135,19 @@ void note_variables(const Census& census, FindingList& findings) {
 
 }  // namespace
 
-void inspect_host(const Census& census, FindingList& findings) {
-  const Report& report = census.report;
+void inspect_host(const ReportIndex& report_index, FindingList& findings) {
+  const Report& report = report_index.report;
   // An incomplete report may lack devices only because it ends early.
   if (report.complete) {
     diagnose_installation(report, findings);
     for (const Platform& platform : report.platforms) {
-      if (platform.devices.empty() && !census.has_unselected_devices(platform)) {
-        diagnose_empty_platform(census, platform, findings);
+      if (platform.devices.empty() && !report_index.has_unselected_devices(platform)) {
+        diagnose_empty_platform(report_index, platform, findings);
       }
     }
   }
-  diagnose_nodes(census, findings);
-  note_variables(census, findings);
+  diagnose_nodes(report_index, findings);
+  note_variables(report_index, findings);
 }
 
 }  // namespace clprobe

@@ -41,7 +41,7 @@ Finding& FindingList::add(std::string_view id, std::string_view subject, Grade g
   return earlier;
 }
 
-Census::Census(const Report& whole) : report(whole) {
+ReportIndex::ReportIndex(const Report& whole) : report(whole) {
   for (const Platform& platform : report.platforms) {
     if (!platform.devices.empty()) last_device_ = &platform.devices.back();
   }
@@ -50,18 +50,18 @@ Census::Census(const Report& whole) : report(whole) {
   }
 }
 
-bool Census::has_unselected_devices(const Platform& platform) const {
+bool ReportIndex::has_unselected_devices(const Platform& platform) const {
   return narrowed_platforms_.contains(std::to_string(&platform - report.platforms.data()));
 }
 
-bool Census::ends_cut_text(const Device* device) const {
+bool ReportIndex::ends_cut_text(const Device* device) const {
   return !report.complete && report.source != Source::live &&
          (last_device_ == nullptr || last_device_ == device);
 }
 
-Inspection::Inspection(const Census& whole, const Platform& of_platform, const Device* of_device,
-                       FindingList& findings)
-    : census(whole),
+Inspection::Inspection(const ReportIndex& whole, const Platform& of_platform,
+                       const Device* of_device, FindingList& findings)
+    : report_index(whole),
       report(whole.report),
       platform(of_platform),
       device(of_device),

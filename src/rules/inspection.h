@@ -37,9 +37,9 @@ class FindingList {
 };
 
 // What rules need to know of the whole report, found once so that their time stays linear in it.
-class Census {
+class ReportIndex {
  public:
-  explicit Census(const Report& whole);
+  explicit ReportIndex(const Report& whole);
 
   const Report& report;
 
@@ -58,10 +58,10 @@ class Census {
 class Inspection {
  public:
   // `of_device` is null for the platform itself, whose name then leads each subject and message.
-  Inspection(const Census& whole, const Platform& of_platform, const Device* of_device,
+  Inspection(const ReportIndex& whole, const Platform& of_platform, const Device* of_device,
              FindingList& findings);
 
-  const Census& census;
+  const ReportIndex& report_index;
   const Report& report;
   const Platform& platform;
   const Device* const device;
@@ -129,6 +129,6 @@ void inspect_suspicious(Inspection& at);
 void inspect_habits(Inspection& at);
 
 // Why there are no devices, or fewer than there could be, and what the environment changes.
-void inspect_host(const Census& census, FindingList& findings);
+void inspect_host(const ReportIndex& report_index, FindingList& findings);
 
 }  // namespace clprobe

@@ -1,6 +1,7 @@
 #include "rules/portable.h"
 
 #include <optional>
+#include <utility>
 
 #include "catalog/properties.h"
 #include "fit/known_limit.h"
@@ -30,41 +31,48 @@ SafeFigure safe_figure(const ResourceInfo& limit, const Device& device, Evidence
   return figure;
 }
 
-PortableLimit smallest_of(const ResourceInfo& limit, const std::vector<const Device*>& devices,
-                          Evidence evidence) {
-  const PropertyInfo& info = *find_property(limit.property);
-  const bool is_side = limit.property == "CL_DEVICE_MAX_WORK_ITEM_SIZES";
-  PortableLimit smallest{
-      std::string(info.name), limit.element,
-      is_side ? std::string("Max work-items in ") + "xyz"[limit.element] : std::string(info.label),
-      std::string(info.unit)};
-  for (std::size_t index = 0; index < devices.size(); ++index) {
-    const SafeFigure figure = safe_figure(limit, *devices[index], evidence);
-    if (!figure.tried) smallest.untried_on.push_back(index);
+}  // namespace
+
+PortableLimits::PortableLimits(Evidence evidence) : evidence_(evidence) {
+  for (const ResourceInfo* limit : reported_limits()) {
+    const PropertyInfo& info = *find_property(limit->property);
+    const bool is_side = limit->property == "CL_DEVICE_MAX_WORK_ITEM_SIZES";
+    limits_.push_back({std::string(info.name), limit->element,
+                       is_side ? std::string("Max work-items in ") + "xyz"[limit->element]
+                               : std::string(info.label),
+                       std::string(info.unit)});
+  }
+}
+
+void PortableLimits::add(const Device& device, std::size_t owner) {
+  auto limit = limits_.begin();
+  for (const ResourceInfo* info : reported_limits()) {
+    PortableLimit& smallest = *limit++;
+    const SafeFigure figure = safe_figure(*info, device, evidence_);
+    if (!figure.tried) smallest.untried_on.push_back(owner);
     if (!figure.value) {
-      smallest.unknown_on.push_back(index);
+      smallest.unknown_on.push_back(owner);
     } else if (smallest.set_by.empty() || *figure.value < smallest.value) {
       smallest.value = *figure.value;
       smallest.measured = figure.measured;
-      smallest.set_by = {index};
+      smallest.set_by = {owner};
     } else if (*figure.value == smallest.value) {
       smallest.measured = smallest.measured || figure.measured;
-      smallest.set_by.push_back(index);
+      if (smallest.set_by.back() != owner) smallest.set_by.push_back(owner);
     }
   }
-  return smallest;
 }
 
-}  // namespace
+std::vector<PortableLimit> PortableLimits::take() && {
+  std::erase_if(limits_, [](const PortableLimit& limit) { return limit.set_by.empty(); });
+  return std::move(limits_);
+}
 
 std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices,
                                            Evidence evidence) {
-  std::vector<PortableLimit> limits;
-  for (const ResourceInfo* limit : reported_limits()) {
-    PortableLimit smallest = smallest_of(*limit, devices, evidence);
-    if (!smallest.set_by.empty()) limits.push_back(std::move(smallest));
-  }
-  return limits;
+  PortableLimits limits(evidence);
+  for (std::size_t index = 0; index < devices.size(); ++index) limits.add(*devices[index], index);
+  return std::move(limits).take();
 }
 
 }  // namespace clprobe

@@ -26,7 +26,20 @@ struct PortableLimit {
 // What lowers a reported figure: only a probe that failed, or also one that stopped short of it.
 enum class Evidence { failures, seen };
 
-// A limit that no device reports is left out.
+// Takes devices one at a time, so that a fleet's reports need not be kept.
+class PortableLimits {
+ public:
+  explicit PortableLimits(Evidence evidence);
+  // `owner` is the index that the limits name it by.
+  void add(const Device& device, std::size_t owner);
+  // A limit that no device reports is left out.
+  std::vector<PortableLimit> take() &&;
+
+ private:
+  Evidence evidence_;
+  std::vector<PortableLimit> limits_;
+};
+
 std::vector<PortableLimit> portable_limits(const std::vector<const Device*>& devices,
                                            Evidence evidence = Evidence::failures);
 

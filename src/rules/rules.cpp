@@ -31,12 +31,12 @@ std::vector<Finding> joined_findings(const std::vector<std::vector<Finding>>& gr
   return all;
 }
 
-std::vector<Finding> judge_host_and_platforms(const Census& census) {
+std::vector<Finding> judge_host_and_platforms(const ReportIndex& report_index) {
   FindingList findings;
-  inspect_host(census, findings);
-  for (const Platform& platform : census.report.platforms) {
-    if (platform.devices.empty() && census.has_unselected_devices(platform)) continue;
-    Inspection at(census, platform, nullptr, findings);
+  inspect_host(report_index, findings);
+  for (const Platform& platform : report_index.report.platforms) {
+    if (platform.devices.empty() && report_index.has_unselected_devices(platform)) continue;
+    Inspection at(report_index, platform, nullptr, findings);
     for (const auto inspect : {inspect_queries, inspect_strings, inspect_lists, inspect_platform}) {
       inspect(at);
     }
@@ -44,10 +44,10 @@ std::vector<Finding> judge_host_and_platforms(const Census& census) {
   return findings.take();
 }
 
-std::vector<Finding> judge_properties(const Census& census, const Platform& platform,
+std::vector<Finding> judge_properties(const ReportIndex& report_index, const Platform& platform,
                                       const Device& device) {
   FindingList findings;
-  Inspection at(census, platform, &device, findings);
+  Inspection at(report_index, platform, &device, findings);
   for (const auto inspect : {inspect_queries, inspect_minimums, inspect_required, inspect_strings,
                              inspect_lists, inspect_languages, inspect_consistency,
                              inspect_optional_features, inspect_suspicious, inspect_habits}) {
@@ -59,15 +59,16 @@ std::vector<Finding> judge_properties(const Census& census, const Platform& plat
 }  // namespace
 
 void apply_rules(Report& report) {
-  const Census census(report);
+  const ReportIndex report_index(report);
   replace_findings(report.findings,
-                   joined_findings({judge_drivers(report), judge_host_and_platforms(census),
+                   joined_findings({judge_drivers(report), judge_host_and_platforms(report_index),
                                     judge_compilers(report)}));
   for (Platform& platform : report.platforms) {
     for (Device& device : platform.devices) {
-      replace_findings(device.findings, joined_findings({judge_probes(device),
-                                                         judge_properties(census, platform, device),
-                                                         judge_compiler(device)}));
+      replace_findings(
+          device.findings,
+          joined_findings({judge_probes(device), judge_properties(report_index, platform, device),
+                           judge_compiler(device)}));
     }
   }
 }
