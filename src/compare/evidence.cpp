@@ -32,6 +32,12 @@ bool is_left_out(const CaseResult& one) {
   return one.result == Support::not_run && one.stopped_by != Stop::memory_budget;
 }
 
+bool has_fault(const Device& device, std::string_view probe) {
+  return std::any_of(device.findings.begin(), device.findings.end(), [&](const Finding& finding) {
+    return finding.subject == probe && finding.severity > Severity::note;
+  });
+}
+
 bool only_fails(const Device& device) {
   bool failed = false;
   for (const LimitResult& limit : device.limits) {

@@ -21,6 +21,9 @@ std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& 
 // Whether the case was not run, for another cause than the memory budget.
 bool is_left_out(const CaseResult& one);
 
+// Whether the rules found more than a note in what the probe saw.
+bool has_fault(const Device& device, std::string_view probe);
+
 // No probe saw anything work, and one is broken or inconclusive.
 bool only_fails(const Device& device);
 

@@ -116,10 +116,7 @@ void add_limit_rows(Rows& rows, const Column& column) {
   std::set<std::string> figures;
   for (const ProbeInfo& probe : probes) {
     const KnownLimit known = known_limit(probe, column.device);
-    const std::vector<Finding>& findings = column.device.findings;
-    const bool is_fault = std::any_of(findings.begin(), findings.end(), [&](const Finding& one) {
-      return one.subject == probe.id && one.severity > Severity::note;
-    });
+    const bool is_fault = has_fault(column.device, probe.id);
     Cell cell;
     if (known.ends_early && known.failure != nullptr && (known.tried == Tried::fully || is_fault)) {
       cell = {known.works > 0 ? "fails past " + sized(known.works, probe.unit) : "broken",

@@ -71,10 +71,13 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
   if (found == cases_before_.end()) {
     if (probe->result == Support::inconclusive && now.result != Support::broken)
       return CheckStatus::in_baseline;
-    // A probe that was never tried there would not have tried this case either.
-    const bool was_tried =
-        probe->result != Support::inconclusive && probe->result != Support::unsupported;
-    return was_tried && !is_users(check.part_of) ? CheckStatus::new_probe : check.status;
+    // An undecided probe of the first release does not tell which cases there were.
+    const auto was_meant_to_run = [](const CaseResult& one) {
+      return one.result != Support::unsupported;
+    };
+    const bool is_newer = probe->result != Support::inconclusive ||
+                          std::any_of(probe->cases.begin(), probe->cases.end(), was_meant_to_run);
+    return is_newer && !is_users(check.part_of) ? CheckStatus::new_probe : check.status;
   }
   const CaseResult& then = found->second;
   const auto is_undecided = [](const CaseResult& one) {
@@ -123,8 +126,8 @@ bool DeviceRecord::is_users(const std::string& probe) const {
   return names_it(report_) || names_it(*terms_.baseline);
 }
 
-// A probe that the baseline's run would have included, had it existed. One that the
-// baseline's own options left out earns no such grace.
+// A probe that the baseline's run would have included, had it existed. One that the baseline's own
+// options left out earns no such grace.
 bool DeviceRecord::is_newer_probe(const std::string& id) const {
   if (before_.limit(id) != nullptr || before_.feature(id) != nullptr) return false;
   const ProbeInfo* probe = known_probe(id);

@@ -211,14 +211,15 @@ class BaselineCheck {
     std::set<std::string> subjects;
     std::map<std::string, std::size_t> entry_of_feature;
     for (const Change& change : changes) {
-      // A finding has an entry already, and so has a broken case that did not work before either.
+      if (change.kind != ChangeKind::loss || change.aspect == FactKind::finding) continue;
       const bool is_case = !change.probe.empty();
-      if (change.kind != ChangeKind::loss || change.aspect == FactKind::finding ||
-          change.fails_otherwise || (is_case && !record.worked(change.subject))) {
+      const std::string& subject = is_case ? change.probe : change.subject;
+      // What did not work before either has an entry already: its finding, unless that is a note.
+      if (change.fails_otherwise ? has_fault(*after.device, subject)
+                                 : is_case && !record.worked(change.subject)) {
         continue;
       }
       const std::string message = loss_sentence(change);
-      const std::string& subject = is_case ? change.probe : change.subject;
       subjects.insert(subject);
       if (change.aspect != FactKind::feature ||
           entry_of_feature.try_emplace(subject, checklist_.entries().size()).second) {

@@ -80,8 +80,14 @@ def built_in(probe, **cases):
     return report
 
 
-def test_only_a_built_in_case_is_excused_for_being_new(check):  # noqa: F811
-    result = check(built_in("fp64", sum="works", later="broken"), baseline=built_in("fp64", sum="works"))
+def test_a_fault_that_is_only_a_note_may_not_become_a_crash(check):  # noqa: F811
+    crashing = built_in("limit-errors", image={"result": "broken", "failure": {"kind": "crash"}})
+    assert outcome(check(crashing, baseline=built_in("limit-errors", image="broken"))) == (1, ["feature-lost"])
+
+
+@pytest.mark.parametrize("known", ["works", "unsupported", "inconclusive"])
+def test_only_a_built_in_case_is_excused_for_being_new(check, known):  # noqa: F811
+    result = check(built_in("fp64", sum=known, later="broken"), baseline=built_in("fp64", sum=known))
     assert result.returncode == 0 and findings_with(result, "new-probe") == ["feature-broken"]
     assert "no result to compare for: fp64/later. Save it again" in " ".join(result.stderr.split())
 
