@@ -7,7 +7,6 @@
 #include "registry.h"
 
 namespace clprobe {
-namespace {}  // namespace
 
 std::string contradiction(const FeatureResult& feature) {
   if (feature.result == Support::not_run) return "it is listed, but was not run";
@@ -22,10 +21,6 @@ std::string contradiction(const FeatureResult& feature) {
   return feature.cases.empty() || std::any_of(feature.cases.begin(), feature.cases.end(), works)
              ? ""
              : called + ", but none of its cases works";
-}
-
-std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& /*device*/) {
-  return feature.cases;
 }
 
 bool is_left_out(const CaseResult& one) {

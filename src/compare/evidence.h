@@ -2,9 +2,8 @@
 
 // What a probe's result can be taken to show.
 
-#include <cstdint>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "clprobe/report.h"
 #include "fit/known_limit.h"
@@ -14,9 +13,6 @@ namespace clprobe {
 // How a result that claims no fault contradicts itself, as a clause; empty if it does not. Such a
 // result decides nothing.
 std::string contradiction(const FeatureResult& feature);
-
-// The cases that the result speaks of. One from before cases is silent on some of today's.
-std::vector<CaseResult> known_cases(const FeatureResult& feature, const Device& device);
 
 // Whether the case was not run, for another cause than the memory budget.
 bool is_left_out(const CaseResult& one);

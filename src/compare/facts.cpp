@@ -133,11 +133,11 @@ Fact result_fact(const std::string& subject, Support result, std::uint64_t rank)
           .tried = decided ? Tried::fully : Tried::inconclusive};
 }
 
-void add_feature(const FeatureResult& feature, const Device& device, std::vector<Fact>& facts) {
+void add_feature(const FeatureResult& feature, std::vector<Fact>& facts) {
   const bool sound = contradiction(feature).empty();
   facts.push_back(result_fact(feature.probe, sound ? feature.result : Support::inconclusive,
                               feature.result == Support::works ? 1 : 0));
-  for (const CaseResult& one : known_cases(feature, device)) {
+  for (const CaseResult& one : feature.cases) {
     if (!sound || one.result == Support::not_run) continue;
     // A case has no finding of its own to tell that broken is worse than absent.
     const std::uint64_t rank = one.result == Support::works    ? 2
@@ -209,7 +209,7 @@ Facts FactStore::facts_of(const Platform& platform, const Device& device) {
                              list.formats));
   }
   for (const LimitResult& limit : device.limits) add_limit(limit, device, facts);
-  for (const FeatureResult& feature : device.features) add_feature(feature, device, facts);
+  for (const FeatureResult& feature : device.features) add_feature(feature, facts);
   add_findings(device.findings, facts);
   return stored(std::move(facts));
 }

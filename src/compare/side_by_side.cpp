@@ -142,7 +142,7 @@ void add_feature_rows(Rows& rows, const Column& column) {
       return &row;
     };
     bool is_told = false;
-    for (const CaseResult& one : known_cases(feature, column.device)) {
+    for (const CaseResult& one : feature.cases) {
       const bool fails = one.result == Support::broken;
       if (Row* row = put_result(one.id, fails, one.impact)) row->only_if_failing = true;
       is_told = is_told || fails;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "compare/evidence.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
 #include "registry.h"
@@ -15,7 +14,7 @@ constexpr std::string_view kGeneratedProbe = "generated-kernels";
 std::map<std::string, CaseResult> cases_by_id(const Device& device) {
   std::map<std::string, CaseResult> cases;
   for (const FeatureResult& feature : device.features) {
-    for (const CaseResult& one : known_cases(feature, device)) cases.emplace(one.id, one);
+    for (const CaseResult& one : feature.cases) cases.emplace(one.id, one);
   }
   return cases;
 }

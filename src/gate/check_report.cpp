@@ -51,7 +51,7 @@ class DeviceCheck {
       const std::string flaw = contradiction(feature);
       add_result(feature.probe, name_of(feature.result), flaw, feature.reason);
       if (!flaw.empty()) continue;
-      for (const CaseResult& one : known_cases(feature, device_)) add_case(feature, one);
+      for (const CaseResult& one : feature.cases) add_case(feature, one);
     }
     require_asked_results(asked);
 

@@ -122,7 +122,7 @@ Assessment assess_feature(const std::string& id, const Device& device, const Rep
   const FeatureResult* feature = device.feature(probe_of(id));
   if (feature == nullptr) return not_run(id, report);
   if (const std::string flaw = contradiction(*feature); !flaw.empty()) return contradicted(flaw);
-  for (const CaseResult& one : known_cases(*feature, device)) {
+  for (const CaseResult& one : feature->cases) {
     if (one.id == id && one.result != Support::not_run)
       return assess_result("case", one.result, one.reason);
     if (id == feature->probe && feature->result == Support::works && is_left_out(one))

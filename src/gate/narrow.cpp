@@ -14,16 +14,14 @@ namespace clprobe {
 namespace {
 
 // Leaves the feature as a run of the chosen cases would have. False if none of them has a result.
-bool narrow_cases(FeatureResult& feature, const Device& device, const RunOptions& asked) {
-  std::vector<CaseResult> cases = known_cases(feature, device);
+bool narrow_cases(FeatureResult& feature, const RunOptions& asked) {
   bool narrowed = false;
-  for (CaseResult& one : cases) {
+  for (CaseResult& one : feature.cases) {
     if (is_asked_for(one.id, asked)) continue;
     one = {.id = one.id, .impact = one.impact, .clause = one.clause, .revision = one.revision};
     narrowed = true;
   }
   if (!narrowed) return true;
-  feature.cases = std::move(cases);
   const auto was_run = [](const CaseResult& one) {
     return one.result != Support::not_run || one.stopped_by != Stop::none;
   };
@@ -74,9 +72,8 @@ void narrow_probes(Report& report, const RunOptions& asked) {
                   [&](const LimitResult& limit) { return !is_asked_for(limit.probe, asked); });
     std::vector<FeatureResult> kept;
     for (FeatureResult& feature : device->features) {
-      if (is_asked_for(feature.probe, asked) && narrow_cases(feature, *device, asked)) {
+      if (is_asked_for(feature.probe, asked) && narrow_cases(feature, asked))
         kept.push_back(std::move(feature));
-      }
     }
     device->features = std::move(kept);
   }

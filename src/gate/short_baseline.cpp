@@ -5,7 +5,6 @@
 #include <map>
 #include <set>
 
-#include "compare/evidence.h"
 #include "compare/facts.h"
 #include "compare/figures.h"
 #include "model/json_codec.h"
@@ -83,7 +82,6 @@ void prune_report(Report& report) {
         if (limit.verdict == Verdict::partial && varies && limit.works)
           limit.works = std::bit_floor(*limit.works);
       }
-      for (FeatureResult& feature : device.features) feature.cases = known_cases(feature, device);
     }
   }
   apply_rules(report);
