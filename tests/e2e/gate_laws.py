@@ -132,7 +132,7 @@ class Round:
             options += ["--memory-budget", "128MiB"]
         if self.own_probe:
             (self.machine.folder / "own.cl").write_text(self.own_probe)
-            options += ["--probe-file", "own.cl"]
+            options += ["--probe-file", "own.cl", "--probe", "own"]
         return self.machine.run(command, *options, *arguments, status=status)
 
     def record(self):

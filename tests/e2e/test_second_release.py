@@ -50,7 +50,7 @@ def test_its_baseline_passes_on_its_driver(machine, name):
 
 def test_its_report_and_probe_file_pass_on_their_driver(machine):
     machine.add("rusticl")
-    report = machine.report("check", *OWN, "--probe", FAULTY["rusticl"], "--baseline", REPORT)
+    report = machine.report("check", *OWN, "--probe", "example," + FAULTY["rusticl"], "--baseline", REPORT)
     assert cases_of(devices_of(report)[0])["example/reverse"]["result"] == "works"
 
 
