@@ -25,7 +25,8 @@ std::string figure_text(double figure) {
   return fmt::format("{:#.3g}", figure);
 }
 
-std::string difference_text(const Experiment& experiment, const Measurement& measurement) {
+std::string difference_text(const Experiment& experiment, const Measurement& measurement,
+                            const std::string& than) {
   const Contrast& contrast = measurement.comparison.value();
   if (contrast.difference == Difference::none) return "no measurable difference";
   double speedup = contrast.speedup.median;
@@ -35,9 +36,9 @@ std::string difference_text(const Experiment& experiment, const Measurement& mea
     speedup = is_cost(experiment) ? 1 / ratio : ratio;
   }
   if (contrast.difference == Difference::faster && speedup > 1)
-    return figure_text(speedup) + "x faster";
+    return figure_text(speedup) + "x faster" + than;
   if (contrast.difference == Difference::slower && speedup < 1)
-    return figure_text(1 / speedup) + "x slower";
+    return figure_text(1 / speedup) + "x slower" + than;
   return fmt::format("{} to {} times the speed",
                      figure_text(std::min(speedup, contrast.speedup.low)),
                      figure_text(std::max(speedup, contrast.speedup.high)));

@@ -22,7 +22,9 @@ std::string figure_text(double figure);
 
 // Against its baseline: "1.36x faster", "5.02x slower", "no measurable difference" or, where the
 // timings were too noisy for those, "0.80 to 1.40 times the speed". The factor is the ratio of the
-// two medians, so that a reader can check it against the table.
-std::string difference_text(const Experiment& experiment, const Measurement& measurement);
+// two medians, so that a reader can check it against the table. `than` follows "faster" or
+// "slower".
+std::string difference_text(const Experiment& experiment, const Measurement& measurement,
+                            const std::string& than = "");
 
 }  // namespace clprobe

@@ -157,7 +157,7 @@ std::vector<std::string> readable_items(const PropertyInfo& info, const Value& v
 std::string exact_and_scaled(std::uint64_t number, std::string_view unit) {
   if (unit == "ns") return grouped(number) + " ns";
   const std::string exact = quantity(number, unit);
-  const bool is_long = exact.ends_with(" bytes") && number >= kMiB;
+  const bool is_long = unit == "bytes" && !is_round_size(number) && number >= kMiB;
   return is_long ? fmt::format("{} ({})", exact, scaled_bytes(number)) : exact;
 }
 

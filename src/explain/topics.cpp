@@ -74,7 +74,7 @@ void add_error_codes(std::vector<Topic>& topics) {
     topics.push_back({.id = split(error_text(code)).front(),
                       .kind = TopicKind::error_code,
                       .group = "Error codes",
-                      .text = fmt::format("Code {}. {}", code, meaning),
+                      .text = fmt::format("{} Its code is {}.", meaning, code),
                       .advice = std::string(advice),
                       .aliases = {std::to_string(code)}});
   }

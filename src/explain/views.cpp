@@ -18,7 +18,6 @@ constexpr std::size_t kMostRelated = 20;
 // The first sentence, or as much of it as fits in `columns`.
 std::string topic_summary(const Topic& topic, std::size_t columns) {
   std::string_view text = topic.text;
-  if (topic.kind == TopicKind::error_code) text.remove_prefix(text.find(". ") + 2);
   text = text.substr(0, text.find(". "));
   if (text.ends_with('.')) text.remove_suffix(1);
   const std::vector<std::string> lines = wrap(replace_all(text, "`", ""), columns - 4);

@@ -20,6 +20,15 @@ unsigned unit_within(std::uint64_t bytes) {
   return unit;
 }
 
+// The index of the largest unit of which `bytes` is a whole number with four digits at most.
+unsigned exact_unit(std::uint64_t bytes) {
+  for (unsigned unit = unit_within(bytes); unit > 0; --unit) {
+    const std::uint64_t count = bytes >> (10 * unit);
+    if (count << (10 * unit) == bytes && count < 10'000) return unit;
+  }
+  return 0;
+}
+
 std::optional<unsigned> shift_of_unit(std::string_view unit) {
   if (unit.empty() || unit == "b" || unit == "byte" || unit == "bytes") return 0;
   const std::size_t index = std::string_view("kmgtp").find(unit.front());
@@ -51,18 +60,15 @@ std::string scaled_bytes(std::uint64_t bytes) {
   return fmt::format("{:.4g} {}", scaled, kByteUnits.at(unit));
 }
 
+bool is_round_size(std::uint64_t bytes) { return exact_unit(bytes) > 0; }
+
 std::string exact_bytes(std::uint64_t bytes) {
-  for (unsigned unit = unit_within(bytes); unit > 0; --unit) {
-    const std::uint64_t count = bytes >> (10 * unit);
-    if (count << (10 * unit) == bytes && count < 10'000) {
-      return fmt::format("{} {}", grouped(count), kByteUnits.at(unit));
-    }
-  }
-  return grouped(bytes) + " B";
+  const unsigned unit = exact_unit(bytes);
+  return fmt::format("{} {}", grouped(bytes >> (10 * unit)), kByteUnits.at(unit));
 }
 
 std::string quantity(std::uint64_t number, std::string_view unit) {
-  if (unit == "bytes" && !exact_bytes(number).ends_with(" B")) return exact_bytes(number);
+  if (unit == "bytes" && is_round_size(number)) return exact_bytes(number);
   if (number == 1 && unit.ends_with('s') && unit.size() > 2) unit.remove_suffix(1);
   return unit.empty() ? grouped(number) : fmt::format("{} {}", grouped(number), unit);
 }

@@ -20,6 +20,9 @@ std::string scaled_bytes(std::uint64_t bytes);
 // Never rounded: "48 KiB" where that is exact, else "49,148 B".
 std::string exact_bytes(std::uint64_t bytes);
 
+// Whether that gives it in a larger unit than bytes.
+bool is_round_size(std::uint64_t bytes);
+
 // A figure for a sentence, never rounded: "48 KiB", "49,148 bytes", "1,024 work-items".
 std::string quantity(std::uint64_t number, std::string_view unit);
 

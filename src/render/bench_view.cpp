@@ -31,9 +31,7 @@ std::string sized_variant(const std::string& variant, const std::optional<std::u
 // "1.36x faster than global"; empty for a baseline.
 std::string contrast_text(const Experiment& experiment, const Measurement& measurement) {
   if (!measurement.comparison) return "";
-  const Contrast& contrast = *measurement.comparison;
-  const std::string text = difference_text(experiment, measurement);
-  return text.ends_with("er") ? text + " than " + contrast.baseline : text;
+  return difference_text(experiment, measurement, " than " + measurement.comparison->baseline);
 }
 
 // How many rounds were timed, how wide the intervals are and how far the controls strayed.
