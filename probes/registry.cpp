@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/typos.h"
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
 #include "functions/builtin.h"
@@ -106,7 +107,7 @@ const Case* find_case(std::string_view id) {
 
 std::vector<std::string> add_user_probes(const std::string& file, std::string_view text) {
   std::vector<std::string> ids;
-  for (FeatureProbe& probe : read_probes(file, text, false)) {
+  for (FeatureProbe& probe : read_probes(file, with_plain_spaces(text), false)) {
     const std::vector<std::string> taken = selectable_names();
     if (probe.info.id == kAttributeControls ||
         std::count(taken.begin(), taken.end(), probe.info.id) > 0)

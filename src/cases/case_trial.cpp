@@ -41,17 +41,22 @@ Values expected_values(std::string_view text, const HeaderLine& line, std::uint3
   return values;
 }
 
-// Lets each expected float be off by a share of itself.
+// Lets each expected float or double be off by a share of itself.
+template <class Number, class Bits>
 void widen(Span& span, const HeaderLine& line) {
-  const std::optional<std::uint64_t> bits = parse_element(Element::f32, line.text);
-  const float share = std::bit_cast<float>(static_cast<std::uint32_t>(bits.value_or(0)));
+  const std::optional<std::uint64_t> parsed = parse_element(span.element, line.text);
+  const auto share = std::bit_cast<Number>(static_cast<Bits>(parsed.value_or(0)));
   if (!(share > 0 && share < 1)) line.refuse("it takes a share between 0 and 1, such as 1e-5");
-  for (std::uint32_t& word : span.words) {
-    const float value = std::bit_cast<float>(word);
-    const float error = std::isinf(value) ? 0 : std::fabs(value) * share;
-    word = std::bit_cast<std::uint32_t>(value == 0 ? -0.0F : value - error);
-    span.highest.push_back(std::bit_cast<std::uint32_t>(value + error));
+  std::vector<std::uint64_t> lowest;
+  std::vector<std::uint64_t> highest;
+  for (const std::uint64_t bits : unpack_elements(span.element, span.words)) {
+    const auto value = std::bit_cast<Number>(static_cast<Bits>(bits));
+    const Number error = std::isinf(value) ? 0 : std::fabs(value) * share;
+    lowest.push_back(std::bit_cast<Bits>(value == 0 ? -Number{0} : value - error));
+    highest.push_back(std::bit_cast<Bits>(value + error));
   }
+  span.words = pack_elements(span.element, lowest, 0);
+  span.highest = pack_elements(span.element, highest, 0);
 }
 
 class TrialMaker {
@@ -143,7 +148,10 @@ class TrialMaker {
     for (std::uint64_t i = 0; i < values.items * values.type.width && named_ < names_.size(); ++i)
       values.data.names.push_back(names_[named_++]);
     const HeaderLine* within = case_.setting("within");
-    if (within != nullptr && values.type.element == Element::f32) widen(values.data, *within);
+    if (within != nullptr && values.type.element == Element::f32)
+      widen<float, std::uint32_t>(values.data, *within);
+    if (within != nullptr && values.type.element == Element::f64)
+      widen<double, std::uint64_t>(values.data, *within);
     object.expected = {values.data};
     if (items_ == 0) items_ = values.items;
     return add_memory(trial_, object);

@@ -144,6 +144,13 @@ std::optional<std::string> intended_key(std::string_view line, bool precedes_hea
   return is_evident ? key : std::nullopt;
 }
 
+std::string with_plain_spaces(std::string_view text) {
+  std::string plain(text);
+  for (const char* space : {"\u00a0", "\u202f", "\u3000"}) plain = replace_all(plain, space, " ");
+  for (const char* invisible : {"\u200b", "\ufeff"}) plain = replace_all(plain, invisible, "");
+  return plain;
+}
+
 void refuse_impossible_terms(const HeaderLine& condition) {
   for (const std::string& term : split(condition.text)) {
     const std::string why = why_impossible(term);

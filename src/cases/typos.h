@@ -15,6 +15,9 @@ namespace clprobe {
 // was commented out by another `//`.
 std::optional<std::string> intended_key(std::string_view line, bool precedes_header_line);
 
+// A file that was copied from a web page or a chat has spaces that only look like spaces.
+std::string with_plain_spaces(std::string_view text);
+
 // Refuses a condition with a term that no device can meet, such as `cl_khr_fp46`.
 void refuse_impossible_terms(const HeaderLine& condition);
 
