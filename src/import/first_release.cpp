@@ -120,6 +120,14 @@ CaseResult* likeliest(const std::vector<CaseResult*>& cases, const std::string& 
   return cases.front();
 }
 
+FailureKind kind_told_by(const std::string& reason) {
+  if (reason.starts_with("the driver crashed")) return FailureKind::crash;
+  if (reason.starts_with("the driver hung")) return FailureKind::hang;
+  const bool names_a_call =
+      reason.starts_with("cl") && reason.find(" returned ") == reason.find(' ');
+  return names_a_call ? FailureKind::error : FailureKind::wrong_data;
+}
+
 // What the old result says of the cases that cover one trial.
 void infer(const FeatureResult& feature, const OldTrial& trial, bool after_failure,
            const std::vector<CaseResult*>& cases) {
@@ -141,11 +149,12 @@ void infer(const FeatureResult& feature, const OldTrial& trial, bool after_failu
         feature.probe == "kernel-queries" && words.size() > 2 &&
         (words[0] == "CL_KERNEL_PRIVATE_MEM_SIZE" || parse_number(words[2]) >= 512U);
     if (!was_legal) failed.result = feature.result;
-    const bool crashed = failed.reason.starts_with("the driver crashed");
     Failure failure = name == feature.failed_case
                           ? *feature.failure
-                          : Failure{.kind = crashed ? FailureKind::crash : FailureKind::wrong_data,
-                                    .detail = failed.reason};
+                          : Failure{.kind = kind_told_by(failed.reason), .detail = failed.reason};
+    // Today a refusal with the wrong code is a wrong answer, and baselines compare the kinds.
+    if (feature.probe == "limit-errors" && failure.kind == FailureKind::error)
+      failure = {.kind = FailureKind::wrong_data, .detail = failed.reason};
     upgrade_failure(failure);
     record_failure(failure, failed);
     return;

@@ -19,9 +19,9 @@ FAULTY = {
 }
 
 
-def without_machine_figures(machine, name):
+def without_machine_figures(machine, path):
     """The baseline, less the figures that follow the machine on which it was recorded."""
-    baseline = json.loads((STORED / f"{name}.json").read_text())
+    baseline = json.loads(path.read_text())
     properties = devices_of(baseline)[0]["properties"]
     for key in [key for key in properties if key.endswith(("_SIZE", "_WIDTH", "_HEIGHT"))]:
         del properties[key]
@@ -41,11 +41,17 @@ def test_its_report_opens_whole(machine):
 @pytest.mark.parametrize("name", FAULTY)
 def test_its_baseline_passes_on_its_driver(machine, name):
     machine.add(name)
-    baseline = without_machine_figures(machine, name) if name == "pocl" else STORED / f"{name}.json"
+    baseline = without_machine_figures(machine, STORED / f"{name}.json")
     done = machine.run("check", "--json", "--timeout", "60", "--probe", FAULTY[name], "--baseline", baseline)
     accepted = {each["subject"] for each in json.loads(done.stdout)["gate"]["checks"]
                 if each["status"] == "in-baseline"}
     assert set(FAULTY[name].split(",")) <= accepted
+
+
+def test_the_first_releases_baseline_tells_the_kinds_of_its_failures(machine):
+    machine.add("pocl")
+    baseline = without_machine_figures(machine, ROOT / "tests/fixtures/45f000c/pocl.json")
+    machine.run("check", "--probe", "limit-errors/image,image-transfers", "--baseline", baseline)
 
 
 def test_its_report_and_probe_file_pass_on_their_driver(machine):
@@ -60,7 +66,7 @@ def test_its_report_and_probe_file_pass_on_their_driver(machine):
     ("image-transfers/copy-buffer", fault("crash", at="call", matching="clEnqueueCopyImage")),
 ])
 def test_its_baseline_accepts_no_other_fault(machine, probe, planted):
-    options = ("--probe", probe, "--baseline", without_machine_figures(machine, "pocl"))
+    options = ("--probe", probe, "--baseline", without_machine_figures(machine, STORED / "pocl.json"))
     platform = "Portable Computing Language"
     machine.add_liar(device(faults=[planted]), info={"CL_PLATFORM_NAME": platform})
     done = machine.run("check", "--json", *options, status=1)
