@@ -89,7 +89,8 @@ def test_a_fault_that_is_only_a_note_may_not_become_a_crash(check):  # noqa: F81
 def test_only_a_built_in_case_is_excused_for_being_new(check, known):  # noqa: F811
     result = check(built_in("fp64", sum=known, later="broken"), baseline=built_in("fp64", sum=known))
     assert result.returncode == 0 and findings_with(result, "new-probe") == ["feature-broken"]
-    assert "no result to compare for: fp64/later. Save it again" in " ".join(result.stderr.split())
+    note = "broken, was inconclusive" if known == "inconclusive" else "compare for: fp64/later. Save it again"
+    assert note in " ".join(result.stderr.split())
 
 
 @pytest.mark.parametrize("probe, code", [("fp64", 4), ("generated-kernels", 0)])

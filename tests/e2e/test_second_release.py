@@ -23,7 +23,7 @@ def without_machine_figures(machine, path):
     """The baseline, less the figures that follow the machine on which it was recorded."""
     baseline = json.loads(path.read_text())
     properties = devices_of(baseline)[0]["properties"]
-    for key in [key for key in properties if key.endswith(("_SIZE", "_WIDTH", "_HEIGHT"))]:
+    for key in [key for key in properties if key.endswith(("_SIZE", "_WIDTH", "_HEIGHT")) and "PRINTF" not in key]:
         del properties[key]
     (machine.folder / "baseline.json").write_text(json.dumps(baseline))
     return "baseline.json"
@@ -61,7 +61,7 @@ def test_its_report_and_probe_file_pass_on_their_driver(machine):
 
 
 @pytest.mark.parametrize("probe, planted", [
-    ("fp64", fault("wrong-data", matching="fp64")),
+    ("long-loop", fault("wrong-data", matching="long_loop")),
     ("image-transfers/copy-2d", fault("skip", at="call", matching="clEnqueueCopyImage")),
     ("image-transfers/copy-buffer", fault("crash", at="call", matching="clEnqueueCopyImage")),
 ])
