@@ -1,5 +1,6 @@
 // probe: example
-// about: A model for a probe of your own. Run it with: clprobe --probe-file example.cl --probe example
+// about: A model for a probe of your own. Run it with:
+//   clprobe --probe-file example.cl --probe example
 // clause: OpenCL C, Integer Functions
 
 // A row tries one expression. Its columns are an id, the inputs, the expression and the result.

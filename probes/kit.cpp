@@ -84,7 +84,7 @@ std::vector<Argument> operator+(std::vector<Argument> head, const std::vector<Ar
 
 std::string each_macro(std::uint64_t count) {
   const auto define = [](const std::string& text) {
-    return join(wrap("#define " + text, 106), " \\\n  ") + "\n";
+    return join(wrap("#define " + text, 86), " \\\n  ") + "\n";
   };
   // TIMES256(M,0x3) stands for the 256 indexes whose hexadecimal digits start with 3.
   const auto times = [](std::uint64_t run, const std::string& digits) {

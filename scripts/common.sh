@@ -43,7 +43,7 @@ install_build_packages() {
 }
 
 # shellcheck disable=SC2034
-lint_packages=(git clang-format clang-tidy shellcheck mypy libdrm-dev)
+lint_packages=(git clang-format clang-tidy shellcheck mypy flake8 libdrm-dev)
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev python3-pytest python3-pytest-xdist \

@@ -1,14 +1,18 @@
-// Each attribute is used in a kernel that runs, and is built with -Werror too. How the compiler took
-// it is weighed in src/cases/conclusions.cpp.
+// Each attribute is used in a kernel that runs, and is built with -Werror too. How the compiler
+// took it is weighed in src/cases/conclusions.cpp.
 
 // probe: attribute-controls
 // optional: yes
 // options: -Werror
 // global: none
 // case: none
-__kernel void no_attribute(__global uint *out) { *out = 1; }
+__kernel void no_attribute(__global uint *out) {
+  *out = 1;
+}
 // case: made-up
-__kernel __attribute__((clprobe_made_up)) void made_up(__global uint *out) { *out = 1; }
+__kernel __attribute__((clprobe_made_up)) void made_up(__global uint *out) {
+  *out = 1;
+}
 
 // probe: max-constant-size
 // about: Runs a kernel with max_constant_size on a __constant argument, an attribute of AMD's
@@ -17,7 +21,8 @@ __kernel __attribute__((clprobe_made_up)) void made_up(__global uint *out) { *ou
 // clause: Not in the specification
 // impact: edge
 // optional: yes
-__kernel void sized(__constant uint *in __attribute__((max_constant_size(65536))), __global uint *out) {
+__kernel void sized(__constant uint *in __attribute__((max_constant_size(65536))),
+                    __global uint *out) {
   out[get_global_id(0)] = in[get_global_id(0)] + 1;
 }
 // case: plain
@@ -33,7 +38,8 @@ __kernel void sized(__constant uint *in __attribute__((max_constant_size(65536))
 // attribute: reqd_work_group_size
 // clause: OpenCL C, Optional Attribute Qualifiers
 // needs: largest_group >= 4
-__kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fixed_group(__global uint *in, __global uint *out) {
+__kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fixed_group(__global uint *in,
+                                                                         __global uint *out) {
   out[get_global_id(0)] = in[get_global_id(0)] + 1;
 }
 // case: plain
@@ -70,7 +76,9 @@ __kernel __attribute__((vec_type_hint(uint4))) void hinted(__global uint *in, __
 // clause: Not in the specification
 // impact: edge
 // optional: yes
-__attribute__((noinline)) uint next(uint n) { return n + 1; }
+__attribute__((noinline)) uint next(uint n) {
+  return n + 1;
+}
 __kernel void caller(__global uint *in, __global uint *out) {
   out[get_global_id(0)] = next(in[get_global_id(0)]);
 }
@@ -88,7 +96,9 @@ __kernel void caller(__global uint *in, __global uint *out) {
 // clause: Not in the specification
 // impact: edge
 // optional: yes
-__attribute__((always_inline)) uint next(uint n) { return n + 1; }
+__attribute__((always_inline)) uint next(uint n) {
+  return n + 1;
+}
 __kernel void caller(__global uint *in, __global uint *out) {
   out[get_global_id(0)] = next(in[get_global_id(0)]);
 }
@@ -111,8 +121,9 @@ __kernel void caller(__global uint *in, __global uint *out) {
 // says nothing against the attribute.
 __kernel void unrolled(__constant uint *in, __global uint *out) {
   uint sum = 0;
-  __attribute__((opencl_unroll_hint(2)))
-  for (uint i = 0; i < 6; i++) sum = sum * 31 + in[get_global_id(0) + i];
+  __attribute__((opencl_unroll_hint(2))) for (uint i = 0; i < 6; i++) {
+    sum = sum * 31 + in[get_global_id(0) + i];
+  }
   out[get_global_id(0)] = sum;
 }
 // case: plain
@@ -128,7 +139,10 @@ __kernel void unrolled(__constant uint *in, __global uint *out) {
 //   Builds it with -Werror too.
 // attribute: aligned
 // clause: OpenCL C, Specifying Attributes of Variables
-typedef struct { uint tag; uint value __attribute__((aligned(16))); } spaced;
+typedef struct {
+  uint tag;
+  uint value __attribute__((aligned(16)));
+} spaced;
 __kernel void read_spaced(__global const spaced *in, __global uint *out) {
   out[get_global_id(0)] = in[get_global_id(0)].value;
 }
@@ -146,7 +160,10 @@ __kernel void read_spaced(__global const spaced *in, __global uint *out) {
 //   with -Werror too.
 // attribute: packed
 // clause: OpenCL C, Specifying Attributes of Types
-typedef struct __attribute__((packed)) { uchar tag; uint value; } tight;
+typedef struct __attribute__((packed)) {
+  uchar tag;
+  uint value;
+} tight;
 __kernel void read_tight(__global const tight *in, __global uint *out) {
   out[get_global_id(0)] = in[get_global_id(0)].value;
 }
@@ -161,8 +178,8 @@ __kernel void read_tight(__global const tight *in, __global uint *out) {
 // global: none
 
 // probe: intel-sub-group-size
-// about: Runs two kernels with different values of Intel's intel_reqd_sub_group_size, and checks the
-//   size of their sub-groups. Builds one with -Werror too.
+// about: Runs two kernels with different values of Intel's intel_reqd_sub_group_size, and checks
+//   the size of their sub-groups. Builds one with -Werror too.
 // attribute: intel_reqd_sub_group_size
 // clause: cl_intel_required_subgroup_size
 // impact: edge
@@ -178,17 +195,23 @@ __kernel void read_tight(__global const tight *in, __global uint *out) {
 #endif
 // case: narrow
 __kernel __attribute__((intel_reqd_sub_group_size(NARROW))) void narrow(__global uint *out) {
-  if (get_global_id(0) == 0) *out = get_max_sub_group_size();
+  if (get_global_id(0) == 0) {
+    *out = get_max_sub_group_size();
+  }
 }
 // case: wide
 __kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void wide(__global uint *out) {
-  if (get_global_id(0) == 0) *out = get_max_sub_group_size();
+  if (get_global_id(0) == 0) {
+    *out = get_max_sub_group_size();
+  }
 }
 // case: werror
 // options: {latest_c} -DSUB_GROUPS={sub_groups} -DWIDE={wide_sub_group} -Werror
 // global: none
 __kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void wide(__global uint *out) {
-  if (get_global_id(0) == 0) *out = get_max_sub_group_size();
+  if (get_global_id(0) == 0) {
+    *out = get_max_sub_group_size();
+  }
 }
 
 // 192 is whole wavefronts, and no device's own limit.
@@ -199,7 +222,8 @@ __kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void wide(__global uin
 // clause: Not in the specification
 // impact: edge
 // optional: yes
-__kernel __attribute__((amdgpu_flat_work_group_size(1, 192))) void flat(__global uint *in, __global uint *out) {
+__kernel __attribute__((amdgpu_flat_work_group_size(1, 192))) void flat(__global uint *in,
+                                                                        __global uint *out) {
   out[get_global_id(0)] = in[get_global_id(0)] + 1;
 }
 // case: plain

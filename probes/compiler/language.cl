@@ -1,6 +1,6 @@
 // probe: cl-std
-// about: Builds and runs a kernel with -cl-std for each OpenCL C version that the device claims, and
-//   compares __OPENCL_C_VERSION__ with it.
+// about: Builds and runs a kernel with -cl-std for each OpenCL C version that the device claims,
+//   and compares __OPENCL_C_VERSION__ with it.
 // clause: API, Options Controlling the OpenCL C Version
 // value: uint seed
 // out: uint seed
@@ -34,7 +34,9 @@ __kernel void language_version(uint seed, __global uint *out, __global uint *ver
 // clause: C99 6.7.3, Type qualifiers
 // in: uint[64] pattern
 // out: uint[64] pattern
-uint read_restricted(__global const uint *restrict in, size_t i) { return in[i]; }
+uint read_restricted(__global const uint *restrict in, size_t i) {
+  return in[i];
+}
 __kernel void restricted(__global const uint *restrict in, __global uint *restrict out) {
   out[get_global_id(0)] = read_restricted(in, get_global_id(0));
 }
@@ -47,7 +49,9 @@ __kernel void restricted(__global const uint *restrict in, __global uint *restri
 // optional: opencl_c_version < 1.2
 // in: uint[64] pattern
 // out: uint[64] pattern
-static uint read_static(__global const uint *in, size_t i) { return in[i]; }
+static uint read_static(__global const uint *in, size_t i) {
+  return in[i];
+}
 __kernel void calls_static(__global const uint *in, __global uint *out) {
   out[get_global_id(0)] = read_static(in, get_global_id(0));
 }
@@ -55,14 +59,16 @@ __kernel void calls_static(__global const uint *in, __global uint *out) {
 // By C99's rules a plain inline function has no definition to link to, which shows once the call is
 // not inlined. Only a CPU is asked to launch what may have been left unlinked on purpose.
 // probe: inline
-// about: Runs a kernel that calls a plain inline function, and tries it with -cl-opt-disable too. By
-//   C99's rules such a function need not link.
+// about: Runs a kernel that calls a plain inline function, and tries it with -cl-opt-disable too.
+//   By C99's rules such a function need not link.
 // clause: C99 6.7.4, Function specifiers
 // impact: edge
 // optional: yes
 // in: uint[64] pattern
 // out: uint[64] pattern
-inline uint read_inline(__global const uint *in, size_t i) { return in[i]; }
+inline uint read_inline(__global const uint *in, size_t i) {
+  return in[i];
+}
 __kernel void calls_inline(__global const uint *in, __global uint *out) {
   out[get_global_id(0)] = read_inline(in, get_global_id(0));
 }

@@ -5,35 +5,55 @@
 // clause: OpenCL C, OpenCL C 1.x Legacy Atomics
 // needs: opencl_c_version >= 1.1 and not embedded
 // after: atomics-32/global-add
-// names: add sub inc inc-result dec min max min-unsigned max-unsigned and or xor xchg cmpxchg winners
-#define APPLY_ATOMICS(SPACE, c, id) \
-  atomic_add(c, id), atomic_sub(c + 1, id), atomic_add(c + 3, atomic_inc(c + 2)), atomic_dec(c + 4); \
-  atomic_min(c + 5, id - 9), atomic_max(c + 6, id - 9); \
-  atomic_min((SPACE uint *)c + 7, (uint)(id - 9)), atomic_max((SPACE uint *)c + 8, (uint)(id - 9)); \
-  atomic_and(c + 9, ~(1 << id % 16)), atomic_or(c + 10, 1 << id % 16), atomic_xor(c + 11, id + 1); \
-  if (atomic_xchg(c + 12, 7) == 3) atomic_inc(c + 14); \
-  if (atomic_cmpxchg(c + 13, 3, 9) == 3) atomic_inc(c + 14);
+// names: add sub inc inc-result dec min max min-unsigned max-unsigned and or xor xchg cmpxchg
+//   winners
+#define APPLY_ATOMICS(SPACE, atoms, id)                \
+  atomic_add(atoms, id);                               \
+  atomic_sub(atoms + 1, id);                           \
+  atomic_add(atoms + 3, atomic_inc(atoms + 2));        \
+  atomic_dec(atoms + 4);                               \
+  atomic_min(atoms + 5, id - 9);                       \
+  atomic_max(atoms + 6, id - 9);                       \
+  atomic_min((SPACE uint *)atoms + 7, (uint)(id - 9)); \
+  atomic_max((SPACE uint *)atoms + 8, (uint)(id - 9)); \
+  atomic_and(atoms + 9, ~(1 << id % 16));              \
+  atomic_or(atoms + 10, 1 << id % 16);                 \
+  atomic_xor(atoms + 11, id + 1);                      \
+  if (atomic_xchg(atoms + 12, 7) == 3) {               \
+    atomic_inc(atoms + 14);                            \
+  }                                                    \
+  if (atomic_cmpxchg(atoms + 13, 3, 9) == 3) {         \
+    atomic_inc(atoms + 14);                            \
+  }
 
 // case: global
 // title: in global memory
 // global: 1024
 // local: up to 64
-// inout: int 0 0 0 0 0 5 -20 -1 0 -1 0 0 3 3 0 -> 523776 -523776 1024 523776 -1024 -9 1014 0 -1 -65536 65535 1024 7 9 2
-__kernel void global_atomics(__global int *cells) { APPLY_ATOMICS(__global, cells, (int)get_global_id(0)) }
+// inout: int 0 0 0 0 0 5 -20 -1 0 -1 0 0 3 3 0
+//   -> 523776 -523776 1024 523776 -1024 -9 1014 0 -1 -65536 65535 1024 7 9 2
+__kernel void global_atomics(__global int *cells) {
+  APPLY_ATOMICS(__global, cells, (int)get_global_id(0));
+}
 
 // case: local
 // title: in local memory
 // global: 32
 // local: 32
-// inout: int 0 0 0 0 0 5 -20 -1 0 -1 0 0 3 3 0 -> 496 -496 32 496 -32 -9 22 0 -1 -65536 65535 32 7 9 2
+// inout: int 0 0 0 0 0 5 -20 -1 0 -1 0 0 3 3 0
+//   -> 496 -496 32 496 -32 -9 22 0 -1 -65536 65535 32 7 9 2
 __kernel void local_atomics(__global int *cells) {
   __local int own[15];
   int me = get_local_id(0);
-  if (me < 15) own[me] = cells[me];
+  if (me < 15) {
+    own[me] = cells[me];
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  APPLY_ATOMICS(__local, own, me)
+  APPLY_ATOMICS(__local, own, me);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (me < 15) cells[me] = own[me];
+  if (me < 15) {
+    cells[me] = own[me];
+  }
 }
 
 // STEP and SHIFT lift the 64-bit cells over 32 bits, and are taken off again at the end.
@@ -49,41 +69,63 @@ __kernel void local_atomics(__global int *cells) {
 #define IN_local(own, cells) own
 
 // case: base-$SPACE-$T
-// for: SPACE T STEP EXTENSION = global int 1 global_int32 | local int 1 local_int32 | global long 0x80000001L int64 | local long 0x80000001L int64
+// for: SPACE T STEP EXTENSION = global int 1 global_int32 | local int 1 local_int32
+//   | global long 0x80000001L int64 | local long 0x80000001L int64
 // needs: cl_khr_$EXTENSION_base_atomics
 // inout: $T 0 0 0 0 3 3 0 -> 496 -496 32 -32 7 9 2
 // names: atom_add atom_sub atom_inc atom_dec atom_xchg atom_cmpxchg winners
 #pragma OPENCL EXTENSION cl_khr_$EXTENSION_base_atomics : enable
 __kernel void base_$SPACE_$T(__global $T *cells) {
   __local $T own[7];
-  __$SPACE $T *c = IN_$SPACE(own, cells);
+  __$SPACE $T *atoms = IN_$SPACE(own, cells);
   $T me = get_local_id(0);
-  if (me < 7) c[me] = cells[me];
+  if (me < 7) {
+    atoms[me] = cells[me];
+  }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  atom_add(c, me * $STEP), atom_sub(c + 1, me * $STEP), atom_inc(c + 2), atom_dec(c + 3);
-  if (atom_xchg(c + 4, ($T)7) == 3) atom_inc(c + 6);
-  if (atom_cmpxchg(c + 5, ($T)3, ($T)9) == 3) atom_inc(c + 6);
+  atom_add(atoms, me * $STEP);
+  atom_sub(atoms + 1, me * $STEP);
+  atom_inc(atoms + 2);
+  atom_dec(atoms + 3);
+  if (atom_xchg(atoms + 4, ($T)7) == 3) {
+    atom_inc(atoms + 6);
+  }
+  if (atom_cmpxchg(atoms + 5, ($T)3, ($T)9) == 3) {
+    atom_inc(atoms + 6);
+  }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (me < 7) cells[me] = me < 2 ? c[me] / $STEP : c[me];
+  if (me < 7) {
+    cells[me] = me < 2 ? atoms[me] / $STEP : atoms[me];
+  }
 }
 
 // case: extended-$SPACE-$T
-// for: SPACE T SHIFT EXTENSION = global int 0 global_int32 | local int 0 local_int32 | global long 30 int64 | local long 30 int64
+// for: SPACE T SHIFT EXTENSION = global int 0 global_int32 | local int 0 local_int32
+//   | global long 30 int64 | local long 30 int64
 // needs: cl_khr_$EXTENSION_extended_atomics
 // inout: $T 5 -20 -1 0 -1 0 0 -> -9 22 0 -1 -65536 65535 32
 // names: atom_min atom_max atom_min-unsigned atom_max-unsigned atom_and atom_or atom_xor
 #pragma OPENCL EXTENSION cl_khr_$EXTENSION_extended_atomics : enable
 __kernel void extended_$SPACE_$T(__global $T *cells) {
   __local $T own[7];
-  __$SPACE $T *c = IN_$SPACE(own, cells);
-  $T me = get_local_id(0), one = ($T)1 << $SHIFT;
-  if (me < 7) c[me] = cells[me] * one;
+  __$SPACE $T *atoms = IN_$SPACE(own, cells);
+  $T me = get_local_id(0);
+  $T one = ($T)1 << $SHIFT;
+  if (me < 7) {
+    atoms[me] = cells[me] * one;
+  }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  atom_min(c, (me - 9) * one), atom_max(c + 1, (me - 9) * one);
-  atom_min((__$SPACE u$T *)c + 2, (u$T)((me - 9) * one)), atom_max((__$SPACE u$T *)c + 3, (u$T)((me - 9) * one));
-  atom_and(c + 4, ~(one << me % 16)), atom_or(c + 5, one << me % 16), atom_xor(c + 6, (me + 1) * one);
+  atom_min(atoms, (me - 9) * one);
+  atom_max(atoms + 1, (me - 9) * one);
+  atom_min((__$SPACE u$T *)atoms + 2, (u$T)((me - 9) * one));
+  atom_max((__$SPACE u$T *)atoms + 3, (u$T)((me - 9) * one));
+  atom_and(atoms + 4, ~(one << me % 16));
+  atom_or(atoms + 5, one << me % 16);
+  atom_xor(atoms + 6, (me + 1) * one);
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (me < 7) cells[me] = c[me] >> $SHIFT;
+  if (me < 7) {
+    cells[me] = atoms[me] >> $SHIFT;
+  }
 }
 
 // case: xchg-float
@@ -92,7 +134,9 @@ __kernel void extended_$SPACE_$T(__global $T *cells) {
 // inout: float 1.5 0 -> 2.5 1.5
 __kernel void exchange_float(__global float *cells) {
   float old = atomic_xchg(cells, 2.5f);
-  if (old != 2.5f) cells[1] = old;
+  if (old != 2.5f) {
+    cells[1] = old;
+  }
 }
 
 // Drivers make these of a loop, which in some never ends.
@@ -101,7 +145,8 @@ __kernel void exchange_float(__global float *cells) {
 // for: SPACE WHERE = global GLOBAL | local LOCAL
 // for: OP KIND WANT = add ADD 498 | sub ADD -494 | min MIN_MAX 0 | max MIN_MAX 31
 // clause: cl_ext_float_atomics, New OpenCL C Functions
-// needs: cl_ext_float_atomics and CL_DEVICE_$QUERY_FP_ATOMIC_CAPABILITIES_EXT & CL_DEVICE_$WHERE_FP_ATOMIC_$KIND_EXT
+// needs: cl_ext_float_atomics
+//   and CL_DEVICE_$QUERY_FP_ATOMIC_CAPABILITIES_EXT & CL_DEVICE_$WHERE_FP_ATOMIC_$KIND_EXT
 // options: {latest_c}
 // warm-up: int 0
 // value: int 1
@@ -112,12 +157,19 @@ __kernel void exchange_float(__global float *cells) {
 #endif
 __kernel void $OP_$SPACE_$T(int applies, __global $T *cell) {
   __local $T own[1];
-  __$SPACE $T *c = IN_$SPACE(own, cell);
-  if (get_local_id(0) == 0) *c = *cell;
+  __$SPACE $T *atoms = IN_$SPACE(own, cell);
+  if (get_local_id(0) == 0) {
+    *atoms = *cell;
+  }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (applies) atomic_fetch_$OP_explicit((__$SPACE atomic_$T *)c, ($T)get_local_id(0), memory_order_relaxed, memory_scope_work_group);
+  if (applies) {
+    atomic_fetch_$OP_explicit((__$SPACE atomic_$T *)atoms, ($T)get_local_id(0),
+                              memory_order_relaxed, memory_scope_work_group);
+  }
   barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  if (get_local_id(0) == 0) *cell = *c;
+  if (get_local_id(0) == 0) {
+    *cell = *atoms;
+  }
 }
 
 // Relaxed order and the work-group's scope are all that OpenCL 3.0 requires.
@@ -146,19 +198,29 @@ __kernel void $OP_$SPACE_$T(int applies, __global $T *cell) {
 #endif
 __kernel void c11_$SPACE_$T(__global $T *cells) {
   __local $T own[11];
-  __$SPACE atomic_$T *c = (__$SPACE atomic_$T *)IN_$SPACE(own, cells);
-  $T me = get_local_id(0), three = 3;
-  if (me < 11) atomic_store_explicit(c + me, cells[me], RELAXED);
+  __$SPACE atomic_$T *atoms = (__$SPACE atomic_$T *)IN_$SPACE(own, cells);
+  $T me = get_local_id(0);
+  $T three = 3;
+  if (me < 11) {
+    atomic_store_explicit(atoms + me, cells[me], RELAXED);
+  }
   work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
-  atomic_fetch_add_explicit(c, me, RELAXED), atomic_fetch_sub_explicit(c + 1, me, RELAXED);
-  atomic_fetch_min_explicit(c + 2, me - 9, RELAXED), atomic_fetch_max_explicit(c + 3, me - 9, RELAXED);
-  atomic_fetch_max_explicit((__$SPACE atomic_u$T *)c + 4, (u$T)(me - 9), RELAXED);
-  atomic_fetch_and_explicit(c + 5, ($T)~(1 << me % 16), RELAXED), atomic_fetch_or_explicit(c + 6, ($T)(1 << me % 16), RELAXED);
-  atomic_fetch_xor_explicit(c + 7, me + 1, RELAXED);
-  $T wins = (atomic_exchange_explicit(c + 8, ($T)7, RELAXED) == 3) + atomic_compare_exchange_strong_explicit(c + 9, &three, ($T)9, memory_order_relaxed, RELAXED);
-  atomic_fetch_add_explicit(c + 10, wins, RELAXED);
+  atomic_fetch_add_explicit(atoms, me, RELAXED);
+  atomic_fetch_sub_explicit(atoms + 1, me, RELAXED);
+  atomic_fetch_min_explicit(atoms + 2, me - 9, RELAXED);
+  atomic_fetch_max_explicit(atoms + 3, me - 9, RELAXED);
+  atomic_fetch_max_explicit((__$SPACE atomic_u$T *)atoms + 4, (u$T)(me - 9), RELAXED);
+  atomic_fetch_and_explicit(atoms + 5, ($T) ~(1 << me % 16), RELAXED);
+  atomic_fetch_or_explicit(atoms + 6, ($T)(1 << me % 16), RELAXED);
+  atomic_fetch_xor_explicit(atoms + 7, me + 1, RELAXED);
+  $T wins = atomic_exchange_explicit(atoms + 8, ($T)7, RELAXED) == 3;
+  wins += atomic_compare_exchange_strong_explicit(atoms + 9, &three, ($T)9, memory_order_relaxed,
+                                                  RELAXED);
+  atomic_fetch_add_explicit(atoms + 10, wins, RELAXED);
   work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE, memory_scope_work_group);
-  if (me < 11) cells[me] = atomic_load_explicit(c + me, RELAXED);
+  if (me < 11) {
+    cells[me] = atomic_load_explicit(atoms + me, RELAXED);
+  }
 }
 
 // A weak exchange may fail for no reason, so it gets several tries.
@@ -167,13 +229,21 @@ __kernel void c11_$SPACE_$T(__global $T *cells) {
 // inout: int 0 0 3 0 0 -> 0 1 9 1075838976 1
 // names: flag flag-winners compare_exchange_weak exchange-float exchange-winners
 __kernel void c11_others(__global int *cells) {
-  __global atomic_int *c = (__global atomic_int *)cells;
-  if (!atomic_flag_test_and_set_explicit((__global atomic_flag *)c, RELAXED)) atomic_fetch_add_explicit(c + 1, 1, RELAXED);
-  for (int tries = 0, three = 3; tries < 100 && three == 3; tries++)
-    atomic_compare_exchange_weak_explicit(c + 2, &three, 9, memory_order_relaxed, RELAXED);
-  if (atomic_exchange_explicit((__global atomic_float *)c + 3, 2.5f, RELAXED) == 0) atomic_fetch_add_explicit(c + 4, 1, RELAXED);
+  __global atomic_int *atoms = (__global atomic_int *)cells;
+  if (!atomic_flag_test_and_set_explicit((__global atomic_flag *)atoms, RELAXED)) {
+    atomic_fetch_add_explicit(atoms + 1, 1, RELAXED);
+  }
+  int three = 3;
+  for (int tries = 0; tries < 100 && three == 3; tries++) {
+    atomic_compare_exchange_weak_explicit(atoms + 2, &three, 9, memory_order_relaxed, RELAXED);
+  }
+  if (atomic_exchange_explicit((__global atomic_float *)atoms + 3, 2.5f, RELAXED) == 0) {
+    atomic_fetch_add_explicit(atoms + 4, 1, RELAXED);
+  }
   work_group_barrier(CLK_GLOBAL_MEM_FENCE);
-  if (get_local_id(0) == 0) atomic_flag_clear_explicit((__global atomic_flag *)c, RELAXED);
+  if (get_local_id(0) == 0) {
+    atomic_flag_clear_explicit((__global atomic_flag *)atoms, RELAXED);
+  }
 }
 
 // case: $NAME
@@ -190,7 +260,8 @@ __kernel void c11_$NAME(__global atomic_int *count) {
 
 // case: all_devices
 // clause: API, Appendix H, Memory Consistency Model
-// needs: latest_c_version == 300 and CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES
+// needs: latest_c_version == 300
+//   and CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES
 // inout: int 0 -> 32
 __kernel void c11_all_devices(__global atomic_int *count) {
   atomic_fetch_add_explicit(count, 1, memory_order_relaxed, memory_scope_all_devices);
@@ -198,7 +269,8 @@ __kernel void c11_all_devices(__global atomic_int *count) {
 
 // case: implicit
 // title: the forms without _explicit
-// needs: latest_c_version == 200 or __opencl_c_atomic_order_seq_cst and __opencl_c_atomic_scope_device
+// needs: latest_c_version == 200 or __opencl_c_atomic_order_seq_cst
+//   and __opencl_c_atomic_scope_device
 // global: 1024
 // local: up to 64
 // inout: int 0 -1 -> 1024 1023

@@ -10,13 +10,17 @@
 // title: a sum in global memory
 // needs: not embedded or cl_khr_global_int32_base_atomics
 // inout: uint 7 -> 2146957831
-__kernel void global_add(__global uint *sum) { atomic_add(sum, (uint)get_global_id(0) * 4099); }
+__kernel void global_add(__global uint *sum) {
+  atomic_add(sum, (uint)get_global_id(0) * 4099);
+}
 
 // case: global-max
 // title: a maximum in global memory
 // needs: not embedded or cl_khr_global_int32_extended_atomics
 // inout: uint 7 -> 1023
-__kernel void global_max(__global uint *most) { atomic_max(most, (uint)get_global_id(0) * 7 % 1024); }
+__kernel void global_max(__global uint *most) {
+  atomic_max(most, (uint)get_global_id(0) * 7 % 1024);
+}
 
 // case: local-add
 // title: a sum in local memory
@@ -24,11 +28,15 @@ __kernel void global_max(__global uint *most) { atomic_max(most, (uint)get_globa
 // inout: uint 7 -> 2146957831
 __kernel void local_add(__global uint *sum) {
   __local uint part;
-  if (get_local_id(0) == 0) part = 0;
+  if (get_local_id(0) == 0) {
+    part = 0;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_add(&part, (uint)get_global_id(0) * 4099);
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (get_local_id(0) == 0) atomic_add(sum, part);
+  if (get_local_id(0) == 0) {
+    atomic_add(sum, part);
+  }
 }
 
 // probe: atomics-64
@@ -44,4 +52,6 @@ __kernel void local_add(__global uint *sum) {
 // local: up to 64
 // inout: ulong 7 -> 4398045986311
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-__kernel void global_add_64(__global ulong *sum) { atom_add(sum, 0xffffffffUL - get_global_id(0)); }
+__kernel void global_add_64(__global ulong *sum) {
+  atom_add(sum, 0xffffffffUL - get_global_id(0));
+}

@@ -17,104 +17,183 @@
 #if HAS_HALF
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
-#define IF_0(M, T, LOW, HIGH) atomic_inc(right++);
-#define IF_1(M, T, LOW, HIGH) M(T, LOW, HIGH)
-#define IF_(has) IF_##has
-#define IF(has) IF_(has)
-#define NARROW(M) M(char, CHAR_MIN, CHAR_MAX) M(uchar, 0, UCHAR_MAX) M(short, SHRT_MIN, SHRT_MAX) M(ushort, 0, USHRT_MAX)
-#define WIDE(M) M(int, INT_MIN, INT_MAX) M(uint, 0, UINT_MAX) IF(HAS_LONG)(M, long, LONG_MIN, LONG_MAX) IF(HAS_LONG)(M, ulong, 0, ULONG_MAX)
-#define FLOATS(M) M(float, -INFINITY, INFINITY) IF(HAS_DOUBLE)(M, double, -INFINITY, INFINITY) IF(HAS_HALF)(M, half, -INFINITY, INFINITY)
 #define LANE get_sub_group_local_id()
 #define LANES get_sub_group_size()
-#define AT(T, lane) (T)((lane) == 2 ? 5 : (lane) == 5 ? -3 : (lane) % 3 == 1 ? -1 : 1)
-#define OVER(T, result, FROM, END, IS_IN, STEP) T result = 0; \
-  for (uint l = FROM, n = 0; l < END; l++) { T want = result, v = AT(T, l); if (IS_IN) result = n++ ? STEP : v, is_empty = 0; }
-#define WORK_OUT(FROM, END, IS_IN, STEP) int is_empty = 1; OVER(int, with_sign, FROM, END, IS_IN, STEP) OVER(uint, without, FROM, END, IS_IN, STEP)
-#define WANT(T, LOW, START) (is_empty ? (T)START : (T)(LOW == 0 ? (int)without : with_sign))
-#define COUNT(is_right) atomic_add(right++, (is_right) ? 1 : 0);
+/* Each check has the next counter in `right`, which counts the work-items that pass it. */
+#define COUNT(is_right) atomic_add(right++, (is_right) ? 1 : 0)
+/* These apply CHECK to each type, with its lowest and highest value. A missing type passes. */
+#define IF_0(CHECK, T, LOW, HIGH) atomic_inc(right++)
+#define IF_1(CHECK, T, LOW, HIGH) CHECK(T, LOW, HIGH)
+#define IF_EXPANDED(has) IF_##has
+#define IF_HAS(has) IF_EXPANDED(has)
+#define IF_LONG IF_HAS(HAS_LONG)
+#define IF_DOUBLE IF_HAS(HAS_DOUBLE)
+#define IF_HALF IF_HAS(HAS_HALF)
+#define CHAR_TYPES(CHECK)          \
+  CHECK(char, CHAR_MIN, CHAR_MAX); \
+  CHECK(uchar, 0, UCHAR_MAX)
+#define SHORT_TYPES(CHECK)          \
+  CHECK(short, SHRT_MIN, SHRT_MAX); \
+  CHECK(ushort, 0, USHRT_MAX)
+#define WIDE_TYPES(CHECK)                   \
+  CHECK(int, INT_MIN, INT_MAX);             \
+  CHECK(uint, 0, UINT_MAX);                 \
+  IF_LONG(CHECK, long, LONG_MIN, LONG_MAX); \
+  IF_LONG(CHECK, ulong, 0, ULONG_MAX)
+#define FLOAT_TYPES(CHECK)                       \
+  CHECK(float, -INFINITY, INFINITY);             \
+  IF_DOUBLE(CHECK, double, -INFINITY, INFINITY); \
+  IF_HALF(CHECK, half, -INFINITY, INFINITY)
+#define NARROW_TYPES(CHECK) \
+  CHAR_TYPES(CHECK);        \
+  SHORT_TYPES(CHECK)
+#define CORE_TYPES(CHECK) \
+  WIDE_TYPES(CHECK);      \
+  FLOAT_TYPES(CHECK)
+#define INTEGER_TYPES(CHECK) \
+  NARROW_TYPES(CHECK);       \
+  WIDE_TYPES(CHECK)
+#define ALL_TYPES(CHECK) \
+  INTEGER_TYPES(CHECK);  \
+  FLOAT_TYPES(CHECK)
+#define VALUE_AT(T, lane) (T)((lane) == 2 ? 5 : (lane) == 5 ? -3 : (lane) % 3 == 1 ? -1 : 1)
+#define EXPECTED(T, LOW, START) \
+  (is_empty ? (T)START : (T)(LOW == 0 ? (int)without_sign : with_sign))
 
 // case: $KIND_$OP$SET
 // for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
-// for: OP START STEP = add 0 want + v | min HIGH v < want ? v : want | max LOW v > want ? v : want
-// for: SET PREFIX TYPES COUNT NAMES NEEDS AFTER = - - WIDE(M)FLOATS(M) 7 int,uint,long,ulong,float,double,half yes broadcast
-//   | _narrow - NARROW(M) 4 char,uchar,short,ushort cl_khr_subgroup_extended_types broadcast
-//   | _intel_short intel_ M(short,SHRT_MIN,SHRT_MAX)M(ushort,0,USHRT_MAX) 2 short,ushort cl_intel_subgroups_short intel_broadcast-short
-//   | _intel_char intel_ M(char,CHAR_MIN,CHAR_MAX)M(uchar,0,UCHAR_MAX) 2 char,uchar cl_intel_subgroups_char intel_broadcast-char
+// for: OP START STEP = add 0 a + b | min HIGH b < a ? b : a | max LOW b > a ? b : a
+// for: SET PREFIX TYPES COUNT NAMES NEEDS AFTER = - - CORE_TYPES 7
+//   int,uint,long,ulong,float,double,half yes broadcast
+//   | _narrow - NARROW_TYPES 4 char,uchar,short,ushort cl_khr_subgroup_extended_types broadcast
+//   | _intel_short intel_ SHORT_TYPES 2 short,ushort cl_intel_subgroups_short intel_broadcast-short
+//   | _intel_char intel_ CHAR_TYPES 2 char,uchar cl_intel_subgroups_char intel_broadcast-char
 // after: sub-group-functions/$AFTER
 // needs: $NEEDS
 // inout: int[$COUNT] 0 -> 64
 // names: $NAMES
 __kernel void try_$KIND_$OP$SET(__global int *right) {
-  WORK_OUT(0, $END, 1, ($STEP))
-#define M(T, LOW, HIGH) COUNT($PREFIXsub_group_$KIND_$OP(AT(T, LANE)) == WANT(T, LOW, $START))
-  $TYPES
-#undef M
+#define COMBINE(a, b) ($STEP)
+  /* The right answer, with a sign and without one. */
+  int with_sign = 0;
+  uint without_sign = 0;
+  int is_empty = 1;
+  for (uint lane = 0; lane < $END; lane++) {
+    int value = VALUE_AT(int, lane);
+    with_sign = is_empty ? value : COMBINE(with_sign, value);
+    without_sign = is_empty ? (uint)value : COMBINE(without_sign, (uint)value);
+    is_empty = 0;
+  }
+#define CHECK(T, LOW, HIGH) \
+  COUNT($PREFIXsub_group_$KIND_$OP(VALUE_AT(T, LANE)) == EXPECTED(T, LOW, $START))
+  $TYPES(CHECK);
+#undef CHECK
+#undef COMBINE
 }
 
 // Every fourth lane stays out.
 // case: non_uniform_$KIND_$OP
 // for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
-// for: OP TYPES COUNT START STEP = add FLOATS(M) 11 0 want + v | mul FLOATS(M) 11 1 want * v
-//   | min FLOATS(M) 11 HIGH v < want ? v : want | max FLOATS(M) 11 LOW v > want ? v : want
-//   | and - 8 -1 want & v | or - 8 0 ~(~want & ~v) | xor - 8 0 want ^ v
+// for: OP TYPES COUNT START STEP = add ALL_TYPES 11 0 a + b | mul ALL_TYPES 11 1 a * b
+//   | min ALL_TYPES 11 HIGH b < a ? b : a | max ALL_TYPES 11 LOW b > a ? b : a
+//   | and INTEGER_TYPES 8 -1 a & b | or INTEGER_TYPES 8 0 ~(~a & ~b) | xor INTEGER_TYPES 8 0 a ^ b
 // needs: cl_khr_subgroup_non_uniform_arithmetic
 // inout: int[$COUNT] 0 -> 64
 // names: char uchar short ushort int uint long ulong float double half
 __kernel void try_non_uniform_$KIND_$OP(__global int *right) {
-  WORK_OUT(0, $END, l % 4, ($STEP))
-#define M(T, LOW, HIGH) COUNT(LANE % 4 == 0 || sub_group_non_uniform_$KIND_$OP(AT(T, LANE)) == WANT(T, LOW, $START))
-  NARROW(M) WIDE(M) $TYPES
-#undef M
+#define COMBINE(a, b) ($STEP)
+  /* The right answer, with a sign and without one. */
+  int with_sign = 0;
+  uint without_sign = 0;
+  int is_empty = 1;
+  for (uint lane = 0; lane < $END; lane++) {
+    if (lane % 4 == 0) {
+      continue;
+    }
+    int value = VALUE_AT(int, lane);
+    with_sign = is_empty ? value : COMBINE(with_sign, value);
+    without_sign = is_empty ? (uint)value : COMBINE(without_sign, (uint)value);
+    is_empty = 0;
+  }
+#define CHECK(T, LOW, HIGH) \
+  COUNT(LANE % 4 == 0 ||    \
+        sub_group_non_uniform_$KIND_$OP(VALUE_AT(T, LANE)) == EXPECTED(T, LOW, $START))
+  $TYPES(CHECK);
+#undef CHECK
+#undef COMBINE
 }
 
 // case: clustered_reduce_$OP
-// for: OP TYPES COUNT START STEP = add FLOATS(M) 11 0 want + v | mul FLOATS(M) 11 1 want * v
-//   | min FLOATS(M) 11 HIGH v < want ? v : want | max FLOATS(M) 11 LOW v > want ? v : want
-//   | and - 8 -1 want & v | or - 8 0 ~(~want & ~v) | xor - 8 0 want ^ v
+// for: OP TYPES COUNT START STEP = add ALL_TYPES 11 0 a + b | mul ALL_TYPES 11 1 a * b
+//   | min ALL_TYPES 11 HIGH b < a ? b : a | max ALL_TYPES 11 LOW b > a ? b : a
+//   | and INTEGER_TYPES 8 -1 a & b | or INTEGER_TYPES 8 0 ~(~a & ~b) | xor INTEGER_TYPES 8 0 a ^ b
 // needs: cl_khr_subgroup_clustered_reduce
 // inout: int[$COUNT] 0 -> 64
 // names: char uchar short ushort int uint long ulong float double half
 __kernel void try_clustered_$OP(__global int *right) {
-  WORK_OUT(LANE & ~3, (LANE & ~3) + 4, 1, ($STEP))
-#define M(T, LOW, HIGH) COUNT(LANES % 4 != 0 || sub_group_clustered_reduce_$OP(AT(T, LANE), 4) == WANT(T, LOW, $START))
-  NARROW(M) WIDE(M) $TYPES
-#undef M
+#define COMBINE(a, b) ($STEP)
+  /* The right answer, with a sign and without one. */
+  int with_sign = 0;
+  uint without_sign = 0;
+  int is_empty = 1;
+  for (uint lane = LANE & ~3; lane < (LANE & ~3) + 4; lane++) {
+    int value = VALUE_AT(int, lane);
+    with_sign = is_empty ? value : COMBINE(with_sign, value);
+    without_sign = is_empty ? (uint)value : COMBINE(without_sign, (uint)value);
+    is_empty = 0;
+  }
+#define CHECK(T, LOW, HIGH) \
+  COUNT(LANES % 4 != 0 ||   \
+        sub_group_clustered_reduce_$OP(VALUE_AT(T, LANE), 4) == EXPECTED(T, LOW, $START))
+  $TYPES(CHECK);
+#undef CHECK
+#undef COMBINE
 }
 
-// A lane that is not there gives an undefined value. `from` wraps round, so one test covers both ends.
+// A lane that is not there gives an undefined value. `from` wraps round, so one test covers both
+// ends.
 // case: $NAME
-// for: NAME CALL FROM NEEDS = broadcast_narrow broadcast(v,LANES/2) LANES/2 cl_khr_subgroup_extended_types
-//   | non_uniform_broadcast non_uniform_broadcast(v,LANES/2) LANES/2 cl_khr_subgroup_ballot
-//   | broadcast_first broadcast_first(v) 0 cl_khr_subgroup_ballot
-//   | shuffle shuffle(v,LANES-1-LANE) LANES-1-LANE cl_khr_subgroup_shuffle
-//   | shuffle_xor shuffle_xor(v,3) LANE^3 cl_khr_subgroup_shuffle
-//   | shuffle_up shuffle_up(v,1) LANE-1 cl_khr_subgroup_shuffle_relative
-//   | shuffle_down shuffle_down(v,1) LANE+1 cl_khr_subgroup_shuffle_relative
-//   | rotate rotate(v,1) (LANE+1)%get_max_sub_group_size() cl_khr_subgroup_rotate
-//   | clustered_rotate clustered_rotate(v,1,2) LANE^1 cl_khr_subgroup_rotate
+// for: NAME CALL FROM NEEDS = broadcast_narrow broadcast(own,LANES/2) LANES/2
+//   cl_khr_subgroup_extended_types
+//   | non_uniform_broadcast non_uniform_broadcast(own,LANES/2) LANES/2 cl_khr_subgroup_ballot
+//   | broadcast_first broadcast_first(own) 0 cl_khr_subgroup_ballot
+//   | shuffle shuffle(own,LANES-1-LANE) LANES-1-LANE cl_khr_subgroup_shuffle
+//   | shuffle_xor shuffle_xor(own,3) LANE^3 cl_khr_subgroup_shuffle
+//   | shuffle_up shuffle_up(own,1) LANE-1 cl_khr_subgroup_shuffle_relative
+//   | shuffle_down shuffle_down(own,1) LANE+1 cl_khr_subgroup_shuffle_relative
+//   | rotate rotate(own,1) (LANE+1)%get_max_sub_group_size() cl_khr_subgroup_rotate
+//   | clustered_rotate clustered_rotate(own,1,2) LANE^1 cl_khr_subgroup_rotate
 // needs: $NEEDS
 // inout: int[11] 0 -> 64
 // names: char uchar short ushort int uint long ulong float double half
 __kernel void try_$NAME(__global int *right) {
   uint from = $FROM;
-#define M(T, LOW, HIGH) { T v = (T)-(int)LANE, got = sub_group_$CALL; COUNT(from >= LANES || got == (T)-(int)from) }
-  NARROW(M) WIDE(M) FLOATS(M)
-#undef M
+#define CHECK(T, LOW, HIGH)                          \
+  {                                                  \
+    T own = (T)(-(int)LANE);                         \
+    T seen = sub_group_$CALL;                        \
+    COUNT(from >= LANES || seen == (T)(-(int)from)); \
+  }
+  ALL_TYPES(CHECK);
+#undef CHECK
 }
 
 // case: broadcast
 // inout: int[7] 0 -> 64
 // names: int uint long ulong float double half
 __kernel void try_broadcast(__global int *right) {
-#define M(T, LOW, HIGH) COUNT(sub_group_broadcast((T)-(int)LANE, LANES / 2) == (T)-(int)(LANES / 2))
-  WIDE(M) FLOATS(M)
-#undef M
+#define CHECK(T, LOW, HIGH) \
+  COUNT(sub_group_broadcast((T)(-(int)LANE), LANES / 2) == (T)(-(int)(LANES / 2)))
+  CORE_TYPES(CHECK);
+#undef CHECK
 }
 
 // case: intel_$NAME-$T
-// for: NAME CALL FROM = shuffle shuffle(v,LANES-1-LANE) LANES-1-LANE | shuffle_xor shuffle_xor(v,3) LANE^3
-//   | shuffle_up shuffle_up(v,v,1) LANE-1 | shuffle_down shuffle_down(v,v,1) LANE+1
-// for: T NEEDS AFTER = int cl_intel_subgroups broadcast | short cl_intel_subgroups_short intel_broadcast-short
+// for: NAME CALL FROM = shuffle shuffle(own,LANES-1-LANE) LANES-1-LANE
+//   | shuffle_xor shuffle_xor(own,3) LANE^3
+//   | shuffle_up shuffle_up(own,own,1) LANE-1 | shuffle_down shuffle_down(own,own,1) LANE+1
+// for: T NEEDS AFTER = int cl_intel_subgroups broadcast
+//   | short cl_intel_subgroups_short intel_broadcast-short
 //   | char cl_intel_subgroups_char intel_broadcast-char
 // after: sub-group-functions/$AFTER
 // clause: $NEEDS, New OpenCL C Functions
@@ -123,9 +202,21 @@ __kernel void try_broadcast(__global int *right) {
 // names: $T u$T $T4
 __kernel void try_intel_$NAME_$T(__global int *right) {
   uint from = $FROM;
-  { $T v = -(int)LANE, got = intel_sub_group_$CALL; COUNT(from >= LANES || got == -(int)from) }
-  { u$T v = LANE, got = intel_sub_group_$CALL; COUNT(from >= LANES || got == from) }
-  { $T4 v = ($T4)(1, 2, 3, ($T)LANE), got = intel_sub_group_$CALL; COUNT(from >= LANES || (got.y == 2 && got.w == from)) }
+  {
+    $T own = -(int)LANE;
+    $T seen = intel_sub_group_$CALL;
+    COUNT(from >= LANES || seen == -(int)from);
+  }
+  {
+    u$T own = LANE;
+    u$T seen = intel_sub_group_$CALL;
+    COUNT(from >= LANES || seen == from);
+  }
+  {
+    $T4 own = ($T4)(1, 2, 3, ($T)LANE);
+    $T4 seen = intel_sub_group_$CALL;
+    COUNT(from >= LANES || (seen.y == 2 && seen.w == from));
+  }
 }
 
 // case: intel_broadcast-$T
@@ -134,7 +225,7 @@ __kernel void try_intel_$NAME_$T(__global int *right) {
 // needs: cl_intel_subgroups_$T
 // inout: int 0 -> 64
 __kernel void try_intel_broadcast_$T(__global int *right) {
-  COUNT(intel_sub_group_broadcast(($T)LANE, LANES / 2) == LANES / 2)
+  COUNT(intel_sub_group_broadcast(($T)LANE, LANES / 2) == LANES / 2);
 }
 
 // A predicate is any non-zero value, and so is a true result.
@@ -143,7 +234,10 @@ __kernel void try_intel_broadcast_$T(__global int *right) {
 // inout: int[4] 0 -> 64
 // names: all-true all-false any-true any-false
 __kernel void try_vote(__global int *right) {
-  COUNT(sub_group_all(1 << LANE % 8)) COUNT(!sub_group_all(LANE)) COUNT(sub_group_any(LANE == 0 ? 2 : 0)) COUNT(!sub_group_any(LANE > LANES))
+  COUNT(sub_group_all(1 << LANE % 8));
+  COUNT(!sub_group_all(LANE));
+  COUNT(sub_group_any(LANE == 0 ? 2 : 0));
+  COUNT(!sub_group_any(LANE > LANES));
 }
 
 // case: ids
@@ -151,17 +245,21 @@ __kernel void try_vote(__global int *right) {
 // inout: int[4] 0 -> 64
 // names: sizes ids members sub_group_barrier
 __kernel void try_ids(__global int *right) {
-  __local uint members[64], marks[64 * 64];
-  uint group = get_sub_group_id() % 64, lane = LANE % 64;
+  __local uint members[64];
+  __local uint marks[64 * 64];
+  uint group = get_sub_group_id() % 64;
+  uint lane = LANE % 64;
   members[get_local_id(0)] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   atomic_inc(members + group);
   barrier(CLK_LOCAL_MEM_FENCE);
-  COUNT(LANES <= get_max_sub_group_size() && get_num_sub_groups() * get_max_sub_group_size() >= get_local_size(0))
-  COUNT(LANE < LANES && get_sub_group_id() < get_num_sub_groups()) COUNT(members[group] == LANES)
+  COUNT(LANES <= get_max_sub_group_size() &&
+        get_num_sub_groups() * get_max_sub_group_size() >= get_local_size(0));
+  COUNT(LANE < LANES && get_sub_group_id() < get_num_sub_groups());
+  COUNT(members[group] == LANES);
   marks[64 * group + lane] = lane + 7;
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
-  COUNT(marks[64 * group + (LANES - 1 - lane) % 64] == LANES - 1 - lane + 7)
+  COUNT(marks[64 * group + (LANES - 1 - lane) % 64] == LANES - 1 - lane + 7);
 }
 
 // case: non_uniform_vote
@@ -169,24 +267,35 @@ __kernel void try_ids(__global int *right) {
 // inout: int[5] 0 -> 64
 // names: elect all any all_equal all_equal-false
 __kernel void try_non_uniform_vote(__global int *right) {
-  int elect = 1, all = 1, any = 1, equal = 1, unequal = 1;
+  int elect = 1;
+  int all = 1;
+  int any = 1;
+  int equal = 1;
+  int unequal = 1;
   if (LANE % 4) {
-    elect = !sub_group_elect() == (LANE != 1), all = sub_group_non_uniform_all(LANE % 4), any = !sub_group_non_uniform_any(LANE % 4 == 0);
-    equal = sub_group_non_uniform_all_equal(LANE % 4 ? 2.5f : 0.0f), unequal = !sub_group_non_uniform_all_equal(LANE) || LANES < 3;
+    elect = !sub_group_elect() == (LANE != 1);
+    all = sub_group_non_uniform_all(LANE % 4);
+    any = !sub_group_non_uniform_any(LANE % 4 == 0);
+    equal = sub_group_non_uniform_all_equal(LANE % 4 ? 2.5f : 0.0f);
+    unequal = !sub_group_non_uniform_all_equal(LANE) || LANES < 3;
   }
-  COUNT(elect) COUNT(all) COUNT(any) COUNT(equal) COUNT(unequal)
+  COUNT(elect);
+  COUNT(all);
+  COUNT(any);
+  COUNT(equal);
+  COUNT(unequal);
 }
 
 // Lanes 0 and 1 have the predicates 2 and 1, and all others 0.
 // case: $NAME
-// for: NAME CALL TRUTH = non_uniform_logical_and non_uniform_reduce_logical_and(p) LANES<3
-//   | non_uniform_logical_or non_uniform_scan_exclusive_logical_or(p) LANE>0
-//   | non_uniform_logical_xor non_uniform_scan_inclusive_logical_xor(p) LANE==0
+// for: NAME CALL TRUTH = non_uniform_logical_and non_uniform_reduce_logical_and(predicate) LANES<3
+//   | non_uniform_logical_or non_uniform_scan_exclusive_logical_or(predicate) LANE>0
+//   | non_uniform_logical_xor non_uniform_scan_inclusive_logical_xor(predicate) LANE==0
 // needs: cl_khr_subgroup_non_uniform_arithmetic
 // inout: int 0 -> 64
 __kernel void try_$NAME(__global int *right) {
-  int p = LANE < 2 ? 2 - LANE : 0;
-  COUNT(!sub_group_$CALL == !($TRUTH))
+  int predicate = LANE < 2 ? 2 - LANE : 0;
+  COUNT(!sub_group_$CALL == !($TRUTH));
 }
 
 // case: clustered_logical_$OP
@@ -194,19 +303,21 @@ __kernel void try_$NAME(__global int *right) {
 // needs: cl_khr_subgroup_clustered_reduce
 // inout: int 0 -> 64
 __kernel void try_clustered_logical_$OP(__global int *right) {
-  COUNT(LANES % 2 || !sub_group_clustered_reduce_logical_$OP(LANE < 2 ? 2 - LANE : 0, 2) == !($TRUTH))
+  COUNT(LANES % 2 ||
+        !sub_group_clustered_reduce_logical_$OP(LANE < 2 ? 2 - LANE : 0, 2) == !($TRUTH));
 }
 
-// ODD has a bit for each odd lane, and BITS is the first 64 bits of a mask.
 // case: $NAME
-// for: NAME CHECK = ballot BITS(sub_group_ballot(LANE & 1 ? 6 : 0)) == (0xaaaaaaaaaaaaaaaaUL & UNDER(LANES))
+// for: NAME CHECK = ballot BITS(sub_group_ballot(LANE & 1 ? 6 : 0)) == (0xaaaaaaaaaaaaaaaaUL &
+//   UNDER(LANES))
 //   | inverse_ballot !sub_group_inverse_ballot(ODD) == !(LANE & 1)
 //   | ballot_bit_extract !sub_group_ballot_bit_extract(ODD, LANES - 1) == !((LANES - 1) & 1)
 //   | ballot_bit_count sub_group_ballot_bit_count(ODD) == get_max_sub_group_size() / 2
 //   | ballot_inclusive_scan sub_group_ballot_inclusive_scan(ODD) == (LANE + 1) / 2
 //   | ballot_exclusive_scan sub_group_ballot_exclusive_scan(ODD) == LANE / 2
 //   | ballot_find_lsb LANES < 2 ? 1 : sub_group_ballot_find_lsb(ODD) == 1
-//   | ballot_find_msb LANES < 2 ? 1 : sub_group_ballot_find_msb(ODD) == get_max_sub_group_size() / 2 * 2 - 1
+//   | ballot_find_msb LANES < 2 ? 1 : sub_group_ballot_find_msb(ODD) == get_max_sub_group_size() /
+//   2 * 2 - 1
 //   | eq_mask BITS(get_sub_group_eq_mask()) == 1UL << LANE
 //   | lt_mask BITS(get_sub_group_lt_mask()) == UNDER(LANE)
 //   | le_mask BITS(get_sub_group_le_mask()) == UNDER(LANE + 1)
@@ -214,10 +325,60 @@ __kernel void try_clustered_logical_$OP(__global int *right) {
 //   | gt_mask BITS(get_sub_group_gt_mask()) == (UNDER(get_max_sub_group_size()) & ~UNDER(LANE + 1))
 // needs: cl_khr_subgroup_ballot and int64
 // inout: int 0 -> 64
+/* ODD has a bit for each odd lane, and BITS is the first 64 bits of a mask. */
 #define ODD (uint4)0xaaaaaaaa
 #define BITS(mask) as_ulong2(mask).x
 #define UNDER(n) ((n) >= 64 ? ~0UL : (1UL << (n)) - 1)
-__kernel void try_$NAME(__global int *right) { COUNT($CHECK) }
+__kernel void try_$NAME(__global int *right) {
+  COUNT($CHECK);
+}
+
+// A group has at least one sub-group, however small it is.
+// probe: sub-group-counts
+// about: Counts the sub-groups of work-groups that they do not fill, with and without a required
+//   sub-group size.
+// deep: yes
+// clause: OpenCL C, Work-Item Functions
+// impact: edge
+// needs: sub_groups
+// after: sub-groups/broadcast
+// options: {latest_c} -DWIDE={wide_sub_group}
+// global: one group
+// names: get_num_sub_groups get_sub_group_size
+#ifdef cl_khr_subgroups
+#pragma OPENCL EXTENSION cl_khr_subgroups : enable
+#endif
+/* Each counter counts the work-items whose figures agree with each other. */
+void count_sub_groups_right(__global int *right) {
+  uint count = get_num_sub_groups();
+  uint most = get_max_sub_group_size();
+  uint size = get_sub_group_size();
+  uint items = get_local_size(0);
+  atomic_add(right, get_sub_group_id() < count && count <= items && count * most >= items);
+  atomic_add(right + 1, get_sub_group_local_id() < size && size <= most);
+}
+
+// case: chosen-$ITEMS
+// title: a work-group of $ITEMS
+// for: ITEMS = 1 3 37
+// local: $ITEMS
+// inout: int[2] 0 -> $ITEMS
+__kernel void with_chosen_size(__global int *right) {
+  count_sub_groups_right(right);
+}
+
+// case: required-$ITEMS
+// title: a work-group of $ITEMS, with a required sub-group size
+// for: ITEMS = 1 3 37
+// needs: cl_intel_required_subgroup_size
+// after: intel-sub-group-size/wide
+// workaround: Make the work-group a multiple of the required sub-group size.
+// local: $ITEMS
+// inout: int[2] 0 -> $ITEMS
+__kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void with_required_size(
+    __global int *right) {
+  count_sub_groups_right(right);
+}
 
 // A block must start at a multiple of 16 bytes, and needs a whole sub-group.
 // probe: sub-group-blocks
@@ -227,7 +388,8 @@ __kernel void try_$NAME(__global int *right) { COUNT($CHECK) }
 // after: sub-groups/broadcast
 
 // case: $T
-// for: T SUFFIX NEEDS = uint - cl_intel_subgroups | ushort _us cl_intel_subgroups_short | uchar _uc cl_intel_subgroups_char
+// for: T SUFFIX NEEDS = uint - cl_intel_subgroups | ushort _us cl_intel_subgroups_short
+//   | uchar _uc cl_intel_subgroups_char
 //   | ulong _ul cl_intel_subgroups_long
 // clause: $NEEDS, Sub-Group Read and Write Functions
 // needs: $NEEDS
@@ -237,13 +399,18 @@ __kernel void try_$NAME(__global int *right) { COUNT($CHECK) }
 // in: $T[256] from 0
 // out: $T[256] from 0
 __kernel void block_$T(__global const $T *in, __global $T *out) {
-  uint lanes = get_max_sub_group_size(), start = 2 * lanes * get_sub_group_id(), at = start + get_sub_group_local_id();
+  uint lanes = get_max_sub_group_size();
+  uint start = 2 * lanes * get_sub_group_id();
+  uint at = start + get_sub_group_local_id();
   if (lanes % 8 != 0 || 64 % lanes != 0) {
-    for (uint i = get_local_id(0); i < 256; i += 64) out[i] = in[i];
+    for (uint i = get_local_id(0); i < 256; i += 64) {
+      out[i] = in[i];
+    }
     return;
   }
   $T2 pair = intel_sub_group_block_read$SUFFIX2(in + start);
-  out[at] = pair.x, out[at + lanes] = pair.y;
+  out[at] = pair.x;
+  out[at + lanes] = pair.y;
   intel_sub_group_block_write$SUFFIX2(out + 128 + start, ($T2)(in[128 + at], in[128 + at + lanes]));
 }
 
@@ -257,33 +424,43 @@ __kernel void block_$T(__global const $T *in, __global $T *out) {
 // global: 48
 // local: 24
 #define OF_ITEM(T, item) (T)((item) == 2 ? 5 : (item) == 5 ? -3 : (item) % 3 == 1 ? -1 : 1)
-#define FOLD(T, function, start, step, end) { T want = start, got = function(OF_ITEM(T, me)); \
-  for (uint l = 0; l < end; l++) { T v = OF_ITEM(T, l); want = step; } atomic_add(right++, got == want); }
+/* Compares the function with a loop that folds each value b into a, and counts who agrees. */
+#define CHECK_FOLD(T, function, start, step, end) \
+  {                                               \
+    T seen = function(OF_ITEM(T, me));            \
+    T a = start;                                  \
+    for (uint item = 0; item < end; item++) {     \
+      T b = OF_ITEM(T, item);                     \
+      a = step;                                   \
+    }                                             \
+    atomic_add(right++, seen == a);               \
+  }
 
 // case: $OP-$T
-// for: T LOW HIGH NEEDS = int INT_MIN INT_MAX yes | uint 0 UINT_MAX yes | long LONG_MIN LONG_MAX int64 | ulong 0 ULONG_MAX int64
+// for: T LOW HIGH NEEDS = int INT_MIN INT_MAX yes | uint 0 UINT_MAX yes
+//   | long LONG_MIN LONG_MAX int64 | ulong 0 ULONG_MAX int64
 //   | float -INFINITY INFINITY yes | double -INFINITY INFINITY cl_khr_fp64
-// for: OP START STEP = add 0 want + v | min $HIGH v < want ? v : want | max $LOW v > want ? v : want
+// for: OP START STEP = add 0 a + b | min $HIGH b < a ? b : a | max $LOW b > a ? b : a
 // needs: $NEEDS
 // inout: int[3] 0 -> 48
 // names: reduce scan_inclusive scan_exclusive
 __kernel void group_$OP_$T(__global int *right) {
   uint me = get_local_id(0);
-  FOLD($T, work_group_reduce_$OP, $START, $STEP, 24)
-  FOLD($T, work_group_scan_inclusive_$OP, $START, $STEP, me + 1)
-  FOLD($T, work_group_scan_exclusive_$OP, $START, $STEP, me)
+  CHECK_FOLD($T, work_group_reduce_$OP, $START, $STEP, 24);
+  CHECK_FOLD($T, work_group_scan_inclusive_$OP, $START, $STEP, me + 1);
+  CHECK_FOLD($T, work_group_scan_exclusive_$OP, $START, $STEP, me);
 }
 
 // case: $OP-uniform-arithmetic
-// for: OP START STEP = mul 1 want * v | and -1 want & v | or 0 ~(~want & ~v) | xor 0 want ^ v
+// for: OP START STEP = mul 1 a * b | and -1 a & b | or 0 ~(~a & ~b) | xor 0 a ^ b
 // needs: cl_khr_work_group_uniform_arithmetic
 // inout: int[3] 0 -> 48
 // names: reduce scan_inclusive scan_exclusive
 __kernel void group_$OP(__global int *right) {
   uint me = get_local_id(0);
-  FOLD(int, work_group_reduce_$OP, $START, $STEP, 24)
-  FOLD(int, work_group_scan_inclusive_$OP, $START, $STEP, me + 1)
-  FOLD(int, work_group_scan_exclusive_$OP, $START, $STEP, me)
+  CHECK_FOLD(int, work_group_reduce_$OP, $START, $STEP, 24);
+  CHECK_FOLD(int, work_group_scan_inclusive_$OP, $START, $STEP, me + 1);
+  CHECK_FOLD(int, work_group_scan_exclusive_$OP, $START, $STEP, me);
 }
 
 // case: work_group_$NAME

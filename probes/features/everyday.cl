@@ -3,10 +3,12 @@
 // probe: group-shapes
 // about: Launches odd, prime, flat and cubic work-groups, and lets the driver choose one.
 // clause: API, Executing Kernels: local_work_size
+#define PLACE(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
 __kernel void group_shape(__global uint *out) {
-#define PLACE(d) (get_group_id(d) * get_local_size(d) + get_local_id(d))
-  out[get_global_id(0) + get_global_size(0) * (get_global_id(1) + get_global_size(1) * get_global_id(2))] =
-      PLACE(0) + get_global_size(0) * (PLACE(1) + get_global_size(1) * PLACE(2));
+  size_t width = get_global_size(0);
+  size_t height = get_global_size(1);
+  size_t item = get_global_id(0) + width * (get_global_id(1) + height * get_global_id(2));
+  out[item] = PLACE(0) + width * (PLACE(1) + height * PLACE(2));
 }
 
 // case: chosen-$NAME
@@ -17,7 +19,8 @@ __kernel void group_shape(__global uint *out) {
 
 // case: $NAME
 // title: a group of $NAME
-// for: NAME ITEMS LOCAL GLOBAL = 61 305 61 305 | 3x5 90 3,5 9,10 | 16x16 1536 16,16 48,32 | 4x2x4 384 4,2,4 8,6,8
+// for: NAME ITEMS LOCAL GLOBAL = 61 305 61 305 | 3x5 90 3,5 9,10 | 16x16 1536 16,16 48,32
+//   | 4x2x4 384 4,2,4 8,6,8
 // global: $GLOBAL
 // local: $LOCAL
 // out: uint[$ITEMS] from 0
@@ -37,15 +40,25 @@ __kernel void group_shape(__global uint *out) {
 // inout: uint 0 0 -> 1 0
 // names: ran wrong
 __kernel void together(uint words, __local uint *scratch, __global uint *result) {
-  uint size = get_local_size(0), me = get_local_id(0), mark = get_group_id(0) << 20;
-  for (uint i = me; i < words; i += size) scratch[i] = mark + i;
+  uint size = get_local_size(0);
+  uint me = get_local_id(0);
+  uint mark = get_group_id(0) << 20;
+  for (uint i = me; i < words; i += size) {
+    scratch[i] = mark + i;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = size - 1 - me; i < words; i += size)
-    if (scratch[i] != mark + i) result[1] = 1;
-  if (get_global_id(0) == get_global_size(0) - 1) result[0] = 1;
+  for (uint i = size - 1 - me; i < words; i += size) {
+    if (scratch[i] != mark + i) {
+      result[1] = 1;
+    }
+  }
+  if (get_global_id(0) == get_global_size(0) - 1) {
+    result[0] = 1;
+  }
 }
 
-// The bounds are loose, to leave any rounding to --deep. Before OpenCL C 2.0, relaxed math has none.
+// The bounds are loose, to leave any rounding to --deep. Before OpenCL C 2.0, relaxed math has
+// none.
 // probe: everyday-math
 // about: Calls the common math and integer functions at ordinary values, plainly and under each
 //   standard optimisation option.
@@ -55,22 +68,62 @@ __kernel void together(uint words, __local uint *scratch, __global uint *result)
 // value: float2 0.75 2.5
 // value: int2 -1000 77
 // out: float 0.6816388 0.7316889 0.9315965 0.8480621 0.7227342 1.19029 0.2914568 0.635149 12.18249
-//   5.656854 0.9162907 1.321928 0.39794 1.988177 1.988177 1.581139 0.6324555 0.3 0.5 2.875 2.875 2 3
+//   5.656854 0.9162907 1.321928 0.39794 1.988177 1.988177 1.581139 0.6324555 0.3 0.5 2.875 2.875 2
+//   3
 //   1.75 2.5 1 2.0625 3.75 2.610077 0.9578263 5.656854 1
 // out: int 1000 -1000 77 -5 -12 -76 -1 -76995 25 616 -462 -2147483648 -2
 // names: sin cos tan asin acos atan atan2 tanh exp exp2 log log2 log10 pow powr sqrt rsqrt divide
 //   fmod fma mad floor round fabs fmax clamp mix dot length normalize half_exp2 native_*
-//   abs min max clamp divide modulo mul_hi mad24 clz rotate hadd sub_sat convert_int
-__kernel void everyday(float2 v, int2 n, __global float *f, __global int *i) {
-  float x = v.x, y = v.y, fast = native_sin(x) + native_exp(x) + native_exp2(x) + native_log(y) + native_sqrt(y);
-  *f++ = sin(x), *f++ = cos(x), *f++ = tan(x), *f++ = asin(x), *f++ = acos(x), *f++ = atan(y), *f++ = atan2(x, y), *f++ = tanh(x);
-  *f++ = exp(y), *f++ = exp2(y), *f++ = log(y), *f++ = log2(y), *f++ = log10(y), *f++ = pow(y, x), *f++ = powr(y, x), *f++ = sqrt(y);
-  *f++ = rsqrt(y), *f++ = x / y, *f++ = fmod(y, 1.0f), *f++ = fma(x, y, 1.0f), *f++ = mad(x, y, 1.0f), *f++ = floor(y), *f++ = round(y);
-  *f++ = fabs(x - y), *f++ = fmax(x, y), *f++ = clamp(y, 0.0f, 1.0f), *f++ = mix(x, y, x), *f++ = dot(v, v.yx), *f++ = length(v);
-  *f++ = normalize(v).y, *f++ = half_exp2(y), *f++ = fmin(fabs(fast) + 1, 1.0f);
-  *i++ = abs(n.x), *i++ = min(n.x, n.y), *i++ = max(n.x, n.y), *i++ = clamp(n.x, -5, 5), *i++ = n.x / n.y, *i++ = n.x % n.y;
-  *i++ = mul_hi(n.x, n.y), *i++ = mad24(n.x, n.y, 5), *i++ = clz(n.y), *i++ = rotate(n.y, 3), *i++ = hadd(n.x, n.y);
-  *i++ = sub_sat(INT_MIN, n.y), *i++ = convert_int(-y);
+//   abs min max int_clamp int_divide modulo mul_hi mad24 clz rotate hadd sub_sat convert_int
+__kernel void everyday(float2 pair, int2 n, __global float *floats, __global int *ints) {
+  float x = pair.x;
+  float y = pair.y;
+  float fast = native_sin(x) + native_exp(x) + native_exp2(x) + native_log(y) + native_sqrt(y);
+  *floats++ = sin(x);
+  *floats++ = cos(x);
+  *floats++ = tan(x);
+  *floats++ = asin(x);
+  *floats++ = acos(x);
+  *floats++ = atan(y);
+  *floats++ = atan2(x, y);
+  *floats++ = tanh(x);
+  *floats++ = exp(y);
+  *floats++ = exp2(y);
+  *floats++ = log(y);
+  *floats++ = log2(y);
+  *floats++ = log10(y);
+  *floats++ = pow(y, x);
+  *floats++ = powr(y, x);
+  *floats++ = sqrt(y);
+  *floats++ = rsqrt(y);
+  *floats++ = x / y;
+  *floats++ = fmod(y, 1.0f);
+  *floats++ = fma(x, y, 1.0f);
+  *floats++ = mad(x, y, 1.0f);
+  *floats++ = floor(y);
+  *floats++ = round(y);
+  *floats++ = fabs(x - y);
+  *floats++ = fmax(x, y);
+  *floats++ = clamp(y, 0.0f, 1.0f);
+  *floats++ = mix(x, y, x);
+  *floats++ = dot(pair, pair.yx);
+  *floats++ = length(pair);
+  *floats++ = normalize(pair).y;
+  *floats++ = half_exp2(y);
+  *floats++ = fmin(fabs(fast) + 1, 1.0f);
+  *ints++ = abs(n.x);
+  *ints++ = min(n.x, n.y);
+  *ints++ = max(n.x, n.y);
+  *ints++ = clamp(n.x, -5, 5);
+  *ints++ = n.x / n.y;
+  *ints++ = n.x % n.y;
+  *ints++ = mul_hi(n.x, n.y);
+  *ints++ = mad24(n.x, n.y, 5);
+  *ints++ = clz(n.y);
+  *ints++ = rotate(n.y, 3);
+  *ints++ = hadd(n.x, n.y);
+  *ints++ = sub_sat(INT_MIN, n.y);
+  *ints++ = convert_int(-y);
 }
 
 // case: plain
@@ -85,7 +138,8 @@ __kernel void everyday(float2 v, int2 n, __global float *f, __global int *i) {
 
 // case: loosened
 // title: with the options that loosen IEEE 754
-// options: -cl-mad-enable -cl-no-signed-zeros -cl-finite-math-only -cl-denorms-are-zero -cl-single-precision-constant
+// options: -cl-mad-enable -cl-no-signed-zeros -cl-finite-math-only -cl-denorms-are-zero
+//   -cl-single-precision-constant
 // within: 0.002
 // after: everyday-math/plain
 
@@ -110,9 +164,13 @@ __kernel void tree_sum(__global uint *sums) {
   part[me] = get_global_id(0);
   for (uint half_way = get_local_size(0) / 2; half_way > 0; half_way /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (me < half_way) part[me] += part[me + half_way];
+    if (me < half_way) {
+      part[me] += part[me + half_way];
+    }
   }
-  if (me == 0) sums[get_group_id(0)] = part[0];
+  if (me == 0) {
+    sums[get_group_id(0)] = part[0];
+  }
 }
 
 // case: struct-argument
@@ -122,7 +180,13 @@ __kernel void tree_sum(__global uint *sums) {
 // value: int 11 22 33
 // value: int4 44 55 66 77
 // out: int 11 22 33 77
-typedef struct { int width, height[2]; } Settings;
+typedef struct {
+  int width;
+  int height[2];
+} Settings;
 __kernel void takes_struct(Settings settings, int4 vector, __global int *out) {
-  out[0] = settings.width, out[1] = settings.height[0], out[2] = settings.height[1], out[3] = vector.w;
+  out[0] = settings.width;
+  out[1] = settings.height[0];
+  out[2] = settings.height[1];
+  out[3] = vector.w;
 }

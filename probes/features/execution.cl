@@ -10,9 +10,13 @@
 // out: uint 100000
 // out: uint 861175200
 __kernel void long_loop(uint rounds, __global uint *count, __global uint *result) {
-  uint i = 0, state = 1;
-  for (; i < rounds; i++) state = (state ^ state >> 7) * 33U + i;
-  *count = i, *result = state;
+  uint i = 0;
+  uint state = 1;
+  for (; i < rounds; i++) {
+    state = (state ^ state >> 7) * 33U + i;
+  }
+  *count = i;
+  *result = state;
 }
 
 // A whole group, since compilers that vectorise across work-items go wrong only there.
@@ -62,9 +66,14 @@ __kernel void many_groups(__global const uint *in, __global uint *out) {
 // local-memory: uint[{exchange_group}]
 // inout: uint 0 0 -> seed 0
 __kernel void group_barrier(uint seed, __local uint *scratch, __global uint *ran_and_wrong) {
-  uint me = get_local_id(0), opposite = get_local_size(0) - 1 - me;
+  uint me = get_local_id(0);
+  uint opposite = get_local_size(0) - 1 - me;
   scratch[me] = seed + me;
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (opposite == 0) ran_and_wrong[0] = scratch[0];
-  if (scratch[opposite] != seed + opposite) ran_and_wrong[1] = 1;
+  if (opposite == 0) {
+    ran_and_wrong[0] = scratch[0];
+  }
+  if (scratch[opposite] != seed + opposite) {
+    ran_and_wrong[1] = 1;
+  }
 }

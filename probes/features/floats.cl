@@ -34,9 +34,11 @@
 // about: Checks that fma() rounds only once, in each precision that has CL_FP_FMA.
 // clause: OpenCL C, Math Functions
 // impact: edge
-// row: float; float a = 0x1.0008p0, float b = 0x1.fffp-1, float c = -1; fma(a, b, c); float -0x1p-26
+// row: float; float a = 0x1.0008p0, float b = 0x1.fffp-1, float c = -1; fma(a, b, c);
+//   float -0x1p-26
 // needs: CL_DEVICE_SINGLE_FP_CONFIG & CL_FP_FMA
-// row: double; double a = 0x1.0000001p0, double b = 0x1.ffffffep-1, double c = -1; fma(a, b, c); double -0x1p-56
+// row: double; double a = 0x1.0000001p0, double b = 0x1.ffffffep-1, double c = -1; fma(a, b, c);
+//   double -0x1p-56
 // needs: CL_DEVICE_DOUBLE_FP_CONFIG & CL_FP_FMA
 // row: half; half a = 0x1.02p0, half b = 0x1.fcp-1, half c = -1; fma(a, b, c); half -0x1p-14
 // needs: CL_DEVICE_HALF_FP_CONFIG & CL_FP_FMA

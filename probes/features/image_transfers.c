@@ -7,45 +7,73 @@
 // clause: API, Reading, Writing and Copying Image Objects
 // needs: CL_DEVICE_IMAGE_SUPPORT
 
-static const size_t at[] = {16, 0, 0}, part[] = {16, 1, 1};
+static const size_t part_origin[3] = {16, 0, 0};
 
-static cl_mem image_from(cl_uint first) { /* holds first, first + 1 ... */
-  for (cl_uint i = 0; i < 64; i++) words[i] = first + i;
-  cl_mem image = clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, 64, 1, 0, words, &error);
-  return CHECK(error), image;
+static const size_t part_region[3] = {16, 1, 1};
+
+static const cl_uint fill_color[4] = {1, 2, 3, 250};
+
+static cl_uint filled_pixel(void) {
+  const cl_uchar channels[4] = {1, 2, 3, 250};
+  cl_uint pixel = 0;
+  memcpy(&pixel, channels, sizeof pixel);
+  return pixel;
+}
+
+// A row of 64 pixels: first, first + 1 and so on.
+static cl_mem image_from(cl_uint first) {
+  count_from(first);
+  return image_2d(CL_MEM_COPY_HOST_PTR, 64, 1, words);
 }
 
 static cl_mem image_over(cl_mem buffer) {
-  const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE1D_BUFFER, 64, 1, 1, 1, .buffer = buffer};
-  cl_mem image = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, &shape, NULL, &error);
-  return CHECK(error), image;
+  const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER,
+                               .image_width = 64,
+                               .image_height = 1,
+                               .image_depth = 1,
+                               .image_array_size = 1,
+                               .buffer = buffer};
+  cl_mem image = clCreateImage(context, 0, &rgba_bytes, &shape, NULL, &error);
+  CHECK(error);
+  return image;
 }
 
+static void read_pixels(cl_mem image) {
+  const size_t whole[3] = {64, 1, 1};
+  CHECK(clEnqueueReadImage(queue, image, CL_TRUE, zero_origin, whole, 0, 0, words, 0, NULL, NULL));
+}
+
+// Pixel i must be first + step * i in the part that was changed, and still seed + i around it.
 static void expect_changed(cl_uint first, cl_uint step) {
-  for (cl_uint i = 0, wanted; wanted = i / 16 == 1 ? first + step * i : seed + i, i < 64; i++)
-    if (words[i] != wanted) FAIL("pixel %u: expected %#x, got %#x\n", i, wanted, words[i]);
-}
-
-static void expect_changed_image(cl_mem image, cl_uint first, cl_uint step) {
-  CHECK(clEnqueueReadImage(queue, image, CL_TRUE, (size_t[3]){0}, (size_t[]){64, 1, 1}, 0, 0, words, 0, NULL, NULL));
-  expect_changed(first, step);
+  for (cl_uint i = 0; i < 64; i++) {
+    const cl_uint expected = i >= 16 && i < 32 ? first + step * i : seed + i;
+    if (words[i] != expected) {
+      FAIL(.place = as_text("pixel %u", i), .expected = hex(expected), .seen = hex(words[i]));
+    }
+  }
 }
 
 // case: write-2d
 // title: clEnqueueWriteImage on a 2D image
 static void write_2d(void) {
   cl_mem image = image_from(seed);
-  for (cl_uint i = 0; i < 64; i++) words[i] = ~seed + i;
-  CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, at, part, 0, 0, words + 16, 0, NULL, NULL));
-  expect_changed_image(image, ~seed, 1);
+  count_from(~seed);
+  CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, part_origin, part_region, 0, 0, words + 16, 0,
+                            NULL, NULL));
+  read_pixels(image);
+  expect_changed(~seed, 1);
 }
 
 // case: copy-2d
 // title: clEnqueueCopyImage on a 2D image
 static void copy_2d(void) {
-  cl_mem image = image_from(seed), other = image_from(~seed);
-  CHECK(clEnqueueCopyImage(queue, other, image, at, at, part, 0, NULL, NULL)), CHECK(clFinish(queue));
-  expect_changed_image(image, ~seed, 1);
+  cl_mem image = image_from(seed);
+  cl_mem other = image_from(~seed);
+  CHECK(clEnqueueCopyImage(queue, other, image, part_origin, part_origin, part_region, 0, NULL,
+                           NULL));
+  CHECK(clFinish(queue));
+  read_pixels(image);
+  expect_changed(~seed, 1);
 }
 
 // case: fill-2d
@@ -53,10 +81,11 @@ static void copy_2d(void) {
 // clause: API, Filling Image Objects
 // needs: opencl_version >= 1.2
 static void fill_2d(void) {
-  const union { cl_uchar bytes[4]; cl_uint word; } pixel = {{1, 2, 3, 250}};
   cl_mem image = image_from(seed);
-  CHECK(clEnqueueFillImage(queue, image, (cl_uint[]){1, 2, 3, 250}, at, part, 0, NULL, NULL)), CHECK(clFinish(queue));
-  expect_changed_image(image, pixel.word, 0);
+  CHECK(clEnqueueFillImage(queue, image, fill_color, part_origin, part_region, 0, NULL, NULL));
+  CHECK(clFinish(queue));
+  read_pixels(image);
+  expect_changed(filled_pixel(), 0);
 }
 
 // case: write-buffer
@@ -64,10 +93,13 @@ static void fill_2d(void) {
 // impact: edge
 // needs: opencl_version >= 1.2
 static void write_buffer(void) {
-  cl_mem buffer = buffer_from(seed), image = image_over(buffer);
-  for (cl_uint i = 0; i < 64; i++) words[i] = ~seed + i;
-  CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, at, part, 0, 0, words + 16, 0, NULL, NULL)), CHECK(clFinish(queue));
-  CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL));
+  cl_mem buffer = buffer_from(seed);
+  cl_mem image = image_over(buffer);
+  count_from(~seed);
+  CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, part_origin, part_region, 0, 0, words + 16, 0,
+                            NULL, NULL));
+  CHECK(clFinish(queue));
+  read_words(buffer);
   expect_changed(~seed, 1);
 }
 
@@ -76,9 +108,13 @@ static void write_buffer(void) {
 // impact: edge
 // needs: opencl_version >= 1.2
 static void copy_buffer(void) {
-  cl_mem buffer = buffer_from(seed), image = image_over(buffer), other = image_over(buffer_from(~seed));
-  CHECK(clEnqueueCopyImage(queue, other, image, at, at, part, 0, NULL, NULL)), CHECK(clFinish(queue));
-  CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL));
+  cl_mem buffer = buffer_from(seed);
+  cl_mem image = image_over(buffer);
+  cl_mem other = image_over(buffer_from(~seed));
+  CHECK(clEnqueueCopyImage(queue, other, image, part_origin, part_origin, part_region, 0, NULL,
+                           NULL));
+  CHECK(clFinish(queue));
+  read_words(buffer);
   expect_changed(~seed, 1);
 }
 
@@ -88,11 +124,12 @@ static void copy_buffer(void) {
 // impact: edge
 // needs: opencl_version >= 1.2
 static void fill_buffer(void) {
-  const union { cl_uchar bytes[4]; cl_uint word; } pixel = {{1, 2, 3, 250}};
-  cl_mem buffer = buffer_from(seed), image = image_over(buffer);
-  CHECK(clEnqueueFillImage(queue, image, (cl_uint[]){1, 2, 3, 250}, at, part, 0, NULL, NULL)), CHECK(clFinish(queue));
-  CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof words, words, 0, NULL, NULL));
-  expect_changed(pixel.word, 0);
+  cl_mem buffer = buffer_from(seed);
+  cl_mem image = image_over(buffer);
+  CHECK(clEnqueueFillImage(queue, image, fill_color, part_origin, part_region, 0, NULL, NULL));
+  CHECK(clFinish(queue));
+  read_words(buffer);
+  expect_changed(filled_pixel(), 0);
 }
 
 // case: map-buffer
@@ -102,9 +139,13 @@ static void fill_buffer(void) {
 // needs: opencl_version >= 1.2
 static void map_buffer(void) {
   cl_mem image = image_over(buffer_from(seed));
-  cl_uint *mapped = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_READ, at, part, &(size_t){0}, NULL, 0, NULL, NULL, &error);
-  CHECK(error), expect_bytes((cl_uchar *)(words + 16), (cl_uchar *)mapped, 64);
-  CHECK(clEnqueueUnmapMemObject(queue, image, mapped, 0, NULL, NULL)), CHECK(clFinish(queue));
+  size_t row_pitch = 0;
+  void *mapped = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_READ, part_origin, part_region,
+                                   &row_pitch, NULL, 0, NULL, NULL, &error);
+  CHECK(error);
+  expect_bytes(words + 16, mapped, 16 * sizeof(cl_uint));
+  CHECK(clEnqueueUnmapMemObject(queue, image, mapped, 0, NULL, NULL));
+  CHECK(clFinish(queue));
 }
 
 // probe: image-area
@@ -113,29 +154,52 @@ static void map_buffer(void) {
 // after: images/copy-2d
 // needs: CL_DEVICE_IMAGE_SUPPORT and square_image_bytes >= 0x10000
 // source: __kernel void corners(__read_only image2d_t image, int last, __global uint *out) {
-// source:   const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
-// source:   int i = get_global_id(0);
-// source:   out[i] = as_uint(convert_uchar4(read_imageui(image, nearest, (int2)(i % 2, i / 2) * last)));
+// source:   const sampler_t nearest =
+// source:       CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_FILTER_NEAREST;
+// source:   int corner = get_global_id(0);
+// source:   int2 at = (int2)(corner % 2, corner / 2) * last;
+// source:   out[corner] = as_uint(convert_uchar4(read_imageui(image, nearest, at)));
 // source: }
 
-static void read_corners(cl_ulong bytes) {
+static void read_corners(cl_ulong image_bytes) {
+  const size_t one_pixel[3] = {1, 1, 1};
   size_t side = 2;
-  while (4 * side * side < bytes) side *= 2;
-  cl_mem out = buffer_from(0), image = clCreateImage2D(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_UNSIGNED_INT8}, side, side, 0, NULL, &error);
-  for (cl_uint i = (CHECK(error), 0); i < 4; i++)
-    CHECK(clEnqueueWriteImage(queue, image, CL_TRUE, (size_t[]){i % 2 * (side - 1), i / 2 * (side - 1), 0}, (size_t[]){1, 1, 1}, 0, 0, &(cl_uint){seed + i}, 0, NULL, NULL));
-  CHECK(clSetKernelArg(kernel, 0, sizeof image, &image)), CHECK(clSetKernelArg(kernel, 1, 4, &(cl_int){side - 1}));
-  CHECK(clSetKernelArg(kernel, 2, sizeof out, &out)), launch(4);
-  CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, 16, words, 0, NULL, NULL)), CHECK(clReleaseMemObject(image));
-  for (cl_uint i = 0; i < 4; i++)
-    if (words[i] != seed + i) FAIL("corner %u of %u by %u: expected %#x, got %#x\n", i, (cl_uint)side, (cl_uint)side, seed + i, words[i]);
+  while (side * side * sizeof(cl_uint) < image_bytes) {
+    side *= 2;
+  }
+  const cl_int last = (cl_int)side - 1;
+  cl_mem out = buffer_from(0);
+  cl_mem image = image_2d(CL_MEM_READ_ONLY, side, side, NULL);
+  for (cl_uint corner = 0; corner < 4; corner++) {
+    const size_t origin[3] = {corner % 2 * (side - 1), corner / 2 * (side - 1), 0};
+    const cl_uint pixel = seed + corner;
+    CHECK(
+        clEnqueueWriteImage(queue, image, CL_TRUE, origin, one_pixel, 0, 0, &pixel, 0, NULL, NULL));
+  }
+
+  set_memory_argument(0, image);
+  CHECK(clSetKernelArg(kernel, 1, sizeof last, &last));
+  set_memory_argument(2, out);
+  launch(4);
+  read_words(out);
+  CHECK(clReleaseMemObject(image));
+  for (cl_uint corner = 0; corner < 4; corner++) {
+    if (words[corner] != seed + corner) {
+      FAIL(.place = as_text("corner %u of %zu by %zu", corner, side, side),
+           .expected = hex(seed + corner), .seen = hex(words[corner]));
+    }
+  }
 }
 
 // case: small
 // title: 128 by 128 pixels
-static void small_corners(void) { read_corners(0x10000); }
+static void small_corners(void) {
+  read_corners(0x10000);
+}
 
 // case: corners
 // title: an image that is large in both dimensions
 // memory: {square_image_bytes}
-static void corners(void) { read_corners(memory_bytes); }
+static void corners(void) {
+  read_corners(memory_bytes);
+}

@@ -4,12 +4,17 @@
 // clause: API, Executing Kernels
 // deep: yes
 // impact: edge
-// source: __kernel void add_given(__global uint *words, uint step, __global uint *maybe) { words[get_global_id(0)] += step + (maybe ? 1000 : 0); }
+// source: __kernel void add_given(__global uint *words, uint step, __global uint *maybe) {
+// source:   words[get_global_id(0)] += step + (maybe ? 1000 : 0);
+// source: }
 
-static cl_mem prepared(cl_uint step) {
+// Sets every argument, so that a launch adds step + 1000 to each word of the new buffer.
+static cl_mem prepare_launch(cl_uint step) {
   cl_mem buffer = buffer_from(seed);
-  CHECK(clSetKernelArg(kernel, 0, sizeof buffer, &buffer)), CHECK(clSetKernelArg(kernel, 1, sizeof step, &step));
-  return CHECK(clSetKernelArg(kernel, 2, sizeof buffer, &buffer)), buffer;
+  set_memory_argument(0, buffer);
+  CHECK(clSetKernelArg(kernel, 1, sizeof step, &step));
+  set_memory_argument(2, buffer);
+  return buffer;
 }
 
 // case: arguments-at-enqueue
@@ -17,10 +22,20 @@ static cl_mem prepared(cl_uint step) {
 // clause: API, Setting Kernel Arguments
 // needs: opencl_version >= 1.1
 static void arguments_at_enqueue(void) {
-  cl_mem first = prepared(1), second;
+  const size_t items = 64;
+  cl_mem first = prepare_launch(1);
   cl_event gate = user_event();
-  queue = new_queue(0), CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &(size_t){64}, NULL, 1, &gate, NULL));
-  second = prepared(2), CHECK(clSetUserEventStatus(gate, CL_COMPLETE)), launch(64), expect_words(first, seed + 1001), expect_words(second, seed + 1002);
+  queue = new_queue(0);
+  CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 1, &gate, NULL));
+
+  cl_mem second = prepare_launch(2);
+  CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+  launch(items);
+
+  TRYING("the launch that waited");
+  expect_buffer_from(seed + 1001, first);
+  TRYING("the later launch");
+  expect_buffer_from(seed + 1002, second);
 }
 
 // case: null-buffer
@@ -28,9 +43,17 @@ static void arguments_at_enqueue(void) {
 // clause: API, Setting Kernel Arguments
 // risky: yes
 static void null_buffer(void) {
-  cl_mem buffer = prepared(1), none = NULL;
-  TRYING("a pointer to NULL"), CHECK(clSetKernelArg(kernel, 2, sizeof none, &none)), launch(64), expect_words(buffer, seed + 1);
-  TRYING("a NULL pointer"), buffer = prepared(2), CHECK(clSetKernelArg(kernel, 2, sizeof none, NULL)), launch(64), expect_words(buffer, seed + 2);
+  TRYING("a pointer to NULL");
+  cl_mem buffer = prepare_launch(1);
+  set_memory_argument(2, NULL);
+  launch(64);
+  expect_buffer_from(seed + 1, buffer);
+
+  TRYING("a NULL pointer");
+  buffer = prepare_launch(2);
+  CHECK(clSetKernelArg(kernel, 2, sizeof(cl_mem), NULL));
+  launch(64);
+  expect_buffer_from(seed + 2, buffer);
 }
 
 // case: clone
@@ -38,18 +61,29 @@ static void null_buffer(void) {
 // clause: API, Copying Kernel Objects
 // needs: opencl_version >= 2.1
 static void clone_kernel(void) {
-  cl_mem first = prepared(1), second;
+  cl_mem before_cloning = prepare_launch(1);
   cl_kernel copy = clCloneKernel(kernel, &error);
-  CHECK(error), second = prepared(2), launch(64), kernel = copy, launch(64);
-  TRYING("the clone"), expect_words(first, seed + 1001), TRYING("the original"), expect_words(second, seed + 1002), CHECK(clReleaseKernel(copy));
+  CHECK(error);
+  cl_mem after_cloning = prepare_launch(2);
+  launch(64);
+  kernel = copy;
+  launch(64);
+
+  TRYING("the clone");
+  expect_buffer_from(seed + 1001, before_cloning);
+  TRYING("the original");
+  expect_buffer_from(seed + 1002, after_cloning);
+  CHECK(clReleaseKernel(copy));
 }
 
 // case: task
 // title: clEnqueueTask
 static void task(void) {
-  cl_mem buffer = prepared(1);
-  CHECK(clEnqueueTask(queue, kernel, 0, NULL, NULL)), CHECK(clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, 8, words, 0, NULL, NULL));
-  if (words[0] != seed + 1001 || words[1] != seed + 1) FAIL("the words: expected %#x %#x, got %#x %#x\n", seed + 1001, seed + 1, words[0], words[1]);
+  cl_mem buffer = prepare_launch(1);
+  CHECK(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+  read_words(buffer);
+  expect_word("the words, the task's own", seed + 1001, words[0]);
+  expect_word("the words, the next one", seed + 1, words[1]);
 }
 
 // case: empty-range
@@ -57,10 +91,12 @@ static void task(void) {
 // risky: yes
 // needs: opencl_version >= 2.1
 static void empty_range(void) {
-  cl_mem buffer = prepared(1);
+  const size_t items[2] = {64, 0};
+  cl_mem buffer = prepare_launch(1);
   cl_event done;
-  CHECK(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){64, 0}, NULL, 0, NULL, &done)), CHECK(clWaitForEvents(1, &done));
-  expect_words(buffer, seed);
+  CHECK(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, items, NULL, 0, NULL, &done));
+  CHECK(clWaitForEvents(1, &done));
+  expect_buffer_from(seed, buffer);
 }
 
 // case: no-range
@@ -68,23 +104,36 @@ static void empty_range(void) {
 // risky: yes
 // needs: opencl_version >= 2.1
 static void no_range(void) {
-  cl_mem buffer = prepared(1);
-  CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, NULL, NULL, 0, NULL, NULL)), expect_words(buffer, seed);
+  cl_mem buffer = prepare_launch(1);
+  CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, NULL, NULL, 0, NULL, NULL));
+  expect_buffer_from(seed, buffer);
 }
 
 // case: native
 // title: clEnqueueNativeKernel
 // needs: CL_DEVICE_EXECUTION_CAPABILITIES & CL_EXEC_NATIVE_KERNEL
-struct Native { cl_uint step; void *memory; };
+
+// The driver replaces the buffer's handle in `memory` by its address.
+typedef struct {
+  cl_uint step;
+  void *memory;
+} NativeArguments;
+
 static void CL_CALLBACK add_natively(void *given) {
-  const struct Native *it = given;
-  for (int i = 0; i < 64; i++) ((cl_uint *)it->memory)[i] += it->step;
+  const NativeArguments *arguments = given;
+  cl_uint *cells = arguments->memory;
+  for (int i = 0; i < 64; i++) {
+    cells[i] += arguments->step;
+  }
 }
+
 static void native(void) {
   cl_mem buffer = buffer_from(seed);
-  struct Native given = {6, buffer};
-  CHECK(clEnqueueNativeKernel(queue, add_natively, &given, sizeof given, 1, &buffer, (const void *[]){&given.memory}, 0, NULL, NULL));
-  expect_words(buffer, seed + 6);
+  NativeArguments arguments = {6, buffer};
+  const void *handle_places[] = {&arguments.memory};
+  CHECK(clEnqueueNativeKernel(queue, add_natively, &arguments, sizeof arguments, 1, &buffer,
+                              handle_places, 0, NULL, NULL));
+  expect_buffer_from(seed + 6, buffer);
 }
 
 // probe: sub-devices
@@ -93,61 +142,114 @@ static void native(void) {
 // clause: API, Partitioning a Device
 // deep: yes
 // impact: edge
-// needs: opencl_version >= 1.2 and CL_DEVICE_PARTITION_MAX_SUB_DEVICES >= 2 and CL_DEVICE_MAX_COMPUTE_UNITS >= 2
+// needs: opencl_version >= 1.2 and CL_DEVICE_PARTITION_MAX_SUB_DEVICES >= 2
+//   and CL_DEVICE_MAX_COMPUTE_UNITS >= 2
 
 static cl_device_id parts[4096];
 
-static cl_uint partitioned(const cl_device_partition_property *how) { /* returns the number of parts */
-  cl_device_partition_property listed[16] = {0}, *way = listed;
+static cl_uint compute_units(void) {
   cl_uint count = 0;
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_PARTITION_PROPERTIES, sizeof listed - sizeof *listed, listed, NULL));
-  while (*way && *way != *how) way++;
-  if (!*way) SKIP("the device does not list this way to partition it\n");
-  error = clCreateSubDevices(device, how, 0, NULL, &count);
-  if (error == CL_DEVICE_PARTITION_FAILED || count > 4096) SKIP("the device cannot be partitioned so\n");
-  return CHECK(error), CHECK(clCreateSubDevices(device, how, count, parts, NULL)), count;
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof count, &count, NULL));
+  return count;
 }
 
-static cl_uint units(void) {
+static int lists_partition(cl_device_partition_property way) {
+  cl_device_partition_property listed[16] = {0};
+  const size_t room = sizeof listed - sizeof listed[0];
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_PARTITION_PROPERTIES, room, listed, NULL));
+  for (size_t i = 0; listed[i] != 0; i++) {
+    if (listed[i] == way) {
+      return 1;
+    }
+  }
+  return 0;
+}
+
+// Fills `parts`, and returns their number.
+static cl_uint partition(const cl_device_partition_property *properties) {
+  if (!lists_partition(properties[0])) {
+    SKIP("the device does not list this way to partition it");
+  }
   cl_uint count = 0;
-  return CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof count, &count, NULL)), count;
+  error = clCreateSubDevices(device, properties, 0, NULL, &count);
+  if (error == CL_DEVICE_PARTITION_FAILED || count > COUNT(parts)) {
+    SKIP("the device cannot be partitioned so");
+  }
+  CHECK(error);
+  CHECK(clCreateSubDevices(device, properties, count, parts, NULL));
+  return count;
 }
 
-static void expect_part(cl_device_id part, cl_uint its_units, const cl_device_partition_property *how) {
-  EXPECT(cl_uint, its_units, clGetDeviceInfo, part, CL_DEVICE_MAX_COMPUTE_UNITS), EXPECT(cl_device_id, device, clGetDeviceInfo, part, CL_DEVICE_PARENT_DEVICE);
-  if (ASK(clGetDeviceInfo, part, CL_DEVICE_PARTITION_TYPE) || memcmp(&answer.as, how, 3 * sizeof *how)) /* a list may end in one zero or two */
-    WRONG("CL_DEVICE_PARTITION_TYPE: expected %#x %d, got %#x %d\n", (int)how[0], (int)how[1], (int)answer.as.sizes[0], (int)answer.as.sizes[1]);
-  CHECK(clRetainDevice(part)), CHECK(clReleaseDevice(part)), CHECK(clReleaseDevice(part));
+// Also releases the part.
+static void expect_part(cl_device_id part, cl_uint units,
+                        const cl_device_partition_property *properties) {
+  ASK(clGetDeviceInfo, part, CL_DEVICE_MAX_COMPUTE_UNITS);
+  EXPECT(cl_uint, units);
+  ASK(clGetDeviceInfo, part, CL_DEVICE_PARENT_DEVICE);
+  EXPECT(cl_device_id, device);
+
+  // The list may end in one zero or in two, so only its start is compared.
+  ASK(clGetDeviceInfo, part, CL_DEVICE_PARTITION_TYPE);
+  if (expect_success(answer.query, error) &&
+      memcmp(&answer.as, properties, 3 * sizeof properties[0]) != 0) {
+    WRONG(.subject = answer.query,
+          .expected = as_text("%#zx %zu", (size_t)properties[0], (size_t)properties[1]),
+          .seen = as_text("%#zx %zu", answer.as.sizes[0], answer.as.sizes[1]));
+  }
+
+  CHECK(clRetainDevice(part));
+  CHECK(clReleaseDevice(part));
+  CHECK(clReleaseDevice(part));
 }
 
+// The second half of the device takes the place of the whole.
 static void use_a_half(void) {
-  partitioned((cl_device_partition_property[]){CL_DEVICE_PARTITION_EQUALLY, units() / 2, 0}), device = parts[1], use_new_context();
+  const cl_uint units_each = compute_units() / 2;
+  const cl_device_partition_property properties[] = {CL_DEVICE_PARTITION_EQUALLY, units_each, 0};
+  partition(properties);
+  device = parts[1];
+  use_new_context();
 }
 
 // case: equally
 // title: CL_DEVICE_PARTITION_EQUALLY
 static void equally(void) {
-  const cl_device_partition_property how[] = {CL_DEVICE_PARTITION_EQUALLY, units() / 2, 0};
-  const cl_uint count = partitioned(how), wanted = units() / how[1];
-  if (count != wanted) FAIL("the number of parts: expected %u, got %u\n", wanted, count);
-  for (cl_uint i = 0; i < count; i++) expect_part(parts[i], how[1], how);
+  const cl_uint units = compute_units();
+  const cl_uint units_each = units / 2;
+  const cl_device_partition_property properties[] = {CL_DEVICE_PARTITION_EQUALLY, units_each, 0};
+  const cl_uint count = partition(properties);
+  expect_number("the number of parts", units / units_each, count);
+  for (cl_uint i = 0; i < count; i++) {
+    expect_part(parts[i], units_each, properties);
+  }
 }
 
 // case: by-counts
 // title: CL_DEVICE_PARTITION_BY_COUNTS
 static void by_counts(void) {
-  const cl_device_partition_property how[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, units() - 1, CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
-  const cl_uint count = partitioned(how);
-  if (count != 2) FAIL("the number of parts: expected 2, got %u\n", count);
-  expect_part(parts[0], 1, how), expect_part(parts[1], how[2], how);
+  const cl_uint rest = compute_units() - 1;
+  const cl_device_partition_property properties[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, rest,
+                                                     CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+  const cl_uint count = partition(properties);
+  if (count != 2) {
+    FAIL(.subject = "the number of parts", .expected = "2", .seen = decimal(count));
+  }
+  expect_part(parts[0], 1, properties);
+  expect_part(parts[1], rest, properties);
 }
 
 // case: by-affinity
 // title: CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN
 // needs: CL_DEVICE_PARTITION_AFFINITY_DOMAIN & CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE
 static void by_affinity(void) {
-  const cl_uint count = partitioned((cl_device_partition_property[]){CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0});
-  for (cl_uint i = 0; i < count; i++) EXPECT(cl_device_id, device, clGetDeviceInfo, parts[i], CL_DEVICE_PARENT_DEVICE), CHECK(clReleaseDevice(parts[i]));
+  const cl_device_partition_property properties[] = {
+      CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN, CL_DEVICE_AFFINITY_DOMAIN_NEXT_PARTITIONABLE, 0};
+  const cl_uint count = partition(properties);
+  for (cl_uint i = 0; i < count; i++) {
+    ASK(clGetDeviceInfo, parts[i], CL_DEVICE_PARENT_DEVICE);
+    EXPECT(cl_device_id, device);
+    CHECK(clReleaseDevice(parts[i]));
+  }
 }
 
 // case: owners
@@ -156,15 +258,21 @@ static void by_affinity(void) {
 static void owners(void) {
   use_a_half();
   cl_program program = program_of("int unused;");
-  EXPECT(cl_device_id, device, clGetContextInfo, context, CL_CONTEXT_DEVICES), EXPECT(cl_device_id, device, clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
-  EXPECT(cl_device_id, device, clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+  ASK(clGetContextInfo, context, CL_CONTEXT_DEVICES);
+  EXPECT(cl_device_id, device);
+  ASK(clGetCommandQueueInfo, queue, CL_QUEUE_DEVICE);
+  EXPECT(cl_device_id, device);
+  ASK(clGetProgramInfo, program, CL_PROGRAM_DEVICES);
+  EXPECT(cl_device_id, device);
 }
 
 // case: kernel
 // title: a kernel on a part
 static void kernel_on_part(void) {
-  use_a_half(), use_kernel(built_from("__kernel void add(__global uint *words) { words[get_global_id(0)] += STEP; }", "-D STEP=2"), "add");
-  expect_kernel_adds(2);
+  use_a_half();
+  cl_program program = program_of(add_step_source);
+  build(program, "-D STEP=2");
+  expect_program_adds(program, 2);
 }
 
 // probe: sub-group-queries
@@ -177,16 +285,91 @@ static void kernel_on_part(void) {
 // impact: edge
 // needs: opencl_version >= 2.1 and __opencl_c_subgroups and CL_DEVICE_MAX_NUM_SUB_GROUPS > 0
 // options: {latest_c}
-// source: __kernel void count_sub_groups(__global uint *out) { if (get_global_id(0) == 0) out[0] = get_max_sub_group_size(), out[1] = get_num_sub_groups(); }
+// source: __kernel void count_sub_groups(__global uint *out) {
+// source:   if (get_global_id(0) == 0) {
+// source:     out[0] = get_max_sub_group_size();
+// source:     out[1] = get_num_sub_groups();
+// source:   }
+// source: }
+static size_t ask_for_group(cl_kernel_sub_group_info query, size_t group) {
+  size_t reported = 0;
+  CHECK(clGetKernelSubGroupInfo(kernel, device, query, sizeof group, &group, sizeof reported,
+                                &reported, NULL));
+  return reported;
+}
+
+// What the kernel sees is what the host must be told.
 static void size_and_count(void) {
   cl_mem out = buffer_from(0);
   size_t group = 0;
-  CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group, NULL)), group = group < 64 ? group : 64;
-  CHECK(clSetKernelArg(kernel, 0, sizeof out, &out)), CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &group, &group, 0, NULL, NULL));
-  CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, 8, words, 0, NULL, NULL));
-  for (cl_uint i = 0; i < 2; i++) {
-    size_t said = 0;
-    CHECK(clGetKernelSubGroupInfo(kernel, device, CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE + i, sizeof group, &group, sizeof said, &said, NULL));
-    if (said != words[i]) WRONG("the %s: expected the kernel's %u, got %u\n", i ? "count" : "size", words[i], (unsigned)said);
+  CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_WORK_GROUP_SIZE, sizeof group, &group,
+                                 NULL));
+  if (group > 64) {
+    group = 64;
+  }
+  set_memory_argument(0, out);
+  CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &group, &group, 0, NULL, NULL));
+  read_words(out);
+
+  const size_t size = ask_for_group(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, group);
+  expect_number("the size", words[0], (long long)size);
+  const size_t count = ask_for_group(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE, group);
+  expect_number("the count", words[1], (long long)count);
+}
+
+// Older versions of the specification made such a launch an error.
+// probe: required-groups
+// about: Launches kernels that have reqd_work_group_size without giving a local size.
+// deep: yes
+
+// case: null-local-size
+// title: NULL for the local size, with reqd_work_group_size
+// clause: API, Executing Kernels: CL_INVALID_WORK_GROUP_SIZE
+// after: reqd-work-group-size/plain
+// workaround: Pass the required size as the local size.
+// impact: edge
+// needs: opencl_version >= 3.0 and largest_group >= 8
+// source: void store_group(__global uint *out) {
+// source:   if (get_global_id(0) + get_global_id(1) + get_global_id(2) == 0) {
+// source:     out[0] = get_local_size(0);
+// source:     out[1] = get_local_size(1);
+// source:     out[2] = get_local_size(2);
+// source:   }
+// source: }
+// source: __kernel __attribute__((reqd_work_group_size(4, 1, 1))) void in_1d(__global uint *out) {
+// source:   store_group(out);
+// source: }
+// source: __kernel __attribute__((reqd_work_group_size(4, 2, 1))) void in_2d(__global uint *out) {
+// source:   store_group(out);
+// source: }
+// source: __kernel __attribute__((reqd_work_group_size(2, 2, 2))) void in_3d(__global uint *out) {
+// source:   store_group(out);
+// source: }
+static void expect_required_group(cl_uint dimensions, const size_t required[3]) {
+  const size_t items[3] = {16, 4, 4};
+  cl_mem out = buffer_from(100);
+  use_kernel(program_of_kernel(), as_text("in_%ud", dimensions));
+  set_memory_argument(0, out);
+  error = clEnqueueNDRangeKernel(queue, kernel, dimensions, NULL, items, NULL, 0, NULL, NULL);
+  if (!expect_success(NULL, error)) {
+    return;
+  }
+  read_words(out);
+  if (words[0] != required[0] || words[1] != required[1] || words[2] != required[2]) {
+    WRONG(.expected = as_text("a group of %zu %zu %zu", required[0], required[1], required[2]),
+          .seen = as_text("%u %u %u", words[0], words[1], words[2]));
+  }
+}
+
+static void null_local_size(void) {
+  const size_t groups[3][3] = {{4, 1, 1}, {4, 2, 1}, {2, 2, 2}};
+  ASK(clGetDeviceInfo, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  CHECK(error);
+  if (answer.as.sizes[0] < 4 || answer.as.sizes[1] < 2 || answer.as.sizes[2] < 2) {
+    SKIP("the device's work-groups are too small");
+  }
+  for (cl_uint dimensions = 1; dimensions <= 3; dimensions++) {
+    TRYING(as_text("a %uD launch", dimensions));
+    expect_required_group(dimensions, groups[dimensions - 1]);
   }
 }

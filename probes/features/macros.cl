@@ -16,19 +16,24 @@
 // clause: OpenCL C, Extensions
 // row: 3d-image-writes; ; DEFINED(__opencl_c_3d_image_writes); int {__opencl_c_3d_image_writes}
 // needs: lists_features
-// row: atomic-order-acq-rel; ; DEFINED(__opencl_c_atomic_order_acq_rel); int {__opencl_c_atomic_order_acq_rel}
+// row: atomic-order-acq-rel; ; DEFINED(__opencl_c_atomic_order_acq_rel);
+//   int {__opencl_c_atomic_order_acq_rel}
 // needs: lists_features
-// row: atomic-order-seq-cst; ; DEFINED(__opencl_c_atomic_order_seq_cst); int {__opencl_c_atomic_order_seq_cst}
+// row: atomic-order-seq-cst; ; DEFINED(__opencl_c_atomic_order_seq_cst);
+//   int {__opencl_c_atomic_order_seq_cst}
 // needs: lists_features
-// row: atomic-scope-device; ; DEFINED(__opencl_c_atomic_scope_device); int {__opencl_c_atomic_scope_device}
+// row: atomic-scope-device; ; DEFINED(__opencl_c_atomic_scope_device);
+//   int {__opencl_c_atomic_scope_device}
 // needs: lists_features
-// row: atomic-scope-all-devices; ; DEFINED(__opencl_c_atomic_scope_all_devices); int {__opencl_c_atomic_scope_all_devices}
+// row: atomic-scope-all-devices; ; DEFINED(__opencl_c_atomic_scope_all_devices);
+//   int {__opencl_c_atomic_scope_all_devices}
 // needs: lists_features
 // row: device-enqueue; ; DEFINED(__opencl_c_device_enqueue); int {__opencl_c_device_enqueue}
 // needs: lists_features
 // row: fp64; ; DEFINED(__opencl_c_fp64); int {__opencl_c_fp64}
 // needs: lists_features
-// row: generic-address-space; ; DEFINED(__opencl_c_generic_address_space); int {__opencl_c_generic_address_space}
+// row: generic-address-space; ; DEFINED(__opencl_c_generic_address_space);
+//   int {__opencl_c_generic_address_space}
 // needs: lists_features
 // row: images; ; DEFINED(__opencl_c_images); int {__opencl_c_images}
 // needs: lists_features
@@ -36,11 +41,14 @@
 // needs: lists_features
 // row: pipes; ; DEFINED(__opencl_c_pipes); int {__opencl_c_pipes}
 // needs: lists_features
-// row: program-scope-global-variables; ; DEFINED(__opencl_c_program_scope_global_variables); int {__opencl_c_program_scope_global_variables}
+// row: program-scope-global-variables; ; DEFINED(__opencl_c_program_scope_global_variables);
+//   int {__opencl_c_program_scope_global_variables}
 // needs: lists_features
-// row: read-write-images; ; DEFINED(__opencl_c_read_write_images); int {__opencl_c_read_write_images}
+// row: read-write-images; ; DEFINED(__opencl_c_read_write_images);
+//   int {__opencl_c_read_write_images}
 // needs: lists_features
 // row: subgroups; ; DEFINED(__opencl_c_subgroups); int {__opencl_c_subgroups}
 // needs: lists_features
-// row: work-group-collective-functions; ; DEFINED(__opencl_c_work_group_collective_functions); int {__opencl_c_work_group_collective_functions}
+// row: work-group-collective-functions; ; DEFINED(__opencl_c_work_group_collective_functions);
+//   int {__opencl_c_work_group_collective_functions}
 // needs: lists_features

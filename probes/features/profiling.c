@@ -1,5 +1,4 @@
 // The host's clock brackets each launch, so a busy machine widens the bounds and never fails them.
-// A first launch is not measured, since it may include a compilation.
 
 // probe: profiling-timer
 // about: Runs kernels a known time apart. Their timestamps must agree with the host's clock to a
@@ -9,42 +8,71 @@
 // needs: CL_DEVICE_QUEUE_PROPERTIES & CL_QUEUE_PROFILING_ENABLE
 // source: __kernel void idle(uint unused) {}
 
-// The pause is long against the timer's resolution, which can be as coarse as the system's tick.
+// A launch, with the host's clock in ms before it was enqueued and after it had ended.
+typedef struct {
+  double before;
+  double after;
+  cl_event event;
+} TimedLaunch;
+
+static TimedLaunch timed_launch(void) {
+  const size_t items = 1;
+  TimedLaunch timed = {.before = now_ms()};
+  CHECK(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, &timed.event));
+  CHECK(clFinish(queue));
+  timed.after = now_ms();
+  return timed;
+}
+
+// The first launch may include a compilation, so it is not measured.
+static void warm_up(void) {
+  queue = new_queue(CL_QUEUE_PROFILING_ENABLE);
+  CHECK(clSetKernelArg(kernel, 0, sizeof seed, &seed));
+  timed_launch();
+}
+
 // case: interval
 // title: the time between two kernels
-static void interval(void) {
-  size_t tick = 0;
-  cl_ulong end[3];
-  cl_event event;
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof tick, &tick, NULL));
-  double before[3], after[3], pause = tick < 2e6 ? 40 : tick < 5e7 ? tick / 5e4 : 1000;
-  cl_command_queue timed = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &error);
-  CHECK(error), CHECK(clSetKernelArg(kernel, 0, sizeof seed, &seed));
-  for (int i = 0; i < 3; i++) {
-    do before[i] = now(); while (i == 2 && before[2] < after[1] + pause);
-    CHECK(clEnqueueNDRangeKernel(timed, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, &event)), CHECK(clFinish(timed));
-    after[i] = now();
-    CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end[i], &end[i], NULL));
+
+// Twenty ticks of the timer, which can be as coarse as the system's, and from 40 ms to 1 s.
+static double pause_ms(void) {
+  size_t tick_ns = 0;
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_PROFILING_TIMER_RESOLUTION, sizeof tick_ns, &tick_ns,
+                        NULL));
+  const double twenty_ticks = 20 * (double)tick_ns / 1e6;
+  if (twenty_ticks < 40) {
+    return 40;
   }
-  double apart = (cl_long)(end[2] - end[1]) / 1e6, least = before[2] - after[1], most = after[2] - before[1];
-  if (apart < least / 1.25 - 2 || apart > most * 1.25 + 2) FAIL("expected %.0f ms, got %.3g ms\n", least, apart);
+  return twenty_ticks < 1000 ? twenty_ticks : 1000;
+}
+
+static void interval(void) {
+  warm_up();
+  const TimedLaunch first = timed_launch();
+  const cl_ulong first_end = timestamp_of(first.event, CL_PROFILING_COMMAND_END);
+  wait_ms(pause_ms());
+  const TimedLaunch second = timed_launch();
+  const cl_ulong second_end = timestamp_of(second.event, CL_PROFILING_COMMAND_END);
+
+  const double seen = ms_between(first_end, second_end);
+  const double least = second.before - first.after;
+  const double most = second.after - first.before;
+  if (seen < least / 1.25 - 2 || seen > most * 1.25 + 2) {
+    WRONG(.expected = as_text("%.0f ms", least), .seen = as_text("%.3g ms", seen));
+  }
 }
 
 // case: duration
 // title: the time that one kernel takes
 static void duration(void) {
-  cl_ulong start, end;
-  cl_event event;
-  cl_command_queue timed = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &error);
-  CHECK(error), CHECK(clSetKernelArg(kernel, 0, sizeof seed, &seed));
-  double before = 0;
-  for (int i = 0; i < 2; i++) {
-    before = now();
-    CHECK(clEnqueueNDRangeKernel(timed, kernel, 1, NULL, &(size_t){1}, NULL, 0, NULL, &event)), CHECK(clFinish(timed));
+  warm_up();
+  const TimedLaunch timed = timed_launch();
+  const cl_ulong start = timestamp_of(timed.event, CL_PROFILING_COMMAND_START);
+  const cl_ulong end = timestamp_of(timed.event, CL_PROFILING_COMMAND_END);
+
+  const double seen = ms_between(start, end);
+  const double most = timed.after - timed.before;
+  if (seen < 0 || seen > most * 1.25 + 2) {
+    WRONG(.expected = as_text("at most %.3g ms", most), .seen = as_text("%.3g ms", seen));
   }
-  double most = now() - before;
-  CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL));
-  CHECK(clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL));
-  double took = (cl_long)(end - start) / 1e6;
-  if (took < 0 || took > most * 1.25 + 2) FAIL("expected at most %.3g ms, got %.3g ms\n", most, took);
 }

@@ -1,7 +1,6 @@
 // Whether what a driver says in one place agrees with what it says or does in another.
 
-// Local memory may include the driver's own and be rounded up, so only too little is wrong. The
-// indexes depend on an argument, so the arrays must exist.
+// The indexes depend on an argument, so the arrays must exist.
 // probe: kernel-queries
 // about: Asks how much local and private memory a kernel uses, for kernels where that is known. A
 //   wrong answer is only a note.
@@ -9,10 +8,15 @@
 // clause: API, Kernel Object Queries: clGetKernelWorkGroupInfo
 // impact: cosmetic
 
-static void expect_local_bytes(void) {
+// The figure may include the driver's own memory and be rounded up, so only too little is wrong.
+static void expect_local_bytes(cl_ulong least) {
   cl_ulong bytes = 0;
-  CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes, NULL));
-  if (bytes < 512) FAIL("CL_KERNEL_LOCAL_MEM_SIZE: expected at least 512, got %u\n", (cl_uint)bytes);
+  CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE, sizeof bytes, &bytes,
+                                 NULL));
+  if (bytes < least) {
+    WRONG(.subject = "CL_KERNEL_LOCAL_MEM_SIZE", .expected = as_text("at least %u", (cl_uint)least),
+          .seen = decimal((cl_long)bytes));
+  }
 }
 
 // case: local-array
@@ -23,7 +27,9 @@ static void expect_local_bytes(void) {
 // source:   barrier(CLK_LOCAL_MEM_FENCE);
 // source:   out[get_global_id(0)] = array[n % 128];
 // source: }
-static void local_array(void) { expect_local_bytes(); }
+static void local_array(void) {
+  expect_local_bytes(128 * sizeof(cl_uint));
+}
 
 // case: local-argument
 // title: a local argument
@@ -33,23 +39,30 @@ static void local_array(void) { expect_local_bytes(); }
 // source:   out[get_global_id(0)] = array[n % 128];
 // source: }
 static void local_argument(void) {
-  CHECK(clSetKernelArg(kernel, 0, 512, NULL));
-  expect_local_bytes();
+  const size_t bytes = 128 * sizeof(cl_uint);
+  CHECK(clSetKernelArg(kernel, 0, bytes, NULL));
+  expect_local_bytes(bytes);
 }
 
-// The figure is only a minimum, so any is legal. There must be one.
 // case: private-array
 // title: a private array
+// needs: opencl_version >= 1.1
 // source: __kernel void private_array(uint n, __global uint *out) {
 // source:   uint array[1024];
-// source:   for (uint i = 0; i < 1024; i++) array[(i ^ n) % 1024] = out[i];
+// source:   for (uint i = 0; i < 1024; i++) {
+// source:     array[(i ^ n) % 1024] = out[i];
+// source:   }
 // source:   out[0] = array[n % 1024];
 // source: }
-// needs: opencl_version >= 1.1
+
+// The figure is only a minimum, so any is legal. There must be one.
 static void private_array(void) {
   cl_ulong bytes = CL_ULONG_MAX;
-  CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes, NULL));
-  if (bytes == CL_ULONG_MAX) FAIL("CL_KERNEL_PRIVATE_MEM_SIZE: expected a size, got none\n");
+  CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes,
+                                 NULL));
+  if (bytes == CL_ULONG_MAX) {
+    WRONG(.subject = "CL_KERNEL_PRIVATE_MEM_SIZE", .expected = "a size", .seen = "none");
+  }
 }
 
 // probe: limit-errors
@@ -58,11 +71,13 @@ static void private_array(void) {
 // note: wrong-error-code
 // impact: cosmetic
 
-static void expect_refusal(cl_mem object, cl_int wanted, const char *name) {
-  if (error == wanted) return;
-  if (!object) FAIL("expected %s (%d), got %d\n", name, wanted, error);
-  clReleaseMemObject(object);
-  FAIL("expected %s (%d), got an object\n", name, wanted);
+// `object` and `error` are what the call gave.
+static void expect_refusal(cl_mem object, cl_int expected, const char *name) {
+  if (error != expected && object != NULL) {
+    clReleaseMemObject(object);
+    FAIL(.expected = as_text("%s (%d)", name, expected), .seen = "an object");
+  }
+  expect_status(NULL, expected, name, error);
 }
 
 // From OpenCL 1.1 to 2.2 a driver may accept such a buffer.
@@ -81,15 +96,20 @@ static void too_large_buffer(void) {
 // case: image
 // title: an image one pixel too wide
 // clause: API, Creating Image Objects
-// needs: CL_DEVICE_IMAGE_SUPPORT and CL_DEVICE_IMAGE2D_MAX_WIDTH > 0 and CL_DEVICE_IMAGE2D_MAX_WIDTH < 0x400000
+// needs: CL_DEVICE_IMAGE_SUPPORT and CL_DEVICE_IMAGE2D_MAX_WIDTH > 0
+//   and CL_DEVICE_IMAGE2D_MAX_WIDTH < 0x400000
 static void too_wide_image(void) {
-  const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT8};
-  cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_height = 1};
   char version[1024] = "";
+  size_t widest = 0;
   CHECK(clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version, version, NULL));
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof(size_t), &shape.image_width, NULL));
-  shape.image_width++;
-  cl_mem image = strcmp(version, "OpenCL 1.2") >= 0 ? clCreateImage(context, CL_MEM_READ_ONLY, &format, &shape, NULL, &error)
-      : clCreateImage2D(context, CL_MEM_READ_ONLY, &format, shape.image_width, 1, 0, NULL, &error);
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_IMAGE2D_MAX_WIDTH, sizeof widest, &widest, NULL));
+  cl_mem image = NULL;
+  if (strcmp(version, "OpenCL 1.2") >= 0) {
+    const cl_image_desc shape = {
+        .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = widest + 1, .image_height = 1};
+    image = clCreateImage(context, CL_MEM_READ_ONLY, &rgba_bytes, &shape, NULL, &error);
+  } else {
+    image = clCreateImage2D(context, CL_MEM_READ_ONLY, &rgba_bytes, widest + 1, 1, 0, NULL, &error);
+  }
   expect_refusal(image, CL_INVALID_IMAGE_SIZE, "CL_INVALID_IMAGE_SIZE");
 }

@@ -4,42 +4,64 @@
 // impact: edge
 // needs: spirv
 
-// An instruction starts with its length and its opcode. In order: the capabilities Addresses and
-// Kernel, the memory model, the entry point "k", the source language, the types void, uint, a global
-// pointer and the function's, then the function, its two parameters, a label, a store and the return.
-static cl_uint module[] = { /* __kernel void k(uint value, __global uint *out) { *out = value; } */
-    0x07230203, 0x10000, 0, 9, 0, 0x20011, 4, 0x20011, 6, 0x3000e, 2, 2, 0x4000f, 6, 5, 'k', 0x30003, 3, 102000, 0x20013, 1,
-    0x40015, 2, 32, 0, 0x40020, 3, 5, 2, 0x50021, 4, 1, 2, 3, 0x50036, 1, 5, 0, 4, 0x30037, 2, 6, 0x30037, 3, 7, 0x200f8, 8,
-    0x5003e, 7, 6, 2, 4, 0x100fd, 0x10038};
+// __kernel void k(uint value, __global uint *out) { *out = value; }
+static cl_uint module[] = {
+    0x07230203, 0x10000, 0,      9,   0,  // SPIR-V 1.0, with ids under 9
+    0x20011,    4,                        // OpCapability Addresses
+    0x20011,    6,                        // OpCapability Kernel
+    0x3000e,    2,       2,               // OpMemoryModel Physical64 OpenCL
+    0x4000f,    6,       5,      'k',     // OpEntryPoint Kernel %5 "k"
+    0x30003,    3,       102000,          // OpSource OpenCL_C 102000
+    0x20013,    1,                        // %1 = OpTypeVoid
+    0x40015,    2,       32,     0,       // %2 = OpTypeInt 32 0
+    0x40020,    3,       5,      2,       // %3 = OpTypePointer CrossWorkgroup %2
+    0x50021,    4,       1,      2,   3,  // %4 = OpTypeFunction %1 %2 %3
+    0x50036,    1,       5,      0,   4,  // %5 = OpFunction %1 None %4
+    0x30037,    2,       6,               // %6 = OpFunctionParameter %2
+    0x30037,    3,       7,               // %7 = OpFunctionParameter %3
+    0x200f8,    8,                        // %8 = OpLabel
+    0x5003e,    7,       6,      2,   4,  // OpStore %7 %6 Aligned 4
+    0x100fd,                              // OpReturn
+    0x10038,                              // OpFunctionEnd
+};
 
-static void run_module(cl_program program) {
-  cl_uint got = 0;
-  CHECK(error), CHECK(clBuildProgram(program, 1, &device, "", NULL, NULL));
-  cl_kernel k = clCreateKernel(program, "k", &error);
-  CHECK(error);
-  cl_mem out = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof got, &got, &error);
-  CHECK(error), CHECK(clSetKernelArg(k, 0, sizeof seed, &seed)), CHECK(clSetKernelArg(k, 1, sizeof out, &out));
-  CHECK(clEnqueueNDRangeKernel(queue, k, 1, NULL, &(size_t){1}, NULL, 0, NULL, NULL)), CHECK(clFinish(queue));
-  CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof got, &got, 0, NULL, NULL));
-  if (got != seed) FAIL("the value: expected %#x, got %#x\n", seed, got);
+// In OpMemoryModel, Physical32 is 1 and Physical64 is 2.
+static void set_addressing_model(void) {
+  cl_uint bits = 0;
+  CHECK(clGetDeviceInfo(device, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL));
+  module[10] = bits / 32;
+}
+
+static void expect_store(cl_program program) {
+  build(program, "");
+  use_kernel(program, "k");
+  cl_uint stored = 0;
+  cl_mem out = buffer_of(&stored, sizeof stored);
+  CHECK(clSetKernelArg(kernel, 0, sizeof seed, &seed));
+  set_memory_argument(1, out);
+  launch(1);
+  CHECK(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, sizeof stored, &stored, 0, NULL, NULL));
+  expect_word("the value", seed, stored);
 }
 
 // case: core
 // title: a store
 // needs: opencl_version >= 2.1
 static void core(void) {
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_ADDRESS_BITS, 4, &module[10], NULL)), module[10] /= 32;
-  run_module(clCreateProgramWithIL(context, module, sizeof module, &error));
+  set_addressing_model();
+  cl_program program = clCreateProgramWithIL(context, module, sizeof module, &error);
+  CHECK(error);
+  expect_store(program);
 }
 
 // case: extension
 // title: a store, through cl_khr_il_program
 // needs: opencl_version < 2.1
 static void extension(void) {
-  union { void *address; cl_program (CL_API_CALL *create)(cl_context, const void *, size_t, cl_int *); } khr;
-  cl_platform_id platform;
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));
-  CHECK(clGetDeviceInfo(device, CL_DEVICE_ADDRESS_BITS, 4, &module[10], NULL)), module[10] /= 32;
-  khr.address = clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
-  khr.address ? run_module(khr.create(context, module, sizeof module, &error)) : FAIL("the function: expected one, got NULL\n");
+  cl_program(CL_API_CALL * create_program)(cl_context, const void *, size_t, cl_int *) = NULL;
+  set_addressing_model();
+  find_function(&create_program, "clCreateProgramWithILKHR");
+  cl_program program = create_program(context, module, sizeof module, &error);
+  CHECK(error);
+  expect_store(program);
 }

@@ -7,23 +7,31 @@
 // impact: edge
 // needs: opencl_version >= 1.2
 
-static void fill_at(size_t at) {
-  cl_mem little = modelled_buffer(), large = clCreateBuffer(context, 0, at + 4096, NULL, &error);
-  if (!error) error = clEnqueueWriteBuffer(queue, large, CL_TRUE, at, 1024, model, 0, NULL, NULL);
-  if (error <= CL_MEM_OBJECT_ALLOCATION_FAILURE && error >= CL_OUT_OF_HOST_MEMORY) SKIP("the device has no room for the buffer now\n");
-  for (unsigned size = (CHECK(error), 1); size <= 16; size *= size == 1 ? 2 : 8) {
-    cl_uchar got[1024] = {0};
-    for (unsigned i = 0; i < 96; i++) model[32 * size + i] = fresh[i % size];
-    TRYING("a pattern of %u bytes", size), CHECK(clEnqueueFillBuffer(queue, large, fresh, size, at + 32 * size, 96, 0, NULL, NULL));
-    CHECK(clFinish(queue)), CHECK(clEnqueueReadBuffer(queue, large, CL_TRUE, at, 1024, got, 0, NULL, NULL)), expect_bytes(model, got, 1024);
+static void fill_at(size_t offset) {
+  const size_t pattern_sizes[] = {1, 2, 16};
+  const size_t bytes = 96;
+  cl_mem large = large_buffer(offset + 4096, offset);
+  for (size_t i = 0; i < COUNT(pattern_sizes); i++) {
+    const size_t pattern_size = pattern_sizes[i];
+    const size_t start = 32 * pattern_size;
+    TRYING(as_text("a pattern of %zu bytes", pattern_size));
+    CHECK(clEnqueueFillBuffer(queue, large, fresh, pattern_size, offset + start, bytes, 0, NULL,
+                              NULL));
+    CHECK(clFinish(queue));
+    for (size_t byte = 0; byte < bytes; byte++) {
+      model[start + byte] = fresh[byte % pattern_size];
+    }
+    expect_model_at(large, offset);
   }
-  CHECK(clReleaseMemObject(large)), CHECK(clReleaseMemObject(little));
+  CHECK(clReleaseMemObject(large));
 }
 
 // case: past-64-kib
 // title: past 64 KiB
 // after: buffer-transfers/fill
-static void fill_past_64_kib(void) { fill_at(0x10000); }
+static void fill_past_64_kib(void) {
+  fill_at(0x10000);
+}
 
 // A processor would take seconds to touch so much memory.
 // case: over-4-gib
@@ -32,12 +40,14 @@ static void fill_past_64_kib(void) { fill_at(0x10000); }
 // needs: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 0x100001000 and not cpu
 // memory: 0x100001000
 static void fill_over_4_gib(void) {
-  cl_mem little = modelled_buffer(), large = clCreateBuffer(context, 0, memory_bytes, NULL, &error);
-  if (!error) error = clEnqueueWriteBuffer(queue, large, CL_TRUE, memory_bytes - 1024, 1024, model, 0, NULL, NULL);
-  if (error <= CL_MEM_OBJECT_ALLOCATION_FAILURE && error >= CL_OUT_OF_HOST_MEMORY) SKIP("the device has no room for the buffer now\n");
-  CHECK(error), memset(model, *fresh, 1000), CHECK(clEnqueueFillBuffer(queue, large, model, 1, 0, memory_bytes - 24, 0, NULL, NULL));
-  CHECK(clEnqueueReadBuffer(queue, large, CL_TRUE, memory_bytes - 1024, 1024, fresh, 0, NULL, NULL));
-  TRYING("the last 1,024 bytes"), expect_bytes(model, fresh, 1024), CHECK(clReleaseMemObject(large)), CHECK(clReleaseMemObject(little));
+  const size_t tail = memory_bytes - sizeof model;
+  const size_t left_alone = 24;
+  cl_mem large = large_buffer(memory_bytes, tail);
+  CHECK(clEnqueueFillBuffer(queue, large, fresh, 1, 0, memory_bytes - left_alone, 0, NULL, NULL));
+  memset(model, fresh[0], sizeof model - left_alone);
+  TRYING("the last 1,024 bytes");
+  expect_model_at(large, tail);
+  CHECK(clReleaseMemObject(large));
 }
 
 // case: past-2-gib
@@ -47,7 +57,9 @@ static void fill_over_4_gib(void) {
 // risky: yes
 // needs: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 0x80001000
 // memory: 0x80001000
-static void fill_past_2_gib(void) { fill_at(0x80000000); }
+static void fill_past_2_gib(void) {
+  fill_at(0x80000000);
+}
 
 // case: past-4-gib
 // title: past 4 GiB
@@ -55,4 +67,6 @@ static void fill_past_2_gib(void) { fill_at(0x80000000); }
 // risky: yes
 // needs: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 0x100001000
 // memory: 0x100001000
-static void fill_past_4_gib(void) { fill_at((size_t)0x100000000); }
+static void fill_past_4_gib(void) {
+  fill_at((size_t)0x100000000);
+}

@@ -115,9 +115,8 @@ class BuiltinKernel {
     std::string text = fmt::format("__kernel void {}(", name_);
     for (std::size_t i = 0; i < builtin_.inputs.size(); ++i)
       text += fmt::format("__global {} *{}_, ", name_of(carrier_of(builtin_.inputs[i])), "abc"[i]);
-    text +=
-        fmt::format("__global {} *out) {{\n  uint i = get_global_id(0), n = get_global_size(0);\n",
-                    name_of(carrier_of(builtin_.result)));
+    text += fmt::format("__global {} *out) {{\n", name_of(carrier_of(builtin_.result)));
+    text += "  uint i = get_global_id(0);\n  uint n = get_global_size(0);\n";
     for (const Stretch& stretch : stretches) {
       if (&stretch != &stretches.front()) text += "  out += n;\n";
       text += statements(stretch);
@@ -159,11 +158,13 @@ class BuiltinKernel {
                         const std::function<std::string(std::size_t)>& value) const {
     std::string text;
     for (std::size_t i = 0; i < builtin_.inputs.size(); ++i)
-      text += fmt::format("{}{} {} = {}; ", name_of(builtin_.inputs[i]), width, "abc"[i], value(i));
-    if (builtin_.temporary) text += fmt::format("{}{} t; ", name_of(*builtin_.temporary), width);
+      text += fmt::format("    {}{} {} = {};\n", name_of(builtin_.inputs[i]), width, "abc"[i],
+                          value(i));
+    if (builtin_.temporary)
+      text += fmt::format("    {}{} t;\n", name_of(*builtin_.temporary), width);
     const Element result =
         width.empty() ? builtin_.result : builtin_.vector_result.value_or(builtin_.result);
-    return text + fmt::format("{}{} r = {};", name_of(result), width,
+    return text + fmt::format("    {}{} r = {};\n", name_of(result), width,
                               replace_all(builtin_.expression, "#", width));
   }
 
@@ -172,7 +173,7 @@ class BuiltinKernel {
     const std::string width = std::to_string(width_);
     std::string stores;
     for (std::uint32_t lane = 0; lane < width_; ++lane)
-      stores += fmt::format(" out[k + {0}] = r.s{0:x},", lane);
+      stores += fmt::format("      out[k + {0}] = r.s{0:x};\n", lane);
     const auto load = [&](std::size_t input) {
       const std::string_view type = name_of(builtin_.inputs[input]);
       std::vector<std::string> lanes(width_);
@@ -181,9 +182,9 @@ class BuiltinKernel {
       return fmt::format("({}{})({})", type, width, join(lanes, ", "));
     };
     return fmt::format(
-        "  for (uint k = {0} * get_group_id(0); k < n; k += {0} * get_num_groups(0)) {{\n    {1}\n "
-        "   if (get_local_id(0) == 0){2}\n  }}\n",
-        width, call_text(width, load), stores.substr(0, stores.size() - 1) + ";");
+        "  for (uint k = {0} * get_group_id(0); k < n; k += {0} * get_num_groups(0)) {{\n{1}"
+        "    if (get_local_id(0) == 0) {{\n{2}    }}\n  }}\n",
+        width, call_text(width, load), stores);
   }
 
   std::string statements(const Stretch& stretch) const {
@@ -192,16 +193,18 @@ class BuiltinKernel {
       const auto load = [](std::size_t input) { return fmt::format("{}_[i]", "abc"[input]); };
       const std::string test =
           stretch.form == Form::compared ? " == " + source_literal(builtin_.result, top_bit()) : "";
-      return fmt::format("  {{ {} out[i] = r{}; }}\n", call_text("", load), test);
+      return fmt::format("  {{\n{}    out[i] = r{};\n  }}\n", call_text("", load), test);
     }
     std::string text;
     for (std::size_t i = 0; i < stretch.calls.size(); ++i) {
       const auto literal = [&](std::size_t input) {
         return source_literal(builtin_.inputs[input], operand(stretch.calls[i], input));
       };
-      text += fmt::format("    {{ {} out[{}] = r; }}\n", call_text("", literal), i);
+      text += fmt::format("  {{\n{}    out[{}] = r;\n  }}\n", call_text("", literal), i);
     }
-    return "  if (i == 0) {\n" + text + "  }\n";
+    std::string indented;
+    for (const std::string& line : split(text, "\n")) indented += "  " + line + "\n";
+    return "  if (i == 0) {\n" + indented + "  }\n";
   }
 
   const std::string& name_;

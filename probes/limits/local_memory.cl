@@ -5,8 +5,13 @@ __kernel void local_static(SAMPLE) {
 #else
 __kernel void local_memory(__local uint *scratch, SAMPLE) {
 #endif
-  uint me = get_local_id(0), all = get_local_size(0);
-  for (uint i = me; i < count; i += all) scratch[POSITION(i)] = pattern(seed, POSITION(i));
+  uint me = get_local_id(0);
+  uint all = get_local_size(0);
+  for (uint i = me; i < count; i += all) {
+    scratch[POSITION(i)] = pattern(seed, POSITION(i));
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = (me + 1) % all; i < count; i += all) out[i] = scratch[POSITION(i)];
+  for (uint i = (me + 1) % all; i < count; i += all) {
+    out[i] = scratch[POSITION(i)];
+  }
 }

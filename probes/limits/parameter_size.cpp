@@ -29,7 +29,7 @@ Trial parameter_trial(const TrialParameters& parameters) {
   Trial trial{
       {fmt::format("{}typedef struct {{ uint word[{}]; }} Block;\n"
                    "__kernel void parameter_size(__global uint *out, Block block) {{\n  {}\n}}\n",
-                   macros, words, whole ? "EACH(COPY)" : join(wrap(copies, 100), "\n  "))}};
+                   macros, words, whole ? "EACH(COPY)" : join(wrap(copies, 86), "\n  "))}};
   trial.steps = {one_item("parameter_size", {add_memory(trial, out),
                                              {.value = pattern_words(parameters.seed, words)}})};
   return trial;

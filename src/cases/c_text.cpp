@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "model/text.h"
 #include "source/lexer.h"
 
 namespace clprobe {
@@ -20,7 +21,7 @@ int depth_change(const std::string& token) {
 
 // What a definition declares: a macro's name, or each outermost word that one of "([=,;" follows.
 std::vector<std::string> declared_names(const std::vector<std::string>& tokens) {
-  if (tokens.front() == "#") return {tokens.at(2)};
+  if (!tokens.empty() && tokens.front() == "#") return {tokens.at(2)};
   std::vector<std::string> names;
   int depth = 0;
   for (std::size_t i = 0; i + 1 < tokens.size(); depth += depth_change(tokens[i++])) {
@@ -35,17 +36,15 @@ struct Definition {
   std::set<std::string> words;
 };
 
-// Every command reads every case, and all cases ask for the same helpers, so what is worked out
-// here is kept.
+// Most cases ask for the same helpers, so what is worked out here is kept.
 class Definitions {
  public:
   explicit Definitions(std::string_view text) {
-    while (!text.empty()) {
-      const std::string_view line = text.substr(0, std::min(text.find('\n'), text.size() - 1) + 1);
-      text.remove_prefix(line.size());
-      if (line.starts_with("static") || line.starts_with("typedef") || line.starts_with("#define"))
-        texts_.emplace_back();
-      if (!texts_.empty() && line != "\n" && !line.starts_with("//")) texts_.back() += line;
+    while (!(text = trim(text)).empty()) {
+      std::size_t end = text.find("\n\n");
+      while (end != text.npos && text[end + 2] == ' ') end = text.find("\n\n", end + 2);
+      texts_.push_back(std::string(text.substr(0, end)) + "\n\n");
+      text.remove_prefix(std::min(end, text.size()));
     }
     for (std::size_t i = 0; i < texts_.size(); ++i) {
       for (const std::string& name : parsed(texts_[i]).names) declaring_.emplace(name, i);

@@ -24,8 +24,8 @@ struct Signature {
 // The last void function whose definition starts with `keyword`, or with "__" and that.
 std::optional<Signature> last_function(std::string_view code, std::string_view keyword);
 
-// Those of `library`'s definitions that `code` needs, in their order. Each starts at a line that
-// starts with "static", "typedef" or "#define", and uses only earlier ones.
+// Those of `library`'s definitions that `code` needs, in their order, each with a blank line after
+// it. A definition is a paragraph that starts in the first column, and uses only earlier ones.
 std::string definitions_for(std::string_view code, std::string_view library);
 
 }  // namespace clprobe

@@ -41,15 +41,18 @@ struct Case {
 
   std::shared_ptr<const Builtin> builtin;  // of a row that a table of functions made
 
-  // Of a host case: the C, with the helpers that it uses.
+  // Of a host case.
   std::string file;
   std::string function;
-  std::string host_code;
+  std::string shared_host_code;  // of its probe
+  std::string own_host_code;
 
   // Null if the header does not have it.
   const HeaderLine* setting(std::string_view key) const;
   // The id of the case that must not have failed for this one to run; usually empty.
   std::string_view prerequisite() const;
+  // Its own C, after the helpers that it uses. Empty unless it is a host case.
+  std::string host_code() const;
   // A hash of all that decides what it does.
   std::uint32_t revision() const;
 };

@@ -116,9 +116,8 @@ Case read_case(const std::string& file, bool is_built_in, const Section& of_prob
     if (!function) opening.refuse("this case has no function");
     each.file = file;
     each.function = function->name;
-    each.host_code =
-        definitions_for(section.code, embedded_file("probes/helpers.c") + of_probe.code) +
-        section.code;
+    each.shared_host_code = of_probe.code;
+    each.own_host_code = trim(section.code);
     if (!each.own_source.empty()) find_kernel(opening, each);
   } else if (opening.key == "row") {
     if (!section.code.empty())
@@ -153,6 +152,12 @@ void HeaderLine::refuse(const std::string& why) const { throw UserError(place + 
 const HeaderLine* Case::setting(std::string_view key) const {
   const auto found = settings.find(key);
   return found == settings.end() ? nullptr : &found->second;
+}
+
+std::string Case::host_code() const {
+  if (function.empty()) return "";
+  const std::string library = embedded_file("probes/helpers.c") + "\n" + shared_host_code;
+  return definitions_for(own_host_code, library) + own_host_code + "\n";
 }
 
 std::string_view Case::prerequisite() const {

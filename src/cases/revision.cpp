@@ -58,7 +58,7 @@ std::string bare_tokens(std::string_view code) {
 
 std::uint32_t Case::revision() const {
   ContentHash hash;
-  hash("code", bare_tokens(shared_source + own_source + host_code));
+  hash("code", bare_tokens(shared_source + own_source + host_code()));
   for (const HeaderLine& line : arguments) hash(line.key, split(line.text));
   for (const char* key : {"options", "global", "local", "offset", "warm-up", "within"}) {
     if (const HeaderLine* line = setting(key)) hash(key, split(line->text));

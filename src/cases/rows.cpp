@@ -58,7 +58,7 @@ void expand_row(const HeaderLine& line, Case& row) {
     row.arguments.push_back({"in", text, line.place});
     const std::string type = split(head[0], "[").front();
     parameters += fmt::format("__global {} *{}_, ", type, head[1]);
-    loads += fmt::format(" {0} {1} = {1}_[get_global_id(0)];", type, head[1]);
+    loads += fmt::format("  {0} {1} = {1}_[get_global_id(0)];\n", type, head[1]);
   }
 
   // A 3-vector goes out as scalars, since its fourth lane is undefined.
@@ -75,13 +75,12 @@ void expand_row(const HeaderLine& line, Case& row) {
       '_');
   const std::string store = as_scalars
                                 ? fmt::format(
-                                      "{} r_ = {}; out_ += 3 * get_global_id(0), out_[0] = r_.x, "
-                                      "out_[1] = r_.y, out_[2] = r_.z;",
+                                      "{} r_ = {};\n  out_ += 3 * get_global_id(0);\n"
+                                      "  out_[0] = r_.x;\n  out_[1] = r_.y;\n  out_[2] = r_.z;",
                                       type, row.expression)
                                 : fmt::format("out_[get_global_id(0)] = {};", row.expression);
-  row.own_source +=
-      fmt::format("__kernel void {}({}__global {} *out_) {{\n{}  {}\n}}\n", row.kernel, parameters,
-                  stored, loads.empty() ? "" : " " + loads + "\n", store);
+  row.own_source += fmt::format("__kernel void {}({}__global {} *out_) {{\n{}  {}\n}}\n",
+                                row.kernel, parameters, stored, loads, store);
 }
 
 }  // namespace clprobe

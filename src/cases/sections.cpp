@@ -48,7 +48,8 @@ bool continues_header(std::string_view text) {
 // A comment is a header line if it starts with a known key. Beside one, any other key is a slip.
 class SectionReader {
  public:
-  explicit SectionReader(bool looks_for_typos) : looks_for_typos_(looks_for_typos) {}
+  SectionReader(bool looks_for_typos, bool keeps_comments)
+      : looks_for_typos_(looks_for_typos), keeps_comments_(keeps_comments) {}
 
   std::vector<Section> take() { return std::move(sections_); }
 
@@ -56,7 +57,7 @@ class SectionReader {
   void read_line(std::string_view line, const std::string& place, std::string_view rest) {
     const HeaderLine here{.place = place};
     const bool was_in_header = std::exchange(in_header_, false);
-    if (trim(line).empty()) return;
+    if (trim(line).empty()) return set_aside("");
     if (std::ranges::any_of(line, [](unsigned char c) { return c < ' ' && std::isspace(c) == 0; }))
       here.refuse("this line has a control character, such as a terminal's colour code");
 
@@ -75,14 +76,23 @@ class SectionReader {
     in_header_ = was_in_header && is_comment;
     if (is_continued) {
       sections_.back().header.back().text += " " + std::string(trim(trim(line).substr(2)));
-    } else if (!is_comment) {
+    } else if (is_comment) {
+      set_aside(line);
+    } else {
       if (sections_.empty()) here.refuse(kNoProbeLine);
+      sections_.back().code += std::exchange(before_code_, "");
       sections_.back().code += std::string(line.substr(0, line.find_last_not_of(" \t") + 1)) + "\n";
     }
   }
 
  private:
+  // A comment or a blank line belongs to the code only if code follows it, and not a header.
+  void set_aside(std::string_view line) {
+    if (keeps_comments_) before_code_ += std::string(line) + "\n";
+  }
+
   void add_header_line(const HeaderLine& line) {
+    before_code_.clear();
     if (is_among(line.key, kOpeningKeys)) sections_.emplace_back();
     if (sections_.empty()) line.refuse(kNoProbeLine);
     if (line.text.empty()) line.refuse(fmt::format("'{}:' has no value", line.key));
@@ -103,6 +113,8 @@ class SectionReader {
   }
 
   bool looks_for_typos_;
+  bool keeps_comments_;
+  std::string before_code_;
   bool in_header_ = false;
   std::vector<Section> sections_;
 };
@@ -157,7 +169,7 @@ const std::vector<std::string>& header_keys() {
 
 std::vector<Section> sections_of(const std::string& file, std::string_view text, bool is_built_in) {
   // A test looks for typos in the built-in files, so that every command starts sooner.
-  SectionReader reader(!is_built_in);
+  SectionReader reader(!is_built_in, is_built_in && file.ends_with(".c"));
   for (std::size_t number = 1; !text.empty(); ++number) {
     const std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));

@@ -23,7 +23,7 @@ const std::vector<std::string>& header_keys();
 // A `probe:`, `case:` or `row:` line, and all that stands before the next.
 struct Section {
   std::vector<HeaderLine> header;
-  std::string code;  // without blank lines and `//` lines
+  std::string code;  // only that of a host case keeps its blank lines and `//` lines
 };
 
 // A section with a `for:` line comes once for each value. Throws UserError, naming the line.

@@ -54,7 +54,6 @@ ExitCode run_watch(WatchRequest& request) {
   claim_command(request.job.command);
   request.output.check();
   read_watch_inputs(request);
-  request.job.with_source = request.output.keep_source;
 
   const auto [report, end] = run_watched(request.job);
   try {
@@ -78,7 +77,7 @@ Command watch_command() {
       path_option("--report", "Use the limits that this saved audit found to work",
                   request->report),
       flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel", job.sync),
-      request->output.source_option(),
+      flag_option("--source", "Keep the kernels' source in the report", job.with_source),
   };
   std::vector<Option> devices = device_options(request->choice);
   devices.front().help = "Only this device of --for: P:D, a type such as gpu, or part of a name";

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <array>
 #include <memory>
-#include <optional>
 #include <type_traits>
 
 #include "drivers/icd.h"
@@ -37,7 +36,7 @@ constexpr DeviceClass kSoftwareComponents{
 
 struct PresentDevice {
   DEVINST node = 0;
-  std::optional<DEVINST> parent;
+  DEVINST parent = 0;
   bool is_started = false;
   bool awaits_restart = false;
   Icd icd;  // without a library if its key names none
@@ -96,8 +95,7 @@ std::vector<PresentDevice> present_devices(const DeviceClass& kind) {
   for (DWORD index = 0; SetupDiEnumDeviceInfo(found, index, &data) != 0; ++index) {
     PresentDevice& device = devices.emplace_back();
     device.node = data.DevInst;
-    if (DEVINST parent = 0; CM_Get_Parent(&parent, device.node, 0) == CR_SUCCESS)
-      device.parent = parent;
+    if (CM_Get_Parent(&device.parent, device.node, 0) != CR_SUCCESS) device.parent = 0;
     ULONG status = 0;
     ULONG problem = 0;
     CM_Get_DevNode_Status(&status, &problem, device.node, 0);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "interposer/libraries.h"
+#include "interposer/loader.h"
 
 namespace clprobe::interposer {
 

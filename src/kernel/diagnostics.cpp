@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "model/text.h"
-#include "source/includes.h"
 #include "system/path.h"
 
 namespace clprobe {

@@ -11,9 +11,9 @@
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kLineWidth = 130;
-// Fewer statements than this are clearer as they are, unless their numbers simply count.
-constexpr std::size_t kWorthATable = 4;
+constexpr std::size_t kLineWidth = 100;
+// Fewer statements than this are clearer as they are.
+constexpr std::size_t kWorthALoop = 4;
 
 std::string c_number(std::uint64_t number) {
   return number >> 63U != 0 ? fmt::format("{:#x}", number) : std::to_string(number);
@@ -38,27 +38,44 @@ std::string with_places(std::string_view text,
       filled += text[i++];
     else if (text[i] == '"')
       quoted = !quoted;
-    filled += text[i] == '@' && !quoted ? place(count++) : std::string(1, text[i]);
+    const std::string next = text[i] == '@' && !quoted ? place(count++) : std::string(1, text[i]);
+    if (text[i] == '@' && next == "0" && filled.ends_with(" + "))
+      filled.resize(filled.size() - 3);
+    else
+      filled += next;
   }
-  return replace_all(replace_all(filled, "[0 + ", "["), " 0 + ", " ");
+  return filled;
 }
 
-// Breaks long lines after a comma that is not in a string.
-std::string indented(std::string_view code) {
+// Breaks a long line after commas that are not in a string.
+std::string wrapped(const std::string& statement, std::size_t indent) {
   std::string text;
-  for (std::string line : split(code, "\n")) {
-    for (line.insert(0, "  "); line.size() > kLineWidth;) {
-      std::size_t cut = 0;
-      bool quoted = false;
-      for (std::size_t i = 0; i < kLineWidth; i += line[i] == '\\' ? 2 : 1) {
-        quoted = quoted != (line[i] == '"');
-        if (!quoted && line[i] == ',' && line[i + 1] == ' ') cut = i + 1;
-      }
-      if (cut == 0) break;
-      text += line.substr(0, cut) + "\n";
-      line = "     " + line.substr(cut);
+  std::string line = std::string(indent, ' ') + statement;
+  while (line.size() > kLineWidth) {
+    std::size_t cut = 0;
+    bool quoted = false;
+    for (std::size_t i = 0; i < kLineWidth; i += line[i] == '\\' ? 2 : 1) {
+      quoted = quoted != (line[i] == '"');
+      if (!quoted && line[i] == ',' && line[i + 1] == ' ') cut = i + 1;
     }
-    text += line + "\n";
+    if (cut == 0) break;
+    text += line.substr(0, cut) + "\n";
+    line = std::string(indent + 4, ' ') + line.substr(cut + 1);
+  }
+  return text + line + "\n";
+}
+
+// An empty statement is a blank line.
+std::string laid_out(const std::vector<std::string>& statements) {
+  std::string text;
+  std::size_t indent = 2;
+  for (const std::string& statement : statements) {
+    if (statement.empty()) text += '\n';
+    for (const std::string& line : split(statement, "\n")) {
+      if (line.starts_with('}')) indent -= 2;
+      text += wrapped(line, indent);
+      if (line.ends_with('{')) indent += 2;
+    }
   }
   return text;
 }
@@ -80,16 +97,33 @@ std::string c_string(std::string_view text) {
   return literal + "\"";
 }
 
+std::string c_string_constant(std::string_view name, std::string_view text) {
+  const std::string head = fmt::format("static const char *const {} =", name);
+  std::vector<std::string> literals;
+  do {
+    std::size_t length = std::min({text.find('\n'), text.size() - 1, kLineWidth}) + 1;
+    while (c_string(text.substr(0, length)).size() + 5 > kLineWidth) {
+      const std::size_t space = text.rfind(' ', length - 2);
+      length = space == std::string_view::npos ? length - 1 : space + 1;
+    }
+    literals.push_back(c_string(text.substr(0, length)));
+    text.remove_prefix(std::min(length, text.size()));
+  } while (!text.empty());
+  const bool fits_beside =
+      literals.size() == 1 && head.size() + literals[0].size() + 2 <= kLineWidth;
+  return head + (fits_beside ? " " : "\n    ") + join(literals, "\n    ") + ";\n\n";
+}
+
 Statement& Statement::operator+=(const Statement& next) {
   text += (text.empty() ? "" : "\n") + next.text;
   numbers.insert(numbers.end(), next.numbers.begin(), next.numbers.end());
   return *this;
 }
 
-void CodeWriter::add(Statement statement) { entries_.push_back({std::move(statement)}); }
+void CodeWriter::add(Statement statement) { statements_.push_back(std::move(statement)); }
 
-void CodeWriter::add_beside(Statement statement) {
-  entries_.push_back({std::move(statement), true});
+void CodeWriter::add_blank_line() {
+  if (!statements_.empty() && !statements_.back().text.empty()) statements_.emplace_back();
 }
 
 std::string CodeWriter::column(const std::vector<std::uint64_t>& values, std::string_view index) {
@@ -104,56 +138,41 @@ std::string CodeWriter::column(const std::vector<std::uint64_t>& values, std::st
   return fmt::format("table{}[{}]", table - tables_.begin(), index);
 }
 
-// Empty if the statements are better left apart.
-std::string CodeWriter::loop(const std::vector<Entry>::const_iterator& first, std::size_t count) {
-  std::vector<std::vector<std::uint64_t>> columns(first->statement.numbers.size());
+std::string CodeWriter::loop(std::span<const Statement> alike) {
+  std::vector<std::vector<std::uint64_t>> columns(alike.front().numbers.size());
   for (std::size_t place = 0; place < columns.size(); ++place) {
-    for (auto entry = first; columns[place].size() < count; ++entry)
-      columns[place].push_back(entry->statement.numbers[place]);
-    if (count < kWorthATable && common_step(columns[place]).value_or(2) > 1) return "";
+    for (const Statement& statement : alike) columns[place].push_back(statement.numbers[place]);
   }
-  const std::string& text = first->statement.text;
-  const std::string body =
-      with_places(text, [&](std::size_t place) { return column(columns[place], "i"); });
-  const std::string head = fmt::format("for (cl_ulong i = 0; i < {}; i++)", count);
-  const bool is_one_statement = body.find('\n') == std::string::npos;
-  if (is_one_statement && head.size() + body.size() + 3 <= kLineWidth) return head + " " + body;
-  const std::string inner = "\n  " + replace_all(body, "\n", "\n  ");
-  return is_one_statement ? head + inner : head + " {" + inner + "\n}";
+  const std::string body = with_places(
+      alike.front().text, [&](std::size_t place) { return column(columns[place], "i"); });
+  return fmt::format("for (cl_ulong i = 0; i < {}; i++) {{\n{}\n}}", alike.size(), body);
 }
 
 std::string CodeWriter::text() {
   std::vector<std::string> lines;
-  bool has_room = false;  // beside the last line
-  for (auto entry = entries_.cbegin(); entry != entries_.cend();) {
-    const auto end = std::find_if(entry, entries_.cend(), [&](const Entry& other) {
-      return other.statement.text != entry->statement.text;
+  for (auto first = statements_.cbegin(); first != statements_.cend();) {
+    const auto end = std::find_if(first, statements_.cend(), [&](const Statement& other) {
+      return other.text != first->text;
     });
-    if (const std::string folded = end - entry > 1 ? loop(entry, end - entry) : "";
-        !folded.empty()) {
-      lines.push_back(folded);
-      has_room = false;
-      entry = end;
+    const std::span<const Statement> alike(first, end);
+    first = end;
+    if (alike.size() >= kWorthALoop) {
+      lines.push_back(loop(alike));
+      continue;
     }
-    for (; entry != end; ++entry) {
-      const std::string line = with_places(entry->statement.text, [&](std::size_t place) {
-        return c_number(entry->statement.numbers[place]);
-      });
-      if (entry->beside && has_room && lines.back().size() + line.size() + 3 <= kLineWidth) {
-        lines.back() += " " + std::string(trim(line));
-      } else {
-        lines.push_back(line);
-      }
-      has_room = entry->beside;
+    for (const Statement& statement : alike) {
+      lines.push_back(with_places(
+          statement.text, [&](std::size_t place) { return c_number(statement.numbers[place]); }));
     }
   }
-  std::string tables;
-  for (std::size_t i = 0; i < tables_.size(); ++i) {
-    std::vector<std::string> values(tables_[i].size());
-    std::transform(tables_[i].begin(), tables_[i].end(), values.begin(), c_number);
-    tables += fmt::format("static const cl_ulong table{}[] = {{{}}};\n", i, join(values, ", "));
+  std::vector<std::string> tables;
+  for (const std::vector<std::uint64_t>& table : tables_) {
+    std::vector<std::string> values(table.size());
+    std::transform(table.begin(), table.end(), values.begin(), c_number);
+    tables.push_back(fmt::format("static const cl_ulong table{}[] = {{{}}};", tables.size(),
+                                 join(values, ", ")));
   }
-  return indented(tables + join(lines, "\n"));
+  return laid_out(tables) + laid_out(lines);
 }
 
 }  // namespace clprobe

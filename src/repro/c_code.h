@@ -1,8 +1,9 @@
 #pragma once
 
-// Writing short, plain C.
+// Writing plain C.
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,7 +13,10 @@ namespace clprobe {
 // A string literal. Text from a report reaches a program only through this.
 std::string c_string(std::string_view text);
 
-// One or more lines, with an "@" for each of `numbers`.
+// "static const char *const NAME = ...;" with as many literals as the text needs to fit the page.
+std::string c_string_constant(std::string_view name, std::string_view text);
+
+// One or more lines, not indented, with an "@" for each of `numbers`.
 struct Statement {
   std::string text;
   std::vector<std::uint64_t> numbers;
@@ -24,23 +28,18 @@ struct Statement {
 class CodeWriter {
  public:
   void add(Statement statement);
-  // Puts a short line beside the one before it, if that was added the same way.
-  void add_beside(Statement statement);
+  void add_blank_line();
 
   // `values[index]`, as a formula where there is one and else through a table.
   std::string column(const std::vector<std::uint64_t>& values, std::string_view index);
 
+  // Indented, and wrapped at 100 columns.
   std::string text();
 
  private:
-  struct Entry {
-    Statement statement;
-    bool beside = false;
-  };
+  std::string loop(std::span<const Statement> alike);
 
-  std::string loop(const std::vector<Entry>::const_iterator& first, std::size_t count);
-
-  std::vector<Entry> entries_;
+  std::vector<Statement> statements_;
   std::vector<std::vector<std::uint64_t>> tables_;
 };
 

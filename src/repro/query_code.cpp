@@ -18,74 +18,99 @@ std::string_view entry_type(PropertyType type) {
   return type == size || type == size_list || type == partition_list ? "size_t" : "";
 }
 
-std::string number_checks(std::string_view type, const std::vector<std::uint64_t>& reported) {
+// `arguments` are those of printf.
+std::string fail_if(std::string_view condition, std::string_view arguments) {
+  return fmt::format("if ({}) {{\nprintf({});\nfinish(1);\n}}", condition, arguments);
+}
+
+std::string fail_if_reported(std::string_view condition) {
+  return fail_if(condition, R"("expected another answer, got the report's\n")");
+}
+
+ReproCode number_checks(std::string_view type, const std::vector<std::uint64_t>& reported) {
   std::vector<std::string> values;
   values.reserve(reported.size());
   for (const std::uint64_t value : reported) values.push_back(fmt::format("{}u", value));
-  return fmt::format(
-      "for (size_t i = 0; i < size / sizeof({0}); i++) printf(\"%llu\\n\", (({0} *)answer)[i] + "
-      "0ull);\n"
-      "if (size == {1} * sizeof({0}) && !memcmp(answer, ({0}[]){{{2}}}, size))\n",
-      type, reported.size(), values.empty() ? "0" : join(values, ", "));
+  return {"", fmt::format("const {0} reported[] = {{{1}}};\n"
+                          "const {0} *entries = (const {0} *)answer;\n"
+                          "for (size_t i = 0; i < size / sizeof({0}); i++) {{\n"
+                          "printf(\"%llu\\n\", (unsigned long long)entries[i]);\n}}\n",
+                          type, values.empty() ? "0" : join(values, ", ")) +
+                  fail_if_reported(
+                      fmt::format("size == {} * sizeof({}) && memcmp(entries, reported, size) == 0",
+                                  reported.size(), type))};
 }
 
-// Prints the answer, and opens an `if` on its being the report's.
-std::string value_checks(const PropertyInfo& query, const Properties& answers) {
-  const std::string_view type = entry_type(query.type);
-  if (const auto text = answers.text(query.name); text && query.type == PropertyType::text)
-    return fmt::format("puts(answer);\nif (!strcmp(answer, {}))\n", c_string(*text));
-  if (const auto versions = answers.versions(query.name)) {
-    std::string listed;
-    for (const NamedVersion& entry : *versions)
-      listed += fmt::format("{} {:x}\n", entry.name, entry.version);
-    return fmt::format(
-        "char *list = calloc(2, size + 1); /* an entry is a version and a name of 64 bytes */\n"
-        "for (char *at = answer; at < answer + size; at += 68) sprintf(strchr(list, 0), \"%.64s "
-        "%x\\n\", at + 4, *(cl_uint *)at);\n"
-        "if (printf(\"%s\", list), !strcmp(list, {}))\n",
-        c_string(listed));
+ReproCode version_checks(const std::vector<NamedVersion>& reported) {
+  std::string listed;
+  for (const NamedVersion& entry : reported)
+    listed += fmt::format("{} {:x}\n", entry.name, entry.version);
+  return {c_string_constant("reported", listed),
+          "const cl_name_version *entries = (const cl_name_version *)answer;\n"
+          "char *list = calloc(2, size + 1);\n"
+          "for (size_t i = 0; i < size / sizeof(cl_name_version); i++) {\n"
+          "sprintf(list + strlen(list), \"%.64s %x\\n\", entries[i].name, entries[i].version);\n}\n"
+          "fputs(list, stdout);\n" +
+              fail_if_reported("strcmp(list, reported) == 0")};
+}
+
+// Prints the answer, and fails if it is the report's.
+std::optional<ReproCode> value_checks(const PropertyInfo& query, const Properties& answers) {
+  if (const auto text = answers.text(query.name); text && query.type == PropertyType::text) {
+    return ReproCode{c_string_constant("reported", *text),
+                     "puts(answer);\n" + fail_if_reported("strcmp(answer, reported) == 0")};
   }
-  if (type.empty()) return "";
+  if (const auto versions = answers.versions(query.name)) return version_checks(*versions);
+  const std::string_view type = entry_type(query.type);
+  if (type.empty()) return std::nullopt;
   if (const auto numbers = answers.numbers(query.name)) return number_checks(type, *numbers);
-  const auto number = answers.flag(query.name)
-                          ? std::optional<std::uint64_t>(*answers.flag(query.name))
-                          : answers.number(query.name);
-  return number ? number_checks(type, {*number}) : "";
+  if (const auto flag = answers.flag(query.name)) return number_checks(type, {*flag ? 1U : 0U});
+  if (const auto number = answers.number(query.name)) return number_checks(type, {*number});
+  return std::nullopt;
+}
+
+// Fails if the answer does not have the size of its type.
+std::optional<ReproCode> size_checks(const PropertyInfo& query) {
+  if (query.type == PropertyType::text) {
+    return ReproCode{"", fail_if("memchr(answer, 0, size) == NULL",
+                                 R"("expected text that ends in a zero byte, got none\n")")};
+  }
+  const std::string_view type = entry_type(query.type);
+  if (type.empty()) return std::nullopt;
+  const bool is_list = query.type >= PropertyType::uint32_list;
+  return ReproCode{"", fail_if(is_list ? fmt::format("size % sizeof({}) != 0", type)
+                                       : fmt::format("size != sizeof({})", type),
+                               fmt::format(R"("expected {}%zu bytes, got %zu\n", sizeof({}), size)",
+                                           is_list ? "a multiple of " : "", type))};
 }
 
 }  // namespace
 
 std::optional<ReproCode> query_code(const PropertyInfo& query, const Properties& answers,
                                     const Failure* failure) {
+  const std::optional<ReproCode> checks = failure == nullptr ? value_checks(query, answers)
+                                          : failure->kind == FailureKind::wrong_data
+                                              ? size_checks(query)
+                                              : ReproCode();
+  if (!checks) return std::nullopt;
   const bool of_device = query.scope == Scope::device;
-  const std::string ask = fmt::format(
-      "{}, {:#06x} /* {} */", of_device ? "clGetDeviceInfo(device" : "clGetPlatformInfo(owner",
-      query.code, query.name);
   CodeWriter code;
-  if (!of_device)
+  if (!of_device) {
     code.add(
-        {"cl_platform_id owner;\nCHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof owner, "
-         "&owner, NULL));"});
-  code.add(
-      {fmt::format("size_t size = 0;\nCHECK({0}, 0, NULL, &size));\nchar *answer = calloc(1, size "
-                   "+ 256);\nif (size > 0) CHECK({0}, size, answer, NULL));",
-                   ask)});
-  const std::string_view type = entry_type(query.type);
-  if (failure == nullptr) {
-    const std::string checks = value_checks(query, answers);
-    if (checks.empty()) return std::nullopt;
-    code.add({checks + R"(  FAIL("expected another answer, got the report's\n");)"});
-  } else if (failure->kind == FailureKind::wrong_data && query.type == PropertyType::text) {
-    code.add(
-        {R"(if (size == 0 || !memchr(answer, 0, size)) FAIL("expected text that ends in a zero byte, got none\n");)"});
-  } else if (failure->kind == FailureKind::wrong_data) {
-    if (type.empty()) return std::nullopt;
-    const bool is_list = query.type >= PropertyType::uint32_list;
-    code.add({fmt::format(
-        R"(if (size {1} sizeof({0})) FAIL("expected {2}%u bytes, got %u\n", (unsigned)sizeof({0}), (unsigned)size);)",
-        type, is_list ? "%" : "!=", is_list ? "a multiple of " : "")});
+        {"cl_platform_id platform = NULL;\n"
+         "CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));"});
   }
-  return ReproCode{"", code.text()};
+  code.add(
+      {fmt::format("const cl_uint query = {1:#06x};  // {2}\n"
+                   "size_t size = 0;\n"
+                   "CHECK({0}, query, 0, NULL, &size));\n"
+                   "char *answer = calloc(1, size + 256);\n"
+                   "if (size > 0) {{\nCHECK({0}, query, size, answer, NULL));\n}}",
+                   of_device ? "clGetDeviceInfo(device" : "clGetPlatformInfo(platform", query.code,
+                   query.name)});
+  code.add_blank_line();
+  code.add({checks->calls});
+  return ReproCode{checks->definitions, code.text()};
 }
 
 }  // namespace clprobe

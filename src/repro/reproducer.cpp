@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "cases/c_text.h"
 #include "cases/case_trial.h"
@@ -19,7 +20,6 @@
 #include "repro/fault.h"
 #include "repro/query_code.h"
 #include "repro/trial_code.h"
-#include "worker/dispatch.h"
 
 namespace clprobe {
 namespace {
@@ -74,7 +74,7 @@ Subject case_subject(const Device& device, const FeatureResult& feature, const C
                               info.id.ends_with("/" + info.title) ? "" : ": " + info.title,
                               info.clause.empty() ? "" : " See " + info.clause + "."),
                   trial_code(trial, device.properties, *result.failure), *result.failure};
-  subject.code.definitions += each->host_code;
+  subject.code.definitions += each->host_code() + "\n";
   if (!each->function.empty()) subject.host = std::get<HostCall>(trial.steps.front());
   return subject;
 }
@@ -101,8 +101,9 @@ Subject query_subject(const Fault& fault) {
 // How the program knows its device from the others that the report had.
 struct DeviceChoice {
   std::string wanted;  // part of its line
-  std::string twin_state;
-  std::string other_twin;  // a condition; empty if it has no twin
+  // Where another card has the same name, one of these tells them apart.
+  std::string pci_address;
+  std::optional<std::ptrdiff_t> position;
 };
 
 DeviceChoice device_choice(const Report& report, const Platform& platform, const Device& device) {
@@ -141,47 +142,49 @@ DeviceChoice device_choice(const Report& report, const Platform& platform, const
 
   const auto bus = device.properties.numbers("CL_DEVICE_PCI_BUS_INFO_KHR");
   if (bus && bus->size() == 4) {
-    choice.twin_state = ", pci[4]";
-    choice.other_twin = fmt::format(
-        "(clGetDeviceInfo(ids[d], 0x410f, 16, pci, NULL) || memcmp(pci, (cl_uint[]){{{}, {}, {}, "
-        "{}}}, 16))",
-        (*bus)[0] & 0xffffffffU, (*bus)[1] & 0xffU, (*bus)[2] & 0xffU, (*bus)[3] & 0xffU);
+    choice.pci_address = fmt::format("{}, {}, {}, {}", (*bus)[0] & 0xffffffffU, (*bus)[1] & 0xffU,
+                                     (*bus)[2] & 0xffU, (*bus)[3] & 0xffU);
   } else {
-    choice.twin_state = ", seen = 0";
-    choice.other_twin = fmt::format(
-        "strstr(line, wanted) && seen++ != {}",
-        std::count_if(twins.begin(), twins.end(),
-                      [&](const std::string& id) { return position(id) < position(device.id); }));
+    choice.position = std::ranges::count_if(
+        twins, [&](const std::string& id) { return position(id) < position(device.id); });
   }
   return choice;
 }
 
-// Whether a header for OpenCL 1.2 lacks this call or constant.
-bool is_after_1_2(const std::string& word) {
-  static const std::set<std::string> constants{"CL_DEVICE_IMAGE_PITCH_ALIGNMENT",
-                                               "CL_MEM_KERNEL_READ_AND_WRITE",
-                                               "CL_PROFILING_COMMAND_COMPLETE"};
-  return constants.contains(word) ||
-         (word.starts_with("cl") &&
-          dispatch_slot(word) >= dispatch_slot("clCreateCommandQueueWithProperties"));
+// The frame's first lines say what its marks mean.
+std::string frame_for(const std::set<std::string>& words) {
+  std::string frame;
+  std::istringstream lines(embedded_file("src/repro/frame.c.in"));
+  for (std::string line; std::getline(lines, line);) {
+    const std::size_t mark = line.find("//@");
+    if (mark == std::string::npos) {
+      frame += line + '\n';
+    } else if (mark > 0 && std::ranges::any_of(split(line.substr(mark + 3)), [&](const auto& key) {
+                 return words.contains(key);
+               })) {
+      frame += line.substr(0, line.find_last_not_of(' ', mark - 1) + 1) + '\n';
+    }
+  }
+  return frame;
 }
 
-// A line of the frame that ends in "//@ WORD..." stays only if one of those words is in `words`.
-std::string frame_for(const std::set<std::string>& words,
-                      const std::map<std::string, std::string>& parts) {
+// Replaces each $NAME. What is put in is never searched for another name.
+std::string with_parts(std::string_view frame, const std::map<std::string, std::string>& parts) {
   std::string program;
-  for (const std::string& line : split(embedded_file("src/repro/frame.c.in"), "\n")) {
-    const std::size_t mark = std::min(line.find(" //@ "), line.size());
-    const std::vector<std::string> keys = split(line.substr(mark), " /@");
-    if (!keys.empty() && std::none_of(keys.begin(), keys.end(),
-                                      [&](const std::string& key) { return words.contains(key); }))
-      continue;
-    // What is put in is never searched for another name.
-    for (const std::string& piece : split(line.substr(0, mark), "@"))
-      program += parts.contains(piece) ? parts.at(piece) : piece;
-    program += '\n';
+  for (std::size_t start = frame.find('$'); start != frame.npos; start = frame.find('$')) {
+    const std::size_t end = frame.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ_", start + 1);
+    program += frame.substr(0, start);
+    program += parts.at(std::string(frame.substr(start + 1, end - start - 1)));
+    frame.remove_prefix(end);
   }
-  return program;
+  return program + std::string(frame);
+}
+
+// For the comment that opens the program.
+std::string title_lines(const std::string& title) {
+  std::string safe = printable(title);
+  for (const char* mark : {"*/", "/*", "??"}) safe = replace_all(safe, mark, "..");
+  return join(wrap(safe, 96), "\n * ");
 }
 
 }  // namespace
@@ -203,42 +206,31 @@ std::string reproducer(const Report& report, const Fault& fault) {
   const DeviceChoice choice = device_choice(report, *fault.platform, *fault.device);
   const std::vector<std::string> tokens = c_tokens(subject.code.definitions + subject.code.calls);
   std::set<std::string> words(tokens.begin(), tokens.end());
-  const bool after_1_2 = std::ranges::any_of(words, is_after_1_2);
-  if (after_1_2) words.insert("after_1_2");
-  if (!choice.other_twin.empty()) words.insert("twin");
+  if (subject.host) words.insert("host_case");
+  if (!choice.pci_address.empty()) words.insert("by_address");
+  if (choice.position) words.insert("by_position");
   // Windows has no fork, so there a crash or a hang is the program's own.
   if (subject.failure.died() && !report.host.os.starts_with("Windows")) words.insert("died");
 
-  std::string globals;
-  if (words.contains("context") || words.contains("queue"))
-    globals += " static cl_context context; static cl_command_queue queue;";
-  if (subject.host && words.contains("kernel")) globals += " static cl_kernel kernel;";
-  if (words.contains("WRONG")) globals += " static int any_wrong;";
-  if (subject.host && words.contains("seed"))
-    globals += fmt::format("\nstatic const cl_uint seed = {:#x};", subject.host->seed);
-  if (subject.host && words.contains("memory_bytes"))
-    globals += fmt::format(" static const cl_ulong memory_bytes = {};", subject.host->bytes);
   // As long as a build may take, and for a sweep of every word as long as a whole probe.
   const double seconds = std::max(report.options.timeout * kSlowFactor,
                                   report.options.thorough ? report.options.probe_time : 0);
-  std::string title = printable(subject.title);
-  for (const char* mark : {"*/", "/*", "??"}) title = replace_all(title, mark, "..");
-  return frame_for(
-      words,
-      {{"TITLE", title},
-       {"VERSION", after_1_2 ? "300" : "120"},
-       {"SKIPPED", words.contains("SKIP") ? ", 77: not advertised" : ""},
-       {"IF_WRONG", words.contains("WRONG") ? "any_wrong ? FAIL(\"failed\\n\") : (void)" : ""},
-       {"GLOBALS", globals},
-       // A driver may well exit with 0 or 2 itself, so the child has codes of its own.
-       {"NO_DEVICE", words.contains("died") ? "44" : "2"},
-       {"PASSED", words.contains("died") ? "42" : "0"},
-       {"DEFINITIONS", subject.code.definitions},
-       {"WANTED", c_string(choice.wanted)},
-       {"TWIN_STATE", choice.twin_state},
-       {"OTHER_TWIN", choice.other_twin},
+  const HostCall host = subject.host.value_or(HostCall());
+  const std::string whole = with_parts(
+      frame_for(words),
+      {{"TITLE", title_lines(subject.title)},
+       {"SEED", fmt::format("{:#x}", host.seed)},
+       {"MEMORY_BYTES", std::to_string(host.bytes)},
+       {"DEFINITIONS",
+        c_string_constant("reported_device", choice.wanted) + subject.code.definitions},
+       {"PCI_ADDRESS", choice.pci_address},
+       {"POSITION", std::to_string(choice.position.value_or(0))},
        {"SECONDS", std::to_string(std::lround(std::ceil(std::clamp(seconds, 1.0, 86400.0))))},
-       {"CALLS", subject.code.calls}});
+       {"CALLS", std::string(trim(subject.code.calls))}});
+  const std::size_t after_includes = whole.find("\n\n") + 2;
+  const std::string needed =
+      definitions_for("main", std::string_view(whole).substr(after_includes));
+  return whole.substr(0, after_includes) + std::string(trim(needed)) + '\n';
 }
 
 }  // namespace clprobe

@@ -7,7 +7,9 @@
 #include <chrono>
 #include <cstdarg>
 #include <cstdio>
+#include <deque>
 #include <filesystem>
+#include <optional>
 #include <random>
 #include <stdexcept>
 #include <string_view>
@@ -24,49 +26,33 @@ HostState clprobe_state;
 namespace clprobe {
 namespace {
 
+// The parts that are there, such as "CL_R CL_FLOAT, pixel 3".
+std::string narrowed(const std::string& whole, const char* part) {
+  if (part == nullptr) return whole;
+  return whole.empty() ? part : whole + ", " + part;
+}
+
 // What the running case has said so far.
 struct CaseRecord {
-  struct Wrong {
-    std::string subject;
-    std::string text;  // starts with the subject
-  };
-
   const char* last_call = "";
   std::string subject;
-  std::vector<Wrong> wrongs;  // the first of each subject
+  std::vector<Mismatch> mismatches;  // the first of each subject
+  std::deque<std::string> texts;     // that the case holds pointers to
   std::filesystem::path folder;
-  std::string folder_name;
 
-  void add_wrong(const std::string& text) {
-    const Wrong wrong{subject.empty() ? text.substr(0, text.find(": ")) : subject,
-                      subject.empty() ? text : subject + ", " + text};
-    if (std::ranges::none_of(wrongs,
-                             [&](const Wrong& old) { return old.subject == wrong.subject; }))
-      wrongs.push_back(wrong);
+  void add(const HostMismatch& given) {
+    Mismatch mismatch{narrowed(subject, given.subject), "", given.expected, given.seen};
+    if (given.place != nullptr) mismatch.place = narrowed(mismatch.subject, given.place);
+    if (std::ranges::count(mismatches, mismatch.subject, &Mismatch::subject) == 0)
+      mismatches.push_back(mismatch);
   }
 
-  std::string log() const {
-    constexpr std::size_t kMostLines = 40;
-    std::string lines;
-    for (std::size_t i = 0; i < std::min(wrongs.size(), kMostLines); ++i)
-      lines += wrongs[i].text + "\n";
-    return lines;
+  void fail_if_wrong() const {
+    if (!mismatches.empty())
+      throw CallFailed{{.kind = FailureKind::wrong_data, .mismatches = mismatches}};
   }
 
-  // The first in full, after the subjects of the others.
-  Failure failure() const {
-    constexpr std::size_t kMostNamed = 5;
-    if (wrongs.size() == 1) return {.kind = FailureKind::wrong_data, .detail = wrongs.front().text};
-    std::vector<std::string> named;
-    for (std::size_t i = 0; i < std::min(wrongs.size(), kMostNamed); ++i)
-      named.push_back(wrongs[i].subject);
-    const std::size_t more = wrongs.size() - named.size();
-    return {.kind = FailureKind::wrong_data,
-            .detail =
-                fmt::format("{}{} fail; {}", join(named, ", "),
-                            more > 0 ? fmt::format(" and {} more", more) : "", wrongs.front().text),
-            .log = log()};
-  }
+  const char* keep(std::string text) { return texts.emplace_back(std::move(text)).c_str(); }
 };
 
 CaseRecord case_record;
@@ -77,12 +63,6 @@ Phase phase_of(std::string_view call) {
   if (clprobe_state.memory_bytes > kMiB) return Phase::set_up;
   if (call == "clFinish" || call == "clWaitForEvents") return Phase::wait;
   return call.starts_with("clEnqueue") ? Phase::launch : Phase::set_up;
-}
-
-std::string formatted(const char* format, std::va_list values) {
-  std::array<char, 512> text{};
-  std::vsnprintf(text.data(), text.size(), format, values);
-  return std::string(trim(text.data()));
 }
 
 const HostFunction& function_for(const HostCall& call) {
@@ -107,7 +87,7 @@ void run_host_call(const OpenDevice& open, const HostCall& call, cl_kernel kerne
   clprobe_state = {open.device, open.context, open.queue, kernel,
                    call.seed,   CL_SUCCESS,   call.bytes};
   function_for(call).run();
-  if (!case_record.wrongs.empty()) throw CallFailed{case_record.failure()};
+  case_record.fail_if_wrong();
 }
 
 }  // namespace clprobe
@@ -123,43 +103,43 @@ void clprobe_check(cl_int status) {
   using namespace clprobe;
   die_if_fault(status);
   if (status == CL_SUCCESS) return;
-  throw CallFailed{{.call = case_record.last_call,
-                    .code = status,
-                    .detail = case_record.subject,
-                    .log = case_record.log()}};
+  Failure failure{
+      .call = case_record.last_call, .code = status, .mismatches = case_record.mismatches};
+  // The last mismatch is the subject that met the error.
+  if (!case_record.subject.empty() || !failure.mismatches.empty()) {
+    std::erase_if(failure.mismatches,
+                  [](const Mismatch& earlier) { return earlier.subject == case_record.subject; });
+    failure.mismatches.push_back({case_record.subject, "", "CL_SUCCESS", error_text(status)});
+  }
+  throw CallFailed{failure};
 }
 
-void clprobe_fail(const char* format, ...) {
-  using namespace clprobe;
-  std::va_list values;
-  va_start(values, format);
-  case_record.add_wrong(formatted(format, values));
-  va_end(values);
-  throw CallFailed{case_record.failure()};
+void clprobe_fail(HostMismatch mismatch) {
+  clprobe::case_record.add(mismatch);
+  clprobe::case_record.fail_if_wrong();
 }
 
-void clprobe_wrong(const char* format, ...) {
-  std::va_list values;
-  va_start(values, format);
-  clprobe::case_record.add_wrong(clprobe::formatted(format, values));
-  va_end(values);
+void clprobe_wrong(HostMismatch mismatch) { clprobe::case_record.add(mismatch); }
+
+void clprobe_trying(const char* subject) { clprobe::case_record.subject = subject; }
+
+void clprobe_skip(const char* reason) {
+  clprobe::case_record.fail_if_wrong();
+  throw clprobe::NotAdvertised{reason};
 }
 
-void clprobe_trying(const char* format, ...) {
-  std::va_list values;
-  va_start(values, format);
-  clprobe::case_record.subject = clprobe::formatted(format, values);
-  va_end(values);
+void clprobe_inconclusive(const char* reason) {
+  clprobe::case_record.fail_if_wrong();
+  throw clprobe::NoEvidence{reason};
 }
 
-void clprobe_skip(const char* format, ...) {
-  using namespace clprobe;
-  if (!case_record.wrongs.empty()) throw CallFailed{case_record.failure()};
+const char* clprobe_as_text(const char* format, ...) {
+  std::array<char, 4096> text{};
   std::va_list values;
   va_start(values, format);
-  const std::string reason = formatted(format, values);
+  std::vsnprintf(text.data(), text.size(), format, values);
   va_end(values);
-  throw NotAdvertised{reason};
+  return clprobe::case_record.keep(text.data());
 }
 
 void clprobe_nap() {
@@ -174,18 +154,15 @@ const char* clprobe_new_folder(const char* name) {
   const std::filesystem::path folder = std::filesystem::temp_directory_path(problem) /
                                        fmt::format("clprobe-{:x}-{}", std::random_device()(), name);
   if (problem || !std::filesystem::create_directory(folder, problem))
-    throw NotAdvertised{"there is no folder for temporary files"};
+    clprobe_inconclusive("there is no folder for temporary files");
   case_record.folder = folder;
-  case_record.folder_name = folder.generic_string();
-  return case_record.folder_name.c_str();
+  return case_record.keep(folder.generic_string());
 }
 
 const char* clprobe_output_of(void (*work)()) {
   using namespace clprobe;
-  static std::string printed;
   const std::optional<std::string> captured = capture_stdout(work);
   if (!captured)
     throw NoEvidence{"no text arrived, and the driver may print where clprobe cannot read"};
-  printed = *captured;
-  return printed.c_str();
+  return case_record.keep(*captured);
 }

@@ -23,10 +23,12 @@
 
 #define ANNOUNCED(call) (__extension__(__typeof__(&(call))) clprobe_announce(#call))
 #define CHECK(status) clprobe_check(status)
-#define FAIL(...) clprobe_fail(__VA_ARGS__)
-#define WRONG(...) clprobe_wrong(__VA_ARGS__)
-#define TRYING(...) clprobe_trying(__VA_ARGS__)
-#define SKIP(...) clprobe_skip(__VA_ARGS__)
+#define FAIL(...) clprobe_fail((struct HostMismatch){__VA_ARGS__})
+#define WRONG(...) clprobe_wrong((struct HostMismatch){__VA_ARGS__})
+#define TRYING(subject) clprobe_trying(subject)
+#define SKIP(reason) clprobe_skip(reason)
+#define INCONCLUSIVE(reason) clprobe_inconclusive(reason)
+#define as_text clprobe_as_text
 #define nap clprobe_nap
 #define new_folder clprobe_new_folder
 #define output_of clprobe_output_of

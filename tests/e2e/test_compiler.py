@@ -99,7 +99,7 @@ def test_a_refusal_is_a_fault_only_of_what_is_standard(machine, probe, text, exp
         ("_Generic", {"IF(T, b))": "IF(T, a))"}, "rejected"),
         ("cl-std", {"*version = __OPENCL_C_VERSION__": "*version = 120"}, "ignored"),
         ("generic-macro", {"blend_float16(a, b)": "blend_float16(a, a)"}, "broken"),
-        ("generic-define", {"T2 b) { return a * b + a": "T2 b) { return a * b"}, "broken"),
+        ("generic-define", {"T2 b) {\n  return a * b + a": "T2 b) {\n  return a * b"}, "broken"),
         ("overloadable", {"r_.z": "r_.x"}, "rejected"),
     ],
 )

@@ -46,17 +46,17 @@ PLANTED = {
         ("image-area/corners", never_runs("corners"), "corner 0"),
         ("buffer-details/rect-default-pitches", changed("clEnqueueCopyBufferRect", 3), "byte 33"),
         ("sub-buffer-details/siblings", at_call("clEnqueueCopyBuffer", "skip", where={4: 0}), "word 0"),
-        ("command-events/queries", wrong_answer("clGetEventInfo", "CL_EVENT_COMMAND_TYPE"), "and 8 more fail"),
+        ("command-events/queries", wrong_answer("clGetEventInfo", "CL_EVENT_COMMAND_TYPE"), "and 8 more"),
         ("failed-events/status", changed("clSetUserEventStatus", 1, to=0), "got CL_SUCCESS"),
         ("callbacks/user-event", at_call("clSetEventCallback", "error", code=-30), "CL_INVALID_VALUE"),
         ("queue-order/out-of-order", at_call("clEnqueueCopyBuffer", "skip"), "word 0"),
         ("image-host-pointers/copy-2d", at_call("clEnqueueReadImage", "wrong-data", argument=7), "byte 0"),
-        ("image-regions/write-2d", changed("clEnqueueWriteImage", 5, to=0), "more fail"),
-        ("image-copies/images-2d", changed("clEnqueueCopyImage", 3), "more fail"),
+        ("image-regions/write-2d", changed("clEnqueueWriteImage", 5, to=0), "also wrong"),
+        ("image-copies/images-2d", changed("clEnqueueCopyImage", 3), "also wrong"),
         ("image-fills/2d", changed("clEnqueueFillImage", 2), "pixel 8"),
-        ("image-maps/2d", at_call("clEnqueueMapImage", "wrong-data"), "more fail"),
+        ("image-maps/2d", at_call("clEnqueueMapImage", "wrong-data"), "also wrong"),
         ("image-info/2d", wrong_answer("clGetImageInfo", "CL_IMAGE_WIDTH"), "CL_IMAGE_WIDTH: expected 0x7"),
-        ("image-functions/queries", spoilt("get_image_depth(e)", "1"), "all[20]: expected 3, got 1"),
+        ("image-functions/queries", spoilt("get_image_depth(volume)", "1"), "get_image_depth: expected 3, got 1"),
         ("kernel-calls/task", at_call("clEnqueueTask", "skip"), "the words"),
         ("sub-devices/equally", at_call("clCreateSubDevices", "error", code=-30), "CL_INVALID_VALUE"),
         ("linking/binary-types", wrong_answer("clGetProgramBuildInfo", "CL_PROGRAM_BINARY_TYPE", 2), "a library"),
@@ -71,6 +71,14 @@ PLANTED = {
         ("null-arguments/queue-properties", at_call("clCreateCommandQueueWithProperties", "error"), "got NULL"),
         ("svm-commands/fill", changed("clEnqueueSVMMemFill", 2), "a pattern of 128 bytes"),
         ("extension-calls/cl_khr_command_buffer", device(missing_function="clCommandFillBufferKHR"), "clCommandFillBufferKHR"),
+        ("image-transfers/write-2d", at_call("clEnqueueWriteImage", "skip"), "pixel 16"),
+        ("svm/coarse-grained", never_runs("copy_up"), "word 0"),
+        ("sub-buffer-alignment/read", never_runs("first_and_last"), "the first word"),
+        ("printf/one-line", spoilt("%x", "%o"), "the output"),
+        ("profiling-timer/duration", device(late_end=10**13), "expected at most"),
+        ("kernel-queries/local-array", device(kernel_info={"CL_KERNEL_LOCAL_MEM_SIZE": 4}), "expected at least 512, got 4"),
+        ("linking/unlike-objects", spoilt("* 2 + 7) % 2 * 7", "* 2 + 7) % 2 * missing()"), "signed arithmetic"),
+        ("linking/failed-compile", wrong_answer("clGetProgramBuildInfo", "CL_PROGRAM_BUILD_STATUS", 2), "CL_PROGRAM_BUILD_STATUS"),
     ],
     # What PoCL 3.1 lacks, or fails without help.
     "intel": [
@@ -82,6 +90,12 @@ PLANTED = {
         ("sub-group-queries/size-and-count", at_call("clGetKernelSubGroupInfo", "wrong-data", argument=6), "the size"),
         ("pipes/packets", never_runs("pipe_send"), "packet 0"),
         ("device-enqueue/child", never_runs("one_child"), "word 0"),
+        ("spir-v/core", never_runs("k"), "the value"),
+        ("limit-errors/image", at_call("clCreateImage", "error", code=-30), "expected CL_INVALID_IMAGE_SIZE (-40), got -30"),
+        ("required-groups/null-local-size", spoilt("reqd_work_group_size(4, 2, 1)", "reqd_work_group_size(2, 4, 1)"), "a 2D launch"),
+        ("buffer-details/rect-within-anywhere", at_call("clEnqueueCopyBufferRect", "error", code=-8), "touching in a row"),
+        ("linking/unlike-library", spoilt("0.25f + 7.5f", "0.25f + 8.5f"), "floats"),
+        ("linking/failed-link", at_call("clLinkProgram", "error", code=-17), "a program that holds the log"),
     ],
 }
 
@@ -116,10 +130,22 @@ def test_without_their_faults_the_same_cases_work(machine, driver):
 
 
 def test_every_probe_of_host_cases_has_a_planted_fault():
-    probes = {probe for file in ROOT.glob("probes/features/*.c") for probe in re.findall(r"^// probe: (\S+)", file.read_text(), re.M)}
-    elsewhere = (ROOT / "tests/e2e/test_features.py").read_text()
-    planted = {row[0].split("/")[0] for rows in PLANTED.values() for row in rows}
-    assert {probe for probe in probes - planted if not re.search(f'"{probe}["/]', elsewhere)} == set()
+    """The two tests above run every row, with its fault and without."""
+    probes = {probe for file in ROOT.glob("probes/*/*.c") for probe in re.findall(r"^// probe: (\S+)", file.read_text(), re.M)}
+    assert probes == {row[0].split("/")[0] for rows in PLANTED.values() for row in rows}
+
+
+@pytest.mark.parametrize(
+    "driver, name, option",
+    [with_driver("pocl", "build-options/uniform-groups-anyway", "-cl-uniform-work-group-size"),
+     with_driver("intel", "build-options/options-2-1-anyway", "-cl-no-subgroup-ifp")],
+)
+def test_an_option_must_be_accepted_where_its_feature_is_missing(machine, driver, name, option):
+    figures = {"CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT": False, "CL_DEVICE_MAX_NUM_SUB_GROUPS": 0, "CL_DEVICE_EXTENSIONS": "", "CL_DEVICE_OPENCL_C_FEATURES": b""}
+    machine.add_liar(device(figures), behind=DRIVERS[driver][0])
+    assert results(machine, [name])[0][name]["result"] == "works"
+    machine.add_liar(device(figures, [cue("error", at="build", matching=option, code=-43)]), behind=DRIVERS[driver][0])
+    assert results(machine, [name])[0][name]["reason"] == f"{option}: expected CL_SUCCESS, got -43"
 
 
 def test_a_device_whose_queues_always_fail_is_one_finding(machine):
@@ -151,11 +177,12 @@ OF_POCL = {**ARRAY_PITCH, "linking/math-options": "-cl-fast-relaxed-math", "sub-
 
 @pytest.mark.parametrize(
     "driver, known",
-    [with_driver("pocl", {**OF_POCL, "queue-order/old-wait": "exit status 2", "image-reads/2d": "CL_R CL_HALF_FLOAT"}),
+    [with_driver("pocl", {**OF_POCL, "buffer-details/rect-within-anywhere": "an origin past its row",
+                          "required-groups/null-local-size": "got -54", "linking/failed-link": "NULL", "queue-order/old-wait": "exit status 2", "image-reads/2d": "CL_R CL_HALF_FLOAT"}),
      with_driver("pocl7", {**OF_POCL, "image-reads/missing-channels-2d": "a: expected 1, got 0"}),
      with_driver("oclgrind", {**ARRAY_PITCH, "kernel-info/attributes": "vec_type_hint(int4)"}),
      with_driver("rusticl", {"printf-formats/short-vectors": "mixed", "build-options/define-one-letter": "crashed", "kernel-info/attributes": "uint4",
-                             "image-transfers/map-buffer": "byte"}),
+                             "image-transfers/map-buffer": "byte", "linking/unlike-library": "signed arithmetic"}),
      with_driver("intel", {"failed-events/status": "CL_COMPLETE", "linking/math-options": "-cl-no-signed-zeros", "printf-formats/result": "got 2"})],
 )
 def test_the_known_faults_of_real_drivers_are_found_and_reproduced(machine, driver, known):

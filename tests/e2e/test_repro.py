@@ -1,4 +1,4 @@
-"""`clprobe repro`: its programs are short, make the worker's calls, show a fault, and pass once it is gone."""
+"""`clprobe repro`: its programs are plain C, make the worker's calls, show a fault, and pass once it is gone."""
 
 import json
 import re
@@ -10,13 +10,7 @@ from machine import DRIVERS, GIB, KIB, MIB, cases_of, cue, device, devices_of, f
 from marks import with_driver
 from test_limits import MODEST
 
-HOSTILE_NAME = 'GPU "x" */ \\ ??/ %s\n#error \x1b[0m @CALLS@ \u00e9'
-VALUES_ALONE = re.compile(r" {6,}((-?(\d[\w.+-]*|CL_NAN|CL_INFINITY|CL_LONG_MIN)), ?)+")
-# The cases whose programs may pass the usual number of lines.
-LONGER = {
-    ("buffer-flags/host-access", "sub-buffers/copy", "events/wait-list", "programs/binary"): 85,
-    ("image-fills/", "image-reads/", "image-writes/", "image-samplers/"): 185,
-}
+HOSTILE_NAME = 'GPU "x" */ \\ ??/ %s\n#error \x1b[0m $CALLS \u00e9'
 STRICT = ["-std=c99", "-pedantic", "-Wall", "-Wextra", "-Werror"]
 
 
@@ -34,6 +28,11 @@ def build_and_run(machine, *arguments):
 def run_repro(machine, name, *more):
     write_repro(machine, name, *more)
     return build_and_run(machine)
+
+
+def has_two_statements(line):
+    code = re.sub(r'"(\\.|[^"\\])*"|//.*|^ \* .*|/\*.*|for \(.*\) \{', "", line)
+    return bool(re.search(r"; *[^ \\]", code))
 
 
 def save(machine, report):
@@ -59,7 +58,9 @@ def test_it_shows_the_fault_until_the_driver_is_mended(machine, action, shown):
     machine.add_liar(device(figures))
     assert run_repro(machine, "local-memory").returncode == 0
     machine.add_liar(device(figures), info={"CL_PLATFORM_NAME": "another driver"})
-    assert build_and_run(machine).returncode == 2
+    absent = build_and_run(machine)
+    assert absent.returncode == 2 and f"| {HOSTILE_NAME} | another driver | driver " in absent.stdout
+    assert "| Portable Computing Language | driver " in absent.stdout
     assert build_and_run(machine, "another driver").returncode == 0
 
 
@@ -135,7 +136,7 @@ def test_every_limits_program_makes_the_workers_calls_and_passes_on_a_healthy_dr
 
 
 @pytest.mark.parametrize("failure", [{"kind": "crash"}, {"kind": "error", "call": "clBuildProgram"}])
-def test_every_program_is_short_even_on_a_large_card_with_a_twin(machine, failure):
+def test_every_program_is_plain_c_even_on_a_large_card_with_a_twin(machine, failure):
     """No trial runs: the device says that it is not available. Every case gets a program, advertised or not."""
     large = {"CL_DEVICE_AVAILABLE": False, "CL_DEVICE_MAX_MEM_ALLOC_SIZE": 35 * GIB, "CL_DEVICE_GLOBAL_MEM_SIZE": 140 * GIB,
              "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 4 * GIB, "CL_DEVICE_MAX_READ_IMAGE_ARGS": 480, "CL_DEVICE_MAX_SAMPLERS": 480,
@@ -155,18 +156,14 @@ def test_every_program_is_short_even_on_a_large_card_with_a_twin(machine, failur
     for feature in only["features"]:
         feature["cases"] = [case for case in feature["cases"] if case["id"] in everyday or case in (feature["cases"][0], feature["cases"][-1])]
     save(machine, report)
-    longer = {name: bound for prefixes, bound in LONGER.items() for name in cases_of(only) if name.startswith(prefixes)}
-    bounds = {name: longer.get(name, 70 if name in everyday else 135) for name in cases_of(only)}
-    bounds.update({limit["probe"]: 100 for limit in limits})
-    assert len(bounds) > 150
-    lengths = {}
-    for number, name in enumerate(bounds):
-        # A built-in function that dies at its launch keeps every value, since any may be the cause.
-        lengths[name] = sum(not VALUES_ALONE.fullmatch(line) for line in write_repro(machine, name).splitlines())
+    names = [*cases_of(only), *(limit["probe"] for limit in limits)]
+    assert len(names) > 150
+    for number, name in enumerate(names):
+        program = write_repro(machine, name)
+        assert [line for line in program.splitlines() if len(line) > 100 or has_two_statements(line)] == [], name
         (machine.folder / "repro.c").rename(machine.folder / f"{number}.c")
-    assert [f"{name}: {length}" for name, length in lengths.items() if length > bounds[name]] == []
-    if failure["kind"] == "crash":
-        subprocess.run(["cc", *STRICT, "-fsyntax-only", *(f"{number}.c" for number in range(len(bounds)))], cwd=machine.folder, check=True)
+    # With -Wall and -Werror, a function or a variable that the program does not need is an error too.
+    subprocess.run(["cc", *STRICT, "-S", *(f"{number}.c" for number in range(len(names)))], cwd=machine.folder, check=True)
 
 
 @pytest.mark.parametrize(
