@@ -52,6 +52,11 @@ constexpr FindingInfo kProbeFindings[] = {
      "another figure. The kernels themselves are not affected.",
      "Count a kernel's memory from its source, or ask a device whose driver reports it truly.",
      Impact::cosmetic},
+    {"signal-handlers-replaced",
+     "When it starts, the driver puts its own signal handlers in place of the program's. That is "
+     "legal, but Java, Julia and Go need theirs, and can crash without them.",
+     "Set your handlers again once you have a context. For Java, preload libjsig.so.",
+     Impact::cosmetic},
     {"probe-inconclusive",
      "A probe could not run, or its results did not repeat. This says nothing against the driver: "
      "the usual causes are a busy machine, too little memory and a short timeout.",

@@ -19,6 +19,7 @@
 #include "model/text.h"
 #include "model/units.h"
 #include "system/process.h"
+#include "system/signals.h"
 #include "worker/host_case.h"
 
 HostState clprobe_state;
@@ -57,6 +58,9 @@ struct CaseRecord {
 
 CaseRecord case_record;
 
+// Taken at one fixed moment, so that it does not depend on what the worker has run since.
+std::optional<std::vector<std::string>> replaced_at_opening;
+
 // What a case enqueues is small, so a stall there is a hang, and a crash the device's. A large
 // object, though, may be allocated by the first command that uses it.
 Phase phase_of(std::string_view call) {
@@ -75,6 +79,8 @@ const HostFunction& function_for(const HostCall& call) {
 }
 
 }  // namespace
+
+void note_replaced_handlers() { replaced_at_opening = signals_with_replaced_handlers(); }
 
 void run_host_call(const OpenDevice& open, const HostCall& call, cl_kernel kernel) {
   struct CleanUp {
@@ -130,7 +136,7 @@ void clprobe_skip(const char* reason) {
 
 void clprobe_inconclusive(const char* reason) {
   clprobe::case_record.fail_if_wrong();
-  throw clprobe::NoEvidence{reason};
+  throw clprobe::NoEvidence{reason, clprobe::Stop::machine};
 }
 
 const char* clprobe_as_text(const char* format, ...) {
@@ -165,4 +171,9 @@ const char* clprobe_output_of(void (*work)()) {
   if (!captured)
     throw NoEvidence{"no text arrived, and the driver may print where clprobe cannot read"};
   return case_record.keep(*captured);
+}
+
+const char* clprobe_replaced_handlers() {
+  using namespace clprobe;
+  return replaced_at_opening ? case_record.keep(join(*replaced_at_opening, " ")) : nullptr;
 }

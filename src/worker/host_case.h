@@ -64,6 +64,8 @@ void clprobe_nap(void);
 const char* clprobe_new_folder(const char* name);
 // What `work` writes to standard output.
 const char* clprobe_output_of(void (*work)(void));
+// The signals whose handlers the driver had replaced when the device was opened. Null on Windows.
+const char* clprobe_replaced_handlers(void);
 
 #ifdef __cplusplus
 }

@@ -32,3 +32,4 @@
 #define nap clprobe_nap
 #define new_folder clprobe_new_folder
 #define output_of clprobe_output_of
+#define replaced_handlers clprobe_replaced_handlers

@@ -26,6 +26,7 @@ struct CallFailed {
 // The trial cannot be carried out here, so nothing is learnt of the driver.
 struct NoEvidence {
   std::string reason;
+  Stop stop = Stop::none;
 };
 
 // The device does not claim what a host case is about.

@@ -5,7 +5,9 @@
 
 #include "clprobe/errors.h"
 #include "system/process.h"
+#include "system/signals.h"
 #include "worker/executor.h"
+#include "worker/host_calls.h"
 #include "worker/platforms.h"
 
 namespace clprobe {
@@ -24,6 +26,7 @@ class Server {
 
   Message operator()(const OpenRequest& request) {
     open_ = platforms_.open(request);
+    note_replaced_handlers();
     return Outcome{};
   }
 
@@ -39,7 +42,7 @@ Message answer(Server& server, const std::string& line) {
   } catch (const CallFailed& failed) {
     return Outcome{failed.failure};
   } catch (const NoEvidence& missing) {
-    return Outcome::not_decided(missing.reason);
+    return Outcome::not_decided(missing.reason, missing.stop);
   } catch (const NotAdvertised& missing) {
     return Outcome{.undecided = Undecided{.reason = missing.reason, .not_advertised = true}};
   } catch (const std::bad_alloc&) {
@@ -54,6 +57,7 @@ Message answer(Server& server, const std::string& line) {
 
 void serve() {
   if (!attach_to_parent()) throw UserError("--worker is for clprobe's own use");
+  set_marker_handlers();
   Server server;
   LineReader reader(std::string::npos);  // a request can hold a user's whole source
   for (std::string bytes; !(bytes = receive_from_parent()).empty();) {

@@ -31,6 +31,8 @@ PLANTED = {
         "async-copies/strided-int": ("in, 4, 3, 0)", "in, 4, 2, 0)"),
         "structs/returned": ("copy.inner.middle", "copy.small"),
         "pointers/private-table": ("locals[n][n]", "locals[0][n]"),
+        "idioms/series-int": ("first + step * i", "first + step * (i + 1)"),
+        "partly-constant/short": ("= abs_diff(low, highest) ==", "= (low - highest) =="),
         "vectors/swizzle": ("a.wzyx", "a.wzxy"),
         "language-constants/float-limits": ("FLT_EPSILON", "FLT_EPSILON / 2"),
         "control-flow/switch": ("sum += 1000;", "sum += 1000; break;"),
@@ -90,10 +92,10 @@ def test_a_fault_under_one_option_is_laid_at_that_option(machine):
 
 # Faults of the versions in Debian 12 and in scripts/conda-drivers.
 REAL = [
-    ("pocl", "3.1", "integer-functions/abs-int trigonometry-pi/cospi-float trigonometry-pi/atanpi-double c11-atomics/all_devices"),
+    ("pocl", "3.1", "integer-functions/abs-int trigonometry-pi/cospi-float trigonometry-pi/atanpi-double c11-atomics/all_devices partly-constant/int"),
     ("rusticl", "22.3", "integer-functions/mad_sat-long trigonometry-pi/tanpi-float common-functions/sign-float float-arithmetic/fma-float "
      "pointers/constant-table structs/padded-argument structs/by-value"),
-    ("oclgrind", "21.10", "integer-functions/mad_sat-long trigonometry-pi/sinpi-float pointers/constant-table"),
+    ("oclgrind", "21.10", "integer-functions/mad_sat-long trigonometry-pi/sinpi-float pointers/constant-table idioms/series-int"),
     with_driver("intel", "2026", "integer-functions/mad_sat-long convert-saturated/convert_uint_sat-float geometry/normalize-4-float "
                 "work-group-functions/work_group_all"),
     with_driver("pocl7", "7.1", "sub-group-functions/broadcast_first sub-group-functions/eq_mask sub-group-functions/intel_broadcast-short "

@@ -77,6 +77,7 @@ PLANTED = {
         ("printf/one-line", spoilt("%x", "%o"), "the output"),
         ("profiling-timer/duration", device(late_end=10**13), "expected at most"),
         ("kernel-queries/local-array", device(kernel_info={"CL_KERNEL_LOCAL_MEM_SIZE": 4}), "expected at least 512, got 4"),
+        ("teardown/context", at_call("clReleaseContext", "crash"), "crashed in clReleaseContext"),
         ("linking/unlike-objects", spoilt("* 2 + 7) % 2 * 7", "* 2 + 7) % 2 * missing()"), "signed arithmetic"),
         ("linking/failed-compile", wrong_answer("clGetProgramBuildInfo", "CL_PROGRAM_BUILD_STATUS", 2), "CL_PROGRAM_BUILD_STATUS"),
     ],
@@ -96,6 +97,10 @@ PLANTED = {
         ("buffer-details/rect-within-anywhere", at_call("clEnqueueCopyBufferRect", "error", code=-8), "touching in a row"),
         ("linking/unlike-library", spoilt("0.25f + 7.5f", "0.25f + 8.5f"), "floats"),
         ("linking/failed-link", at_call("clLinkProgram", "error", code=-17), "a program that holds the log"),
+    ],
+    # What both of those fail without help.
+    "oclgrind": [
+        ("signal-handlers/kept", device(on_context=cue("replace-handler")), "new ones for SIGFPE"),
     ],
 }
 
@@ -177,7 +182,7 @@ OF_POCL = {**ARRAY_PITCH, "linking/math-options": "-cl-fast-relaxed-math", "sub-
 
 @pytest.mark.parametrize(
     "driver, known",
-    [with_driver("pocl", {**OF_POCL, "buffer-details/rect-within-anywhere": "an origin past its row",
+    [with_driver("pocl", {**OF_POCL, "signal-handlers/kept": "SIGSEGV", "buffer-details/rect-within-anywhere": "an origin past its row",
                           "required-groups/null-local-size": "got -54", "linking/failed-link": "NULL", "queue-order/old-wait": "exit status 2", "image-reads/2d": "CL_R CL_HALF_FLOAT"}),
      with_driver("pocl7", {**OF_POCL, "image-reads/missing-channels-2d": "a: expected 1, got 0"}),
      with_driver("oclgrind", {**ARRAY_PITCH, "kernel-info/attributes": "vec_type_hint(int4)"}),

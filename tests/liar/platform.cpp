@@ -217,6 +217,7 @@ cl_int act(const Json& cue) {
     std::signal(SIGSEGV, SIG_DFL);
     std::raise(SIGSEGV);
   }
+  if (action == "replace-handler") std::signal(SIGFPE, [](int /*number*/) { _exit(1); });
   if (action == "kill") std::raise(SIGKILL);
   if (action == "stop") std::raise(SIGSTOP);
   if (action == "slow") usleep(cue.at("milliseconds").get<unsigned>() * 1000);
