@@ -5,14 +5,15 @@ if(WIN32)
 endif()
 
 clprobe_sources(interposer_sources src/interposer)
-add_library(interposer MODULE ${interposer_sources})
+add_library(interposer MODULE ${interposer_sources}
+  src/source/includes.cpp src/source/lexer.cpp src/source/options.cpp)
 clprobe_unity(interposer)
 target_link_libraries(interposer PRIVATE clprobe_settings)
 target_compile_definitions(interposer PRIVATE CL_USE_DEPRECATED_OPENCL_2_2_APIS)
-# Optimised in every build: our dlsym depends on a tail call.
+# Optimised in every build: it is on the path of each of the program's calls.
 target_compile_options(interposer PRIVATE
   -O2 -g0 -ffunction-sections -fdata-sections -fno-semantic-interposition)
-# It needs only libc, and shows the program nothing but OpenCL's functions and dlsym.
+# It needs only libc, and shows the program nothing but __gmon_start__.
 set(exports ${PROJECT_SOURCE_DIR}/src/interposer/exports.map)
 target_link_options(interposer PRIVATE -s -static-libstdc++ -static-libgcc
   LINKER:--version-script=${exports},--gc-sections,-Bsymbolic,-z,defs,-z,now)

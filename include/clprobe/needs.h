@@ -54,6 +54,7 @@ struct Need {
   bool estimate = false;  // the device may count otherwise, so this can only warn
   std::string from;       // where an estimate comes from, such as "1:0"; may be empty
   std::string detail;     // follows the amount, such as "in argument 1"; may be empty
+  bool asked = false;  // the program asked its device for this limit, so may need less on another
   UnknownFields unknown;
 
   bool operator==(const Need&) const = default;
@@ -63,6 +64,7 @@ struct Need {
     field("estimate", self.estimate);
     field("from", self.from);
     field("detail", self.detail);
+    field("asked", self.asked);
   }
 };
 

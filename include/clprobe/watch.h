@@ -37,8 +37,9 @@ struct WatchedBuild {
   BuildOrigin origin = BuildOrigin::unknown;
   std::string options;
   bool built = false;
-  Needs needs;                        // its language, extensions and __constant tables
-  std::optional<std::string> source;  // only with --source
+  Needs needs;                         // its language, extensions and __constant tables
+  std::optional<std::string> source;   // only with --source
+  std::vector<std::string> not_known;  // "extensions", if it may need more of them
   UnknownFields unknown;
 
   bool operator==(const WatchedBuild&) const = default;
@@ -49,6 +50,7 @@ struct WatchedBuild {
     field("built", self.built);
     field("needs", self.needs);
     field("source", self.source);
+    field("not_known", self.not_known);
   }
 };
 
@@ -244,7 +246,8 @@ struct Watch {
   std::string signal;          // that killed it, such as "SIGSEGV"
   std::string interrupted_by;  // a signal that was sent to it and to clprobe, or through clprobe
   bool sync = false;
-  std::uint64_t processes = 0;  // that were seen to call OpenCL
+  std::vector<std::string> variables;  // "NAME=value", which clprobe set to turn caches off
+  std::uint64_t processes = 0;         // that were seen to call OpenCL
   std::vector<WatchedDevice> devices;
   std::vector<WatchedBuild> builds;
   std::vector<WatchedKernel> kernels;
@@ -261,6 +264,7 @@ struct Watch {
     field("signal", self.signal);
     field("interrupted_by", self.interrupted_by);
     field("sync", self.sync);
+    field("variables", self.variables);
     field("processes", self.processes);
     field("devices", self.devices);
     field("builds", self.builds);

@@ -113,7 +113,7 @@ Command kernel_command() {
                   device_options(request->job.run),
                   driver_options(request->job.run),
                   request->output.options(),
-                  {request->output.full_option()}}),
+                  {request->output.full_option(), request->output.source_option()}}),
           [request] { return run_kernel(*request); }};
 }
 

@@ -7,6 +7,7 @@
 #include "model/report_json.h"
 #include "model/text.h"
 #include "redact/redact.h"
+#include "redact/without_source.h"
 #include "render/overview.h"
 #include "render/print.h"
 #include "system/claims.h"
@@ -60,6 +61,11 @@ Option Output::full_option() {
   return flag_option("--full", "Show everything in the table, as the other formats do", full);
 }
 
+Option Output::source_option() {
+  keep_source = false;
+  return flag_option("--source", "Keep source and the values of -D in the report", keep_source);
+}
+
 Format Output::chosen_format() const { return format.value_or(format_of_file(file)); }
 
 void Output::check() const {
@@ -96,10 +102,14 @@ std::string Output::text_of(const std::function<doc::Document(Detail)>& view, Fo
 void Output::write(const Report& report, const ReportView& view,
                    const std::function<std::string(const Report&)>& table) const {
   const Report shareable = keep_identifiers ? report : redacted(report);
-  const bool is_inventory =
-      report.source == Source::live && !has_probe_results(report) && !report.gate;
+  std::optional<Report> stripped;
+  if (!keep_source) stripped = without_source(shareable);
+  const bool is_inventory = report.source == Source::live && !has_probe_results(report) &&
+                            !report.gate && !report.kernel && !report.watch;
   write([&](Format chosen, bool on_terminal) {
-    const Report& shown = on_terminal && is_inventory ? report : shareable;
+    const Report& for_terminal = is_inventory ? report : shareable;
+    const Report& for_files = stripped ? *stripped : shareable;
+    const Report& shown = on_terminal ? for_terminal : for_files;
     if (chosen == Format::json) return report_to_json(shown);
     if (chosen == Format::table && table) return without_workflow_commands(table(shown));
     return text_of([&](Detail detail) { return view(shown, detail); }, chosen, on_terminal);

@@ -25,12 +25,15 @@ struct Output {
   std::optional<Format> format;  // as given by --format or --json
   std::string file;              // -o; empty for none
   bool keep_identifiers = false;
+  bool keep_source = true;
   bool full = false;
   bool on_stderr = false;  // in place of standard output, where that is another program's
 
   // --format, --json, -o and --keep-identifiers.
   std::vector<Option> options();
   Option full_option();
+  // For a command that reads the user's code. Without the flag, only the terminal's table has any.
+  Option source_option();
 
   // As given, or else as the extension of the file says.
   Format chosen_format() const;

@@ -54,6 +54,7 @@ ExitCode run_watch(WatchRequest& request) {
   claim_command(request.job.command);
   request.output.check();
   read_watch_inputs(request);
+  request.job.with_source = request.output.keep_source;
 
   const auto [report, end] = run_watched(request.job);
   try {
@@ -77,7 +78,7 @@ Command watch_command() {
       path_option("--report", "Use the limits that this saved audit found to work",
                   request->report),
       flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel", job.sync),
-      flag_option("--source", "Keep the kernels' source in the report", job.with_source),
+      request->output.source_option(),
   };
   std::vector<Option> devices = device_options(request->choice);
   devices.front().help = "Only this device of --for: P:D, a type such as gpu, or part of a name";

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 #include <type_traits>
 
 #include "drivers/icd.h"
@@ -36,7 +37,7 @@ constexpr DeviceClass kSoftwareComponents{
 
 struct PresentDevice {
   DEVINST node = 0;
-  DEVINST parent = 0;
+  std::optional<DEVINST> parent;
   bool is_started = false;
   bool awaits_restart = false;
   Icd icd;  // without a library if its key names none
@@ -95,7 +96,8 @@ std::vector<PresentDevice> present_devices(const DeviceClass& kind) {
   for (DWORD index = 0; SetupDiEnumDeviceInfo(found, index, &data) != 0; ++index) {
     PresentDevice& device = devices.emplace_back();
     device.node = data.DevInst;
-    if (CM_Get_Parent(&device.parent, device.node, 0) != CR_SUCCESS) device.parent = 0;
+    if (DEVINST parent = 0; CM_Get_Parent(&parent, device.node, 0) == CR_SUCCESS)
+      device.parent = parent;
     ULONG status = 0;
     ULONG problem = 0;
     CM_Get_DevNode_Status(&status, &problem, device.node, 0);

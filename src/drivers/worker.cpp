@@ -106,6 +106,10 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
         kernels_.push_back(std::move(*facts));
       } else if (auto* outcome = std::get_if<Outcome>(&*message)) {
         outcome->kernels.insert(outcome->kernels.begin(), kernels_.begin(), kernels_.end());
+        for (KernelFacts& kernel : outcome->kernels) {
+          if (kernel.failure && trim(kernel.failure->log).empty())
+            kernel.failure->log = tail(process_->output(), kLogBytes);
+        }
         if (!outcome->failure) return *message;
         std::string& log = outcome->failure->log;
         log = trim(log).empty() ? tail(process_->output(), kLogBytes) : log.substr(0, kLogBytes);

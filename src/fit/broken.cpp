@@ -50,17 +50,41 @@ Words calls_of(const std::string& id) {
   return calls;
 }
 
-// The built-in that the case is named after; else those that no working case calls.
-Words subjects_of(const std::string& id, const Words& proven) {
-  const std::string probe(probe_of(id));
+// Whether the id has the function's name or its last part, as "atomics-32/global-add" has.
+bool is_named_in(const std::string& id, const std::string& function) {
+  const std::vector<std::string> words = split(id, "/-");
+  return std::any_of(words.begin(), words.end(), [&](std::string word) {
+    if (word == "images") word = "image";
+    return family_of(word) == function || function.ends_with("_" + word) ||
+           function.starts_with(word + "_");
+  });
+}
+
+// The built-ins that a broken case is about. One that a kernel merely calls, and that works in
+// another case, is not among them: a barrier in an odd loop says nothing of other barriers.
+Words subjects_of(const CaseResult& result, const Words& working) {
+  const std::string probe(probe_of(result.id));
   if (probe == "long-loop") return {"for", "while"};
-  const std::string name = id.substr(std::min(id.size(), probe.size() + 1));
+  if (probe == "printf") return {probe};
+  const std::string name = result.id.substr(std::min(result.id.size(), probe.size() + 1));
   const std::string stem = family_of(name.substr(0, name.find('-')));
-  Words calls = calls_of(id);
-  if (find_case(id) == nullptr || calls.contains(stem)) return {stem};
-  const std::string probe_stem = split(probe, "-").back();  // fp-fma, barrier, printf
-  if (calls.contains(probe_stem) || probe == "printf") return {probe_stem};
-  std::erase_if(calls, [&](const std::string& call) { return proven.contains(call); });
+  if (find_feature_probe(probe) == nullptr) return {stem};  // of a later release
+  const Case* found = find_case(result.id);
+  if (found == nullptr) return {};
+  Words calls = calls_of(result.id);
+  Words named;
+  const Failure failure = result.failure.value_or(Failure());
+  for (const Mismatch& mismatch : failure.mismatches) {
+    if (calls.contains(family_of(mismatch.subject))) named.insert(family_of(mismatch.subject));
+  }
+  if (!named.empty()) return named;
+  const bool is_row = !found->expression.empty();
+  if (is_row && calls.contains(stem)) return {stem};
+  const std::string probe_stem = split(probe, "-").back();  // fp-fma, barrier
+  if (calls.contains(probe_stem)) return {probe_stem};
+  std::erase_if(calls, [&](const std::string& call) {
+    return working.contains(call) || (!is_row && !is_named_in(result.id, call));
+  });
   return calls;
 }
 
@@ -75,14 +99,13 @@ std::string type_extension_of(const std::string& id) {
 }
 
 // "mad_sat", "fma with cl_khr_fp64" or "loops"; empty if the case is about nothing that is used.
-std::string use_of(const std::string& id, const Words& proven, const Needs& needs) {
+std::string use_of(const std::string& id, const Words& subjects, const Needs& needs) {
   std::string extension = type_extension_of(id);
   if (!extension.empty() &&
       std::count(needs.extensions.begin(), needs.extensions.end(), extension) == 0) {
     return "";
   }
   if (extension == "cl_khr_" + std::string(probe_of(id))) return extension;
-  const Words subjects = subjects_of(id, proven);
   for (const std::string& word : needs.uses) {
     if (!subjects.contains(family_of(word))) continue;
     if (word == "for" || word == "while") return "loops";
@@ -98,42 +121,49 @@ std::string evidence_of(const CaseResult& result) {
 
 }  // namespace
 
-std::vector<KernelFinding> broken_uses(const Needs& needs, const KnownDevice& known) {
-  if (known.audit == nullptr || (needs.uses.empty() && needs.extensions.empty())) return {};
-  std::vector<CaseResult> broken;
-  std::vector<std::string> working;
+AuditedFaults::AuditedFaults(const KnownDevice& known) : device_(known.device->id) {
+  if (known.audit == nullptr) return;
+  std::vector<std::string> passed;
   for (const FeatureResult& feature : known.audit->features) {
     for (const CaseResult& result : feature.cases) {
-      if (result.result == Support::works) working.push_back(result.id);
+      if (result.result == Support::works) passed.push_back(result.id);
       if (result.result == Support::broken && result.impact != Impact::cosmetic)
-        broken.push_back(result);
+        faults_.push_back({result});
     }
   }
-  if (broken.empty()) return {};
-  Words proven;
-  for (const std::string& id : working) proven.merge(calls_of(id));
-  std::stable_sort(broken.begin(), broken.end(),
-                   [](const CaseResult& a, const CaseResult& b) { return a.impact > b.impact; });
+  if (faults_.empty()) return;
+  Words working;
+  for (const std::string& id : passed) working.merge(calls_of(id));
+  for (Fault& fault : faults_) fault.subjects = subjects_of(fault.result, working);
+  std::stable_sort(faults_.begin(), faults_.end(), [](const Fault& a, const Fault& b) {
+    return a.result.impact > b.result.impact;
+  });
+}
+
+std::vector<KernelFinding> AuditedFaults::hints_for(const Needs& needs) const {
   std::map<std::string, std::vector<const CaseResult*>> by_use;
-  for (const CaseResult& result : broken) {
-    const std::string use = use_of(result.id, proven, needs);
+  for (const auto& [result, subjects] : faults_) {
+    const std::string use = use_of(result.id, subjects, needs);
     if (!use.empty()) by_use[use].push_back(&result);
   }
-  std::vector<KernelFinding> problems;
+  std::vector<KernelFinding> hints;
   for (const auto& [use, results] : by_use) {
     const CaseResult& first = *results.front();
-    KernelFinding& problem = problems.emplace_back(kernel_finding(
-        "broken-feature", needs.subject, Severity::warning,
-        fmt::format("It uses {}, and the audit found {}{} broken: {}.", use, first.id,
-                    results.size() > 1 ? fmt::format(" and {} more", results.size() - 1) : "",
-                    evidence_of(first)),
-        {known.device->id}));
-    problem.impact = first.impact;
-    problem.advice = fmt::format(
-        "Check whether your inputs go there. `clprobe show REPORT --finding {}` has the evidence.",
-        first.id);
+    const std::string more =
+        results.size() > 1 ? fmt::format(" So did {} more.", results.size() - 1) : "";
+    KernelFinding& hint = hints.emplace_back(kernel_finding(
+        "broken-feature", needs.subject, Severity::note,
+        fmt::format("A hint only: it uses {}, as does the case {}, which failed in the audit: {}."
+                    "{} Nothing shows that your code meets that fault.",
+                    use, first.id, evidence_of(first), more),
+        {device_}));
+    hint.impact = first.impact;
+    hint.advice = fmt::format(
+        "If your results are wrong, compare your types and values with those of `clprobe show "
+        "REPORT --finding {}`.",
+        shell_word(first.id));
   }
-  return problems;
+  return hints;
 }
 
 }  // namespace clprobe

@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "catalog/findings.h"
-#include "fit/broken.h"
+#include "catalog/minimums.h"
 #include "fit/ceilings.h"
 #include "fit/language.h"
 #include "fit/resources.h"
@@ -38,7 +38,12 @@ std::string ceiling_text(const Ceiling& ceiling, std::uint64_t need, std::string
       ceiling.measured ? "though the audit saw that much work" : "as the listing rounds it");
 }
 
-bool is_of_group(Resource resource) { return info_of(resource).cause == "work-group"; }
+// Libraries ask for every limit, and fit only their groups to the answer as a matter of course.
+void soften(KernelFinding& problem, const Need& need) {
+  problem.severity = is_of_group(need.resource) ? Severity::note : Severity::warning;
+  problem.message += " The program asked its own device for a limit, so it may need less there.";
+  problem.advice = "Check that the program goes by the answer, or watch it on that device.";
+}
 
 class FitJudge {
  public:
@@ -55,8 +60,6 @@ class FitJudge {
     judge_group();
     judge_image_formats();
     for (KernelFinding& problem : language_problems(needs_, *known_.device))
-      problems_.push_back(std::move(problem));
-    for (KernelFinding& problem : broken_uses(needs_, known_))
       problems_.push_back(std::move(problem));
     return std::move(problems_);
   }
@@ -75,6 +78,7 @@ class FitJudge {
     const ResourceInfo& info = info_of(need.resource);
     add(info.cause, certain ? Severity::error : Severity::warning,
         fmt::format("{}; {}.", need_text(need), ceiling_text(ceiling, need.amount, info.unit)));
+    if (need.asked) soften(problems_.back(), need);
     return true;
   }
 
@@ -172,6 +176,26 @@ class FitJudge {
 
 }  // namespace
 
+bool is_of_group(Resource resource) { return info_of(resource).cause == "work-group"; }
+
+bool lacks_limit_for(const Need& need, const KnownDevice& known) {
+  if (ceiling_of(need.resource, known).safe) return false;
+  if (need.resource == Resource::total_memory) {  // there is room for the largest allocation
+    const Need whole{Resource::allocation, need.amount};
+    const std::optional<std::uint64_t> largest = ceiling_of(whole.resource, known).safe;
+    return largest ? need.amount > *largest : lacks_limit_for(whole, known);
+  }
+  if (is_of_group(need.resource)) return need.amount > 1;
+  const ResourceInfo& info = info_of(need.resource);
+  const Properties& device = known.device->properties;
+  const Minimum* minimum = find_minimum(info.property);
+  if (minimum == nullptr || (info.needs_images() && device.flag("CL_DEVICE_IMAGE_SUPPORT") != true))
+    return true;
+  const bool is_full_profile = device.text("CL_DEVICE_PROFILE") != "EMBEDDED_PROFILE";
+  return need.amount >
+         minimum->figure(opencl_version(device).value_or(Version{1, 2}), is_full_profile);
+}
+
 std::vector<KernelFinding> hold_against(const Needs& needs, const KnownDevice& known) {
   return FitJudge(needs, known).problems();
 }
@@ -190,6 +214,7 @@ std::vector<KernelFinding> hold_against_minimums(const Needs& needs,
       return need.amount <= ceiling_of(need.resource, known).safe.value_or(need.amount);
     };
     if (info.minimum == 0 || need.amount <= info.minimum ||
+        (need.asked && is_of_group(need.resource)) ||
         std::none_of(devices.begin(), devices.end(), fits)) {
       continue;
     }

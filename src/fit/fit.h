@@ -28,6 +28,12 @@ struct KnownDevice {
 // What the device reports, corrected by what its audit found.
 Ceiling ceiling_of(Resource resource, const KnownDevice& known);
 
+// Whether it is a work-group's size, or one of its sides.
+bool is_of_group(Resource resource);
+
+// Whether the device's description lacks the limit, and the need is more than every device has.
+bool lacks_limit_for(const Need& need, const KnownDevice& known);
+
 // Each problem names the device. Only what is certain is an error.
 std::vector<KernelFinding> hold_against(const Needs& needs, const KnownDevice& known);
 

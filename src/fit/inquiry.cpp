@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <utility>
 
-#include "fit/language.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -31,6 +31,16 @@ std::string size_question(std::size_t index, const std::string& what, const std:
       index + 1, what, address);
 }
 
+// The function becomes a macro, which gives a warning with the size of what each call works on.
+std::string width_question(std::size_t index, const std::string& function) {
+  const char* operands = function == "atom_cmpxchg"                         ? ", old, new"
+                         : function == "atom_inc" || function == "atom_dec" ? ""
+                                                                            : ", operand";
+  return fmt::format(
+      "#undef {0}\n#define {0}(p{1}) (sizeof(0 ? (char (*)[{2}][sizeof(*(p))])1 : 1){1}, *(p))\n",
+      function, operands, index + 1);
+}
+
 std::optional<std::uint64_t> number_at(std::string_view text) {
   return parse_number(text.substr(0, text.find_first_not_of("0123456789")));
 }
@@ -50,7 +60,7 @@ AddressSpace space_in(std::string_view line) {
 std::string inquiry_source(const Outline& outline, const Questions& questions) {
   std::multimap<std::size_t, std::string> insertions;
   for (std::size_t i = 1; i < outline.branches.size(); ++i)
-    insertions.emplace(outline.branches[i], branch_question(i));
+    insertions.emplace(outline.branches[i].start, branch_question(i));
   std::size_t index = 0;
   for (const std::size_t which : questions.arrays) {
     const Array& array = outline.arrays.at(which);
@@ -58,6 +68,9 @@ std::string inquiry_source(const Outline& outline, const Questions& questions) {
   }
   std::string source(kOnlyAnswers);
   for (const std::string& macro : questions.undefined) source += "#undef " + macro + "\n";
+  const std::size_t first_atomic = questions.arrays.size() + questions.types.size();
+  for (std::size_t i = 0; i < questions.atomics.size(); ++i)
+    source += width_question(first_atomic + i, questions.atomics[i]);
   std::size_t copied = 0;
   for (const auto& [place, question] : insertions) {
     source.append(outline.text, copied, place - copied).append(question);
@@ -70,6 +83,7 @@ std::string inquiry_source(const Outline& outline, const Questions& questions) {
 
 Answers read_answers(const std::string& log, const Questions& questions) {
   Answers answers;
+  std::set<std::string> wide_atomics;
   Answers::ArraySize* awaiting_type = nullptr;
   for (const std::string& line : split(log, "\r\n")) {
     if (const std::size_t mark = line.find(kBranchMark); mark != std::string::npos) {
@@ -87,13 +101,21 @@ Answers read_answers(const std::string& log, const Questions& questions) {
     const auto number = parse_number(pieces[1]);
     const auto bytes = parse_number(pieces[2]);
     if (!bytes || number.value_or(0) == 0) continue;
+    const std::uint64_t type = *number - 1 - questions.arrays.size();
+    const std::uint64_t atomic = type - questions.types.size();
     if (*number <= questions.arrays.size()) {
       awaiting_type = &(answers.arrays[questions.arrays[*number - 1]] = {.bytes = *bytes});
-    } else if (*number - questions.arrays.size() <= questions.types.size()) {
-      answers.types[questions.types[*number - questions.arrays.size() - 1]] = *bytes;
+    } else if (type < questions.types.size()) {
+      answers.types[questions.types[type]] = *bytes;
+    } else if (atomic < questions.atomics.size() && *bytes == 8) {
+      wide_atomics.insert(questions.atomics[atomic]);
     }
   }
-  if (!answers.taken.contains(0)) answers.taken.clear();  // it did not get to the end
+  if (answers.taken.contains(0)) {
+    answers.wide_atomics = std::move(wide_atomics);
+  } else {
+    answers.taken.clear();  // it did not get to the end
+  }
   return answers;
 }
 
@@ -102,13 +124,23 @@ Answers Inquiry::ask(const Questions& questions) const {
   return read_answers(compile(program, "the sizes in " + name).build_log, questions);
 }
 
-void Inquiry::drop_optional_extensions(Needs& needs) const {
-  if (needs.extensions == outline_needs(outline, {}, {0}).extensions) return;
-  const Branches taken = ask({.undefined = macros_of(needs.extensions)}).taken;
-  const std::vector<std::string> still = outline_needs(outline, {}, certain(taken)).extensions;
-  std::erase_if(needs.extensions, [&](const std::string& extension) {
+std::vector<std::string> Inquiry::required_extensions(const Answers& answers) const {
+  std::vector<std::string> needed =
+      extensions_of(outline, certain(answers.taken), answers.wide_atomics);
+  const bool are_unconditional = needed == extensions_of(outline, {0}, answers.wide_atomics);
+  if (needed.empty() || are_unconditional) return needed;
+  const Answers without = ask({.undefined = macros_of(needed), .atomics = atomics_in(outline)});
+  if (without.taken.empty()) return needed;
+  const std::vector<std::string> still =
+      extensions_of(outline, without.taken, without.wide_atomics);
+  std::erase_if(needed, [&](const std::string& extension) {
     return std::count(still.begin(), still.end(), extension) == 0;
   });
+  return needed;
+}
+
+bool hides_extensions(const Outline& outline) {
+  return extensions_of(outline, {}) != extensions_of(outline, {0}) || !atomics_in(outline).empty();
 }
 
 std::vector<std::size_t> arrays_of(const Outline& outline,

@@ -12,10 +12,10 @@
 #include <string>
 #include <vector>
 
-#include "clprobe/needs.h"
 #include "clprobe/outcome.h"
 #include "clprobe/trial.h"
 #include "fit/arguments.h"
+#include "fit/language.h"
 #include "source/outline.h"
 
 namespace clprobe {
@@ -26,6 +26,7 @@ struct Questions {
   std::vector<std::size_t> arrays;     // indices into Outline::arrays
   std::vector<std::string> types;      // whose sizes are wanted
   std::vector<std::string> undefined;  // macros that the compiler is to do without
+  std::vector<std::string> atomics;    // atom_ functions, whose widths are wanted
 };
 
 struct Answers {
@@ -36,6 +37,7 @@ struct Answers {
   Branches taken;
   std::map<std::size_t, ArraySize> arrays;
   TypeSizes types;
+  WideAtomics wide_atomics;
 };
 
 std::string inquiry_source(const Outline& outline, const Questions& questions);
@@ -53,9 +55,12 @@ struct Inquiry {
   Compile compile;
 
   Answers ask(const Questions& questions) const;
-  // Takes out the extensions that the source tests for, since it can do without those.
-  void drop_optional_extensions(Needs& needs) const;
+  // Those that the source needed here, less those that it tests for and so can do without.
+  std::vector<std::string> required_extensions(const Answers& answers) const;
 };
+
+// Whether it takes a compiler to tell which extensions the source needs.
+bool hides_extensions(const Outline& outline);
 
 // The arrays that these kernels may use, as Questions::arrays.
 std::vector<std::size_t> arrays_of(const Outline& outline, const std::vector<std::string>& kernels);

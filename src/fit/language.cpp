@@ -15,7 +15,8 @@ struct OptionalPart {
   std::string_view extension;
   std::string_view words;   // one that ends in '*' is a prefix; any may have a vector's width
   std::string_view others;  // the extensions and features that give the same
-  // Words that need it only where a #pragma enables it, since they have a use without.
+  // Words that have a use without it. They need it where a #pragma enables it, or for atomic
+  // functions, where a compiler has told that they work on 64 bits.
   std::string_view if_enabled;
 };
 
@@ -23,8 +24,10 @@ constexpr OptionalPart kOptionalParts[] = {
     {"cl_khr_fp64", "double convert_double* as_double*", "cl_amd_fp64 __opencl_c_fp64"},
     {"cl_khr_fp16", "half2 half3 half4 half8 half16 convert_half* read_imageh write_imageh", "",
      "half"},
-    {"cl_khr_int64_base_atomics", "", "", "atom_add atom_sub atom_inc atom_xchg atom_cmpxchg"},
-    {"cl_khr_int64_extended_atomics", "", "", "atom_min atom_max atom_and atom_or atom_xor"},
+    {"cl_khr_int64_base_atomics", "atomic_long atomic_ulong", "",
+     "atom_add atom_sub atom_inc atom_dec atom_xchg atom_cmpxchg"},
+    {"cl_khr_int64_extended_atomics", "atomic_long atomic_ulong", "",
+     "atom_min atom_max atom_and atom_or atom_xor"},
     {"cl_khr_subgroup_shuffle", "sub_group_shuffle sub_group_shuffle_xor"},
     {"cl_khr_subgroup_shuffle_relative", "sub_group_shuffle_up sub_group_shuffle_down"},
     {"cl_khr_subgroup_ballot", "sub_group_ballot* sub_group_broadcast_first"},
@@ -55,6 +58,15 @@ bool is_listed(std::string_view word, std::string_view list) {
     }
   }
   return false;
+}
+
+// A compiler reads it all, whether a kernel calls it or not.
+std::vector<std::string> all_code(const Outline& outline) {
+  std::vector<std::string> names;
+  for (const Definition& definition : outline.definitions) {
+    if (definition.kind != Definition::Kind::macro) names.push_back(definition.name);
+  }
+  return names;
 }
 
 // The words of those definitions, less what the source defines itself.
@@ -144,36 +156,40 @@ std::optional<bool> offers(const Properties& device, std::string_view extension)
   return has_extension(device, extension);
 }
 
-Needs outline_needs(const Outline& outline, const std::vector<std::string>& kernels,
-                    const Branches& taken) {
-  std::vector<std::string> code;  // a compiler reads it all, whether a kernel calls it or not
-  for (const Definition& definition : outline.definitions) {
-    if (definition.kind != Definition::Kind::macro) code.push_back(definition.name);
-  }
-  Needs needs;
+std::vector<std::string> extensions_of(const Outline& outline, const Branches& taken,
+                                       const WideAtomics& wide) {
+  const std::vector<std::string> code = all_code(outline);
   const std::set<std::string> words = undefined_words(outline, code, taken, false);
   const std::set<std::string> calls = undefined_words(outline, code, taken, true);
+  std::vector<std::string> extensions;
   for (const OptionalPart& part : kOptionalParts) {
-    const bool is_enabled = words.contains(std::string(part.extension));
     const auto needs_it = [&](const std::string& word) {
-      const bool may_be_variable = word.find('_') != std::string::npos && !calls.contains(word);
-      return !may_be_variable &&
-             (is_listed(word, part.words) || (is_enabled && is_listed(word, part.if_enabled)));
+      const bool is_function = word.find('_') != std::string::npos && !word.starts_with("atomic_");
+      if (is_function && !calls.contains(word)) return false;  // a variable of that name
+      if (is_listed(word, part.words)) return true;
+      if (!is_listed(word, part.if_enabled)) return false;
+      return is_function && wide ? wide->contains(word)
+                                 : words.contains(std::string(part.extension));
     };
-    if (std::any_of(words.begin(), words.end(), needs_it))
-      needs.extensions.emplace_back(part.extension);
+    if (std::any_of(words.begin(), words.end(), needs_it)) extensions.emplace_back(part.extension);
   }
-  const std::set<std::string> uses = !kernels.empty() && defines_all(outline, kernels)
-                                         ? undefined_words(outline, kernels, taken, true)
-                                         : calls;
-  needs.uses.assign(uses.begin(), uses.end());
-  return needs;
+  return extensions;
 }
 
-Needs source_needs(const std::string& text, std::string_view options) {
-  Needs needs = outline_needs(outline_of(text), {}, {0});
-  needs.language = language_of(options);
-  return needs;
+std::vector<std::string> atomics_in(const Outline& outline) {
+  std::vector<std::string> atomics;
+  for (const std::string& word : undefined_words(outline, all_code(outline), {}, true)) {
+    if (word.starts_with("atom_")) atomics.push_back(word);
+  }
+  return atomics;
+}
+
+std::vector<std::string> uses_of(const Outline& outline, const std::vector<std::string>& kernels,
+                                 const Branches& taken) {
+  const bool are_found = !kernels.empty() && defines_all(outline, kernels);
+  const std::set<std::string> uses =
+      undefined_words(outline, are_found ? kernels : all_code(outline), taken, true);
+  return {uses.begin(), uses.end()};
 }
 
 std::vector<KernelFinding> language_problems(const Needs& needs, const Device& device) {

@@ -3,6 +3,7 @@
 // Which OpenCL C and which extensions a source needs, and whether a device has them.
 
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,12 +31,19 @@ std::optional<bool> speaks(const Properties& device, Version language);
 std::optional<bool> loads_spirv(const Properties& device);
 std::optional<bool> offers(const Properties& device, std::string_view extension);
 
-// The `extensions` of the code in those branches, and the `uses` of these kernels.
-Needs outline_needs(const Outline& outline, const std::vector<std::string>& kernels,
-                    const Branches& taken);
+// The atom_ functions that a source calls on 64 bits; empty if no compiler has told.
+using WideAtomics = std::optional<std::set<std::string>>;
 
-// The same and `language`, without a compiler's help. What stands under an #if is left out.
-Needs source_needs(const std::string& text, std::string_view options);
+// The extensions that the code in those branches needs.
+std::vector<std::string> extensions_of(const Outline& outline, const Branches& taken,
+                                       const WideAtomics& wide = {});
+
+// The atom_ functions that it may call.
+std::vector<std::string> atomics_in(const Outline& outline);
+
+// As in Needs. Where a macro hides one of these kernels, those of the whole source.
+std::vector<std::string> uses_of(const Outline& outline, const std::vector<std::string>& kernels,
+                                 const Branches& taken);
 
 // What the device lacks of `language` and `extensions`.
 std::vector<KernelFinding> language_problems(const Needs& needs, const Device& device);

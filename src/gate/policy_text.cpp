@@ -10,6 +10,7 @@
 #include "clprobe/errors.h"
 #include "compare/evidence.h"
 #include "compare/figures.h"
+#include "fit/fit.h"
 #include "fit/resources.h"
 #include "gate/gate.h"
 #include "model/selection.h"
@@ -149,7 +150,12 @@ constexpr std::string_view kNeedsHeader =
 # device = "gpu"  # a type, or part of a name; without it, every device must meet these
 )";
 
-std::string needs_text(const Watch& watch) {
+std::string needs_text(Watch watch) {
+  // A group that the program sized from a query is no requirement.
+  for (WatchedKernel& kernel : watch.kernels) {
+    std::erase_if(kernel.needs.amounts,
+                  [](const Need& need) { return need.asked && is_of_group(need.resource); });
+  }
   const Needs total = total_needs(watch);
   if (total.amounts.empty())
     throw UserError("the watched program used no device, so it has no needs to make a policy of");
@@ -172,6 +178,8 @@ std::string needs_text(const Watch& watch) {
   }
   std::vector<std::string> names = total.extensions;
   std::erase_if(names, [](const std::string& name) { return !name.starts_with("cl_"); });
+  if (has_unknown_extensions(watch))
+    text += "# It may need more extensions: clprobe did not see the whole source of each build.\n";
   return text + toml_list("extensions", names);
 }
 

@@ -2,6 +2,7 @@
 #include <cstring>
 #include <functional>
 
+#include "interposer/headers.h"
 #include "interposer/queries.h"
 #include "interposer/recorder.h"
 
@@ -40,14 +41,32 @@ void Recorder::add_program(cl_program handle, layout::Origin origin, std::string
   Object& program = replace(handle);
   program.origin = origin;
   program.digest = digest;
-  if (origin == layout::Origin::source) program.source = file_.text(content);
+  if (origin == layout::Origin::source) program.source = program.text = file_.text(content);
+}
+
+void Recorder::read_headers(cl_program handle, const char* options,
+                            const std::map<std::string, cl_program>& embedded) {
+  std::string source;
+  std::map<std::string, std::string> headers;
+  {
+    const Lock lock(*this);
+    if (const Object* program = find(handle)) source = file_.text_at(program->source);
+    for (const auto& [name, header] : embedded) {
+      if (const Object* known = find(header)) headers[name] = file_.text_at(known->source);
+    }
+  }
+  if (source.find("include") == std::string::npos) return;
+  const std::string text = as_compiled(source, options == nullptr ? "" : options, headers);
+  const Lock lock(*this);
+  objects_[handle].text = file_.text(text);
 }
 
 // It stands for the sources of its inputs, one after another.
 void Recorder::add_linked_program(cl_program handle, std::span<const cl_program> inputs) {
   const Lock lock(*this);
-  Object linked{.origin = layout::Origin::source};
+  Object linked{.origin = layout::Origin::source, .is_linked = true};
   std::string source;
+  std::string text;
   for (cl_program input : inputs) {
     const Object* part = find(input);
     if (part == nullptr || part->origin != layout::Origin::source)
@@ -55,9 +74,13 @@ void Recorder::add_linked_program(cl_program handle, std::span<const cl_program>
     if (part == nullptr) continue;
     linked.digest = linked.digest * 31 + part->digest;
     source.append(source.empty() ? "" : "\n").append(file_.text_at(part->source));
+    text.append(file_.text_at(part->text)).append("\n");
     if (!part->builds.empty()) linked.compile_options = file_.text_at(part->builds[0]->options);
   }
-  if (linked.origin == layout::Origin::source) linked.source = file_.text(source);
+  if (linked.origin == layout::Origin::source) {
+    linked.source = file_.text(source);
+    linked.text = file_.text(text);
+  }
   replace(handle) = std::move(linked);
 }
 
@@ -77,8 +100,10 @@ std::vector<cl_device_id> Recorder::start_build(cl_program handle,
     const layout::BuildEntry wanted{.device = device,
                                     .origin = program.origin,
                                     .source = program.source,
-                                    .options = file_.text(all_options)};
-    layout::BuildEntry*& build = builds_[{device, program.digest, wanted.options}];
+                                    .text = program.text,
+                                    .options = file_.text(all_options),
+                                    .is_linked = program.is_linked};
+    layout::BuildEntry*& build = builds_[{device, program.digest, wanted.text, wanted.options}];
     if (build == nullptr) build = file_.add(file_.header().builds, wanted);
     if (build == nullptr) continue;
     std::erase_if(program.builds,
@@ -164,6 +189,13 @@ void Recorder::add_clone(cl_kernel handle, cl_kernel original) {
   Object clone = objects_[original];
   clone.references = 1;
   replace(handle) = std::move(clone);
+}
+
+void Recorder::note_group_query(cl_kernel handle) {
+  const Lock lock(*this);
+  const Object* kernel = find(handle);
+  if (kernel == nullptr) return;
+  for (layout::KernelEntry* entry : kernel->kernels) entry->asked_for_group = true;
 }
 
 void Recorder::set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value,

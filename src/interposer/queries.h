@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "interposer/loader.h"
+#include "interposer/libraries.h"
 
 namespace clprobe::interposer {
 

@@ -13,6 +13,7 @@ namespace clprobe::layout {
 
 inline constexpr const char* kFolderVariable = "CLPROBE_WATCH";
 inline constexpr const char* kSyncVariable = "CLPROBE_WATCH_SYNC";
+inline constexpr std::uint32_t kFirstDeviceQuery = 0x1000;
 inline constexpr std::size_t kLargestFile = std::size_t{128} << 20U;
 
 // An offset in the file; 0 is none. A list runs by `next` from its newest entry to its oldest.
@@ -69,7 +70,9 @@ struct BuildEntry {
   Ref device;
   Origin origin;
   Ref source;
+  Ref text;  // the source with its headers
   Ref options;
+  Flag is_linked;
   Flag built;
 };
 
@@ -118,6 +121,7 @@ struct KernelEntry {
   Count largest_group;
   Sides required_group;
 
+  Flag asked_for_group;  // the program asked how large a group it can have, or should
   Count launches;
   Flag has_finished;
   Count open_queues;  // those on which a launch has not been seen to finish
@@ -160,14 +164,16 @@ struct Header {
   Ref process;  // its name
   std::uint32_t pid;
   Flag exited;
-  Flag full;          // something could not be recorded
-  Flag other_loader;  // the program also reached OpenCL through a library that is not watched
-  Ref calls;          // a list of Name
+  Flag full;               // something could not be recorded
+  Flag unwatched_library;  // the program may have reached OpenCL through one without hooks
+  Ref unwatched_function;  // the name of an extension's function that it was given
+  Ref calls;               // a list of Name
   Ref devices;
   Ref images;
   Ref builds;
   Ref kernels;
   Ref failures;
+  std::array<Flag, 128> asked;  // whether it made each query of a device, from kFirstDeviceQuery
   std::array<Call, 128> in_flight;
 };
 

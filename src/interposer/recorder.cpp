@@ -33,6 +33,11 @@ constexpr cl_uint kDeviceQueries[] = {CL_DEVICE_NAME,
                                       CL_DEVICE_MAX_WORK_GROUP_SIZE,
                                       CL_DEVICE_MAX_WORK_ITEM_SIZES};
 
+// How the names start of the extensions' functions that launch kernels or allocate memory.
+constexpr std::array kExtensionsWithNeeds{
+    "clCommandNDRangeKernel", "clDeviceMemAlloc", "clHostMemAlloc",
+    "clSharedMemAlloc",       "clSVMAlloc",       "clCreateBuffer"};
+
 constexpr std::size_t kLongestLog = std::size_t{64} << 10U;
 
 constexpr auto kPaddedNames = [] {
@@ -70,7 +75,6 @@ const Settings& settings() {
 }
 
 [[gnu::constructor]] void on_load() { settings(); }
-[[gnu::destructor]] void on_unload() { Recorder::note_exit(); }
 
 // Whether a call that waits gives this code for a launch that went wrong.
 bool is_late_error(cl_int code) {
@@ -81,7 +85,7 @@ bool is_late_error(cl_int code) {
 
 std::uint32_t position_of(cl_device_id device, cl_platform_id platform) {
   std::array<cl_device_id, 256> all{};
-  if (platform != nullptr)
+  if (platform != nullptr && REAL(clGetDeviceIDs) != nullptr)
     REAL(clGetDeviceIDs)(platform, CL_DEVICE_TYPE_ALL, all.size(), all.data(), nullptr);
   return (std::find(all.begin(), all.end(), device) - all.begin()) % all.size();
 }
@@ -159,7 +163,8 @@ void Recorder::note_failure(const char* call, cl_int code, layout::Subject subje
       subject = {.device = last->kernel->device, .kernel = file_.ref_of(last->kernel)};
     unfinished = open_.size();
   }
-  layout::FailureEntry*& failure = failures_[{call, code, subject.kernel, subject.build}];
+  layout::FailureEntry*& failure =
+      failures_[{call, code, subject.kernel, subject.build, subject.argument}];
   if (failure == nullptr) {
     failure = file_.add(file_.header().failures,
                         layout::FailureEntry{.call = file_.text(call),
@@ -169,6 +174,21 @@ void Recorder::note_failure(const char* call, cl_int code, layout::Subject subje
                                              .unfinished = unfinished});
   }
   if (failure != nullptr) ++failure->count;
+}
+
+void Recorder::note_extension_function(std::string_view name) {
+  if (name.starts_with("clGetKernelSuggestedLocalWorkSize"))
+    note_query(CL_DEVICE_MAX_WORK_GROUP_SIZE);
+  const auto is_named = [&](std::string_view start) { return name.starts_with(start); };
+  if (std::none_of(kExtensionsWithNeeds.begin(), kExtensionsWithNeeds.end(), is_named)) return;
+  const Lock lock(*this);
+  file_.header().unwatched_function = file_.text(name);
+}
+
+void Recorder::note_query(cl_device_info query) {
+  auto& asked = file_.header().asked;
+  const std::size_t index = query - layout::kFirstDeviceQuery;
+  if (index < asked.size()) __atomic_store_n(&asked[index], 1, __ATOMIC_RELAXED);
 }
 
 // A sub-device counts as the device that it is part of.

@@ -10,11 +10,12 @@
 #include <mutex>
 #include <span>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <unordered_map>
 #include <vector>
 
-#include "interposer/loader.h"
+#include "interposer/libraries.h"
 #include "interposer/record_file.h"
 
 namespace clprobe::interposer {
@@ -38,7 +39,10 @@ class Recorder {
   static void leave(layout::Call* call);
   void note_failure(const char* call, cl_int code, layout::Subject subject, bool waited,
                     const std::string& log = {});
-  void note_other_loader() { file_.header().other_loader = true; }
+  void note_unwatched_library() { file_.header().unwatched_library = true; }
+  // The program has been given this function, which it calls without our seeing.
+  void note_extension_function(std::string_view name);
+  void note_query(cl_device_info query);
   void retain(const void* handle);
   // Comes before the driver's own call, after which another thread may be given the same handle.
   void release(const void* handle);
@@ -56,6 +60,8 @@ class Recorder {
 
   void add_program(cl_program handle, layout::Origin origin, std::string_view content);
   void add_linked_program(cl_program handle, std::span<const cl_program> inputs);
+  void read_headers(cl_program handle, const char* options,
+                    const std::map<std::string, cl_program>& embedded);
   // Returns the devices that it is for: those given, or else all of the program's.
   std::vector<cl_device_id> start_build(cl_program handle, std::span<const cl_device_id> devices,
                                         const char* options, layout::Subject& subject);
@@ -63,6 +69,7 @@ class Recorder {
   std::string end_build(cl_program handle, const std::vector<cl_device_id>& devices, bool built);
   void add_kernel(cl_kernel handle, cl_program program);
   void add_clone(cl_kernel handle, cl_kernel original);
+  void note_group_query(cl_kernel handle);
   void set_argument(cl_kernel handle, cl_uint index, std::size_t size, const void* value,
                     bool is_pointer, layout::Subject& subject);
 
@@ -110,6 +117,8 @@ class Recorder {
 
     layout::Origin origin = layout::Origin::unknown;
     layout::Ref source = 0;
+    layout::Ref text = 0;  // the source with its headers
+    bool is_linked = false;
     std::size_t digest = 0;
     std::string compile_options;              // of what was linked
     std::vector<layout::BuildEntry*> builds;  // one a device
@@ -161,9 +170,10 @@ class Recorder {
   std::map<cl_device_id, layout::DeviceEntry*> devices_;
   std::map<layout::Ref, cl_device_id> device_handles_;
   std::map<std::array<std::uint32_t, 5>, layout::ImageEntry*> images_;
-  std::map<std::tuple<layout::Ref, std::size_t, layout::Ref>, layout::BuildEntry*> builds_;
+  std::map<std::array<std::size_t, 4>, layout::BuildEntry*> builds_;
   std::map<std::array<layout::Ref, 3>, layout::KernelEntry*> kernels_;
-  std::map<std::tuple<const char*, cl_int, layout::Ref, layout::Ref>, layout::FailureEntry*>
+  std::map<std::tuple<const char*, cl_int, layout::Ref, layout::Ref, std::uint32_t>,
+           layout::FailureEntry*>
       failures_;
   std::atomic<layout::Count> launches_ = 0;
   std::vector<OpenLaunch> open_;

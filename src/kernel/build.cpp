@@ -229,11 +229,13 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
   const Outline& outline = source.outline;
   std::vector<std::string> names = kernel_names({build.device});
   const bool is_described = !names.empty() && kernels.front().arguments;
-  const Questions questions =
+  Questions questions =
       questions_on(outline, names.empty() ? kernels_in(outline, {}) : names, kernels);
+  if (settings_.wants_uses) questions.atomics = atomics_in(outline);
   const bool wants_branches =
       outline.branches.size() > 1 && (settings_.wants_uses || !is_described);
-  const bool is_open = wants_branches || !questions.arrays.empty() || !questions.types.empty();
+  const bool is_open = wants_branches || !questions.arrays.empty() || !questions.types.empty() ||
+                       !questions.atomics.empty();
   const Inquiry inquiry{outline, program.options, source.name, compile_};
   const Answers answers = is_open && !outline.text.empty() ? inquiry.ask(questions) : Answers();
   if (names.empty()) names = kernels_in(outline, answers.taken);
@@ -259,8 +261,11 @@ void Builder::read_declarations(const KernelSource& source, const Program& progr
   }
   if (const auto bytes = declared_bytes(outline, answers, names, AddressSpace::constant))
     build.device.constant_bytes = {bytes, Basis::declared};
-  if (settings_.wants_uses) build.program = outline_needs(outline, names, certain(answers.taken));
-  if (settings_.for_others) inquiry.drop_optional_extensions(build.program);
+  if (!settings_.wants_uses) return;
+  build.program.uses = uses_of(outline, names, certain(answers.taken));
+  build.program.extensions =
+      settings_.for_others ? inquiry.required_extensions(answers)
+                           : extensions_of(outline, certain(answers.taken), answers.wide_atomics);
 }
 
 Build Builder::build(const KernelSource& source) {

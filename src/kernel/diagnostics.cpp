@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "model/text.h"
+#include "source/includes.h"
 #include "system/path.h"
 
 namespace clprobe {

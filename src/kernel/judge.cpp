@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "fit/broken.h"
 #include "fit/ceilings.h"
 #include "fit/language.h"
 #include "fit/resources.h"
@@ -47,7 +48,9 @@ class FileJudge {
     move_onto(check_.problems, std::move(problems));
   }
 
+  // The first needs are those of the whole file.
   void hold(DeviceKernels device, const std::vector<Needs>& all, const KnownDevice& known) {
+    add(AuditedFaults(known).hints_for(all.front()));
     for (const Needs& needs : all) {
       std::vector<KernelFinding> problems = hold_against(needs, known);
       std::erase_if(problems, [&](const KernelFinding& problem) {
@@ -143,8 +146,7 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
   for (const Needs& needs : all) {
     for (const Need& need : needs.amounts) {
       const ResourceInfo& info = info_of(need.resource);
-      if (!info.property.empty() && need.amount > info.minimum &&
-          !ceiling_of(need.resource, known).safe) {
+      if (!info.property.empty() && lacks_limit_for(need, known)) {
         queries.emplace(info.property);
       }
     }
@@ -154,10 +156,11 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
     }
   }
   if (queries.empty()) return {};
-  return {kernel_finding("unknown-limit", "", Severity::warning,
-                         fmt::format("The kernels depend on what the listing does not give: {}.",
-                                     join({queries.begin(), queries.end()}, ", ")),
-                         {known.device->id})};
+  return {kernel_finding(
+      "unknown-limit", "", Severity::warning,
+      fmt::format("The kernels were not checked against what is not known of the device: {}.",
+                  join({queries.begin(), queries.end()}, ", ")),
+      {known.device->id})};
 }
 
 }  // namespace
@@ -181,6 +184,8 @@ void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
     const std::vector<Needs> needs = needs_on(builds[i].program, kernels);
     const KnownDevice known{builders[i].device, builders[i].audit, device.small_kernel_group};
     judge.add(build_problems(device, diagnostics, needs, known));
+    // An offline compiler may know a GPU whose limits clprobe does not.
+    if (known.device->properties.all().empty()) judge.add(unknown_limits(needs, known));
     judge.hold(std::move(device), needs, known);
   }
   judge.hold_to_minimums(builders);

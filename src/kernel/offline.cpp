@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <system_error>
@@ -11,9 +12,9 @@
 #include "import/load.h"
 #include "kernel/build.h"
 #include "kernel/offline_figures.h"
-#include "kernel/source.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "source/options.h"
 #include "system/console.h"
 #include "system/files.h"
 #include "system/path.h"
@@ -38,17 +39,38 @@ constexpr const char* kPathSeparator = ":";
 constexpr const char* kExecutableSuffix = "";
 #endif
 
-// Empty if there is none.
-std::string first_on_path(const std::vector<std::string>& names) {
+// In the order of the names.
+std::vector<std::string> found_on_path(const std::vector<std::string>& names) {
+  std::vector<std::string> found;
   for (const std::string& name : names) {
     for (const std::string& folder :
          split(environment_variable("PATH").value_or(""), kPathSeparator)) {
       const fs::path path = path_of(folder) / path_of(name + kExecutableSuffix);
       std::error_code absent;
-      if (fs::is_regular_file(path, absent)) return path.string();
+      if (!fs::is_regular_file(path, absent)) continue;
+      found.push_back(path.string());
+      break;
     }
   }
-  return "";
+  return found;
+}
+
+// ocloc builds kernels that are too large for the GPU. These are what Intel's driver reports for
+// the GPUs with IP versions from `first` to `last`. Each has 64 KiB of local memory.
+struct IntelFamily {
+  Version first;
+  Version last;
+  std::uint64_t largest_group;
+};
+constexpr IntelFamily kIntelFamilies[] = {
+    {{9, 0}, {11, 2}, 256},      // Skylake to Elkhart Lake
+    {{12, 0}, {12, 10}, 512},    // Tiger Lake to DG1
+    {{12, 55}, {12, 57}, 1024},  // Arc A
+};
+
+// From Ponte Vecchio on, but for the integrated GPUs of version 12.
+std::uint64_t intel_register_bytes(Version gpu) {
+  return gpu >= Version{20, 0} || (gpu >= Version{12, 60} && gpu < Version{12, 70}) ? 64 : 32;
 }
 
 // The newest first, since a clang cannot read the device libraries of a later one.
@@ -87,21 +109,48 @@ OfflineCompiler::OfflineCompiler(const std::string& target, const std::string& p
         fmt::format("--target: '{}' is not a GPU's name, such as gfx906 or dg2", target));
   }
   const char* packages = is_amd() ? kAmdPackages : kIntelPackages;
-  if (!path.empty()) {
-    path_ = path_of(path).has_parent_path() ? path : first_on_path({path});
-    if (path_.empty()) throw UserError(fmt::format("--compiler: {} is not on the PATH", path));
-  } else {
-    path_ = first_on_path(is_amd() ? names_of_clang() : std::vector<std::string>{"ocloc"});
-    if (path_.empty())
+  std::vector<std::string> candidates{path};
+  if (path.empty()) {
+    candidates = found_on_path(is_amd() ? names_of_clang() : std::vector<std::string>{"ocloc"});
+    if (candidates.empty())
       throw UserError(
           fmt::format("--target {} needs {}, not found on the PATH", target_, packages));
+  } else if (!path_of(path).has_parent_path()) {
+    candidates = found_on_path({path});
+    if (candidates.empty()) throw UserError(fmt::format("--compiler: {} is not on the PATH", path));
   }
-  const Outcome control = compile({kTrivialKernel}, "a trivial kernel");
-  if (interrupted() || (control.passed() && !control.kernels.empty())) return;
-  const std::vector<std::string> said = split(control.build_log, "\n");
-  throw UserError(fmt::format(
-      "--target {} needs {}, of a version that knows that GPU. {} builds nothing for it: {}",
-      target_, packages, path_, said.empty() ? describe(control) : said.front()));
+  catch_interrupts();
+  // Each clang has device libraries of its own, which may be missing.
+  std::string refusals;
+  for (const std::string& candidate : candidates) {
+    path_ = candidate;
+    const Outcome control = compile({kTrivialKernel}, "a trivial kernel");
+    if (interrupted()) return;
+    if (control.passed() && !control.kernels.empty()) {
+      if (!is_amd()) ask_for_versions(control.build_log);
+      return;
+    }
+    const std::vector<std::string> said = split(control.build_log, "\n");
+    refusals += fmt::format("\n{} builds nothing for it: {}", path_,
+                            said.empty() ? describe(control) : said.front());
+  }
+  throw UserError(fmt::format("--target {} needs {}, of a version that knows that GPU.{}", target_,
+                              packages, refusals));
+}
+
+// A GPU has many names, and a name may stand for several GPUs.
+void OfflineCompiler::ask_for_versions(const std::string& log) {
+  constexpr std::string_view kNamed = " device id: ";  // how ocloc takes a PCI id
+  const std::size_t named = log.find(kNamed);
+  const std::vector<std::string> rest =
+      split(named == std::string::npos ? "" : log.substr(named + kNamed.size()));
+  const TemporaryFolder scratch;
+  const ToolRun run =
+      run_tool({path_, "ids", rest.empty() ? target_ : rest.front()}, timeout_, scratch.path());
+  if (!run.end || run.end->exit_status != 0) return;
+  for (const std::string& word : split(run.output + " " + target_)) {
+    if (const auto version = parse_version(word)) versions_.push_back(*version);
+  }
 }
 
 Platform OfflineCompiler::platform() const {
@@ -109,13 +158,13 @@ Platform OfflineCompiler::platform() const {
   Properties& limits = device.properties;
   if (is_amd()) {  // clang itself refuses what is over the GPU's other limits
     limits.set("CL_DEVICE_MAX_WORK_GROUP_SIZE", std::uint64_t{1024});
-  } else if (target_ == "kbl" || target_ == "tgllp" || target_ == "dg2") {
-    // ocloc takes more than these, which are what Intel's driver reports for those GPUs.
+  }
+  for (const IntelFamily& family : kIntelFamilies) {
+    const auto is_member = [&](Version gpu) { return gpu >= family.first && gpu <= family.last; };
+    if (versions_.empty() || !std::all_of(versions_.begin(), versions_.end(), is_member)) continue;
     limits.set("CL_DEVICE_LOCAL_MEM_SIZE", 64 * kKiB);
     limits.set("CL_DEVICE_MAX_PARAMETER_SIZE", 2 * kKiB);
-    limits.set("CL_DEVICE_MAX_WORK_GROUP_SIZE", std::uint64_t{target_ == "kbl"     ? 256U
-                                                              : target_ == "tgllp" ? 512U
-                                                                                   : 1024U});
+    limits.set("CL_DEVICE_MAX_WORK_GROUP_SIZE", family.largest_group);
   }
   return {.name = path_of(path_).filename().string() + ", offline", .devices = {device}};
 }
@@ -155,7 +204,8 @@ Outcome OfflineCompiler::compile(const Program& program, const std::string& labe
         (path_of(scratch.path()) / (program.spirv.empty() ? "in.cl" : "in.spv")).string();
     fs::create_directory(output);
     write_file(input, bytes_of(program));
-    const ToolRun run = run_tool(command(program, input, output.string()), timeout_);
+    const ToolRun run =
+        run_tool(command(program, input, output.string()), timeout_, scratch.path());
     if (interrupted()) return Outcome::not_decided("the run was interrupted", Stop::interrupt);
     if (!run.end) {
       return Outcome::not_decided(
@@ -172,6 +222,7 @@ Outcome OfflineCompiler::compile(const Program& program, const std::string& labe
                          .detail = run.end->how};
       return outcome;
     }
+    const Version gpu = versions_.empty() ? Version() : versions_.front();
     for (const fs::directory_entry& file : fs::directory_iterator(output)) {
       if (!outcome.kernels.empty()) break;
       std::string made = read_bytes(file.path().string());
@@ -180,7 +231,8 @@ Outcome OfflineCompiler::compile(const Program& program, const std::string& labe
         outcome.failure = {.call = "linking", .detail = missing + " is not defined"};
         break;
       }
-      outcome.kernels = is_amd() ? amd_kernels(made) : intel_kernels(made, run.output);
+      outcome.kernels =
+          is_amd() ? amd_kernels(made) : intel_kernels(made, run.output, intel_register_bytes(gpu));
     }
     return outcome;
   } catch (const std::runtime_error& error) {

@@ -26,12 +26,14 @@ class OfflineCompiler {
 
  private:
   bool is_amd() const { return target_.starts_with("gfx"); }
+  void ask_for_versions(const std::string& log);
   std::vector<std::string> command(const Program& program, const std::string& input,
                                    const std::string& folder) const;
 
   std::string target_;
   std::string path_;
   Seconds timeout_;
+  std::vector<Version> versions_;  // the IP versions of the Intel GPUs that the target names
 };
 
 }  // namespace clprobe

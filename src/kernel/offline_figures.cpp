@@ -57,13 +57,47 @@ void copy_figure(const YamlMap& from, const std::string& key, KernelFacts& to, c
   if (const auto number = from.number(key)) to.figures[name] = *number;
 }
 
-// The number after the first `label` that follows `anchor`.
-std::optional<std::uint64_t> number_after(const std::string& text, const std::string& anchor,
-                                          const std::string& label) {
+// The rest of the line after the first `label` that follows `anchor`.
+std::string text_after(const std::string& text, const std::string& anchor,
+                       const std::string& label) {
   const std::size_t found = text.find(label, text.find(anchor));
-  if (found == std::string::npos) return std::nullopt;
+  if (found == std::string::npos) return "";
   const std::size_t start = found + label.size();
-  return parse_number(text.substr(start, text.find_first_not_of("0123456789", start) - start));
+  return text.substr(start, text.find('\n', start) - start);
+}
+
+// An older ocloc tells of them only here, with or without quotation marks round the name.
+std::uint64_t spills_in_log(const std::string& log, const std::string& kernel) {
+  for (const std::string& line : split(log, "\r\n")) {
+    const std::vector<std::string> words = split(line, " ':");
+    const auto named = std::find(words.begin(), words.end(), "kernel");
+    if (words.end() - named < 2 || named[1] != kernel) continue;
+    if (const auto spills = parse_number(trim(text_after(line, "", "spilled around "))))
+      return *spills;
+  }
+  return 0;
+}
+
+// How many waves a SIMD holds. Where a kernel calls a function that is linked later, as printf
+// does, clang leaves a formula: occupancy(most waves, registers in a block, registers in all,
+// generation, waves by local memory, scalar registers, registers).
+std::optional<std::uint64_t> occupancy_of(const std::string& assembly, const KernelFacts& kernel) {
+  const std::string text =
+      text_after(assembly, ".amdhsa_kernel " + kernel.name + "\n", "; Occupancy: ");
+  const std::vector<std::string> words = split(text, "(), ");
+  if (words.size() < 6 || words[0] != "occupancy") return parse_number(trim(text));
+  const auto term = [&](std::size_t i) {
+    return std::max<std::uint64_t>(1, parse_number(words[i]).value_or(1));
+  };
+  if (!kernel.figures.contains("registers") || !kernel.figures.contains("scalar_registers"))
+    return std::nullopt;
+  const std::uint64_t registers = std::max<std::uint64_t>(1, kernel.figures.at("registers"));
+  const std::uint64_t blocks = (registers - 1) / term(2) + 1;
+  const std::uint64_t waves = std::min({term(1), term(5), term(3) / term(2) / blocks});
+  constexpr std::uint64_t kGfx10 = 9;  // from which scalar registers set no limit
+  const std::uint64_t scalars = kernel.figures.at("scalar_registers");
+  const std::uint64_t by_scalars = scalars <= 80 ? 10 : scalars <= 88 ? 9 : scalars <= 100 ? 8 : 7;
+  return std::max<std::uint64_t>(1, term(4) >= kGfx10 ? waves : std::min(waves, by_scalars));
 }
 
 std::string offline_declaration(const std::string& type, const std::string& space,
@@ -95,10 +129,7 @@ std::vector<KernelFacts> amd_kernels(const std::string& assembly) {
     copy_figure(entry, ".wavefront_size", facts, "simd_width");
     facts.figures["spills"] = entry.number(".vgpr_spill_count").value_or(0) +
                               entry.number(".sgpr_spill_count").value_or(0);
-    if (const auto waves =
-            number_after(assembly, ".amdhsa_kernel " + facts.name + "\n", "; Occupancy: ")) {
-      facts.figures["occupancy"] = *waves;
-    }
+    if (const auto waves = occupancy_of(assembly, facts)) facts.figures["occupancy"] = *waves;
   }
   return kernels;
 }
@@ -117,7 +148,8 @@ std::string undefined_function(const std::string& assembly) {
   return "";
 }
 
-std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log) {
+std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log,
+                                       std::uint64_t register_bytes) {
   std::vector<YamlKernel> arguments = kernels_under(binary, "kernels_misc_info");
   std::vector<KernelFacts> kernels;
   for (YamlKernel& entry : kernels_under(binary, "kernels")) {
@@ -146,8 +178,9 @@ std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::str
     }
     copy_figure(entry, "grf_count", facts, "registers");
     copy_figure(entry, "simd_size", facts, "simd_width");
-    facts.figures["spills"] =
-        number_after(log, "kernel " + facts.name + " ", "spilled around ").value_or(0);
+    const std::optional<std::uint64_t> spilled_bytes = entry.number("spill_size");
+    facts.figures["spills"] = spilled_bytes ? (*spilled_bytes + register_bytes - 1) / register_bytes
+                                            : spills_in_log(log, facts.name);
   }
   return kernels;
 }

@@ -3,6 +3,7 @@
 // What the vendors' offline compilers say of each kernel. Both put a list in YAML into their
 // output.
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -17,7 +18,8 @@ std::vector<KernelFacts> amd_kernels(const std::string& assembly);
 // for none.
 std::string undefined_function(const std::string& assembly);
 
-// From the .ze_info of ocloc's binary, and from its log, which alone tells of spills.
-std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log);
+// From the .ze_info of ocloc's binary, and from its log. Spills are counted in registers.
+std::vector<KernelFacts> intel_kernels(const std::string& binary, const std::string& log,
+                                       std::uint64_t register_bytes = 32);
 
 }  // namespace clprobe

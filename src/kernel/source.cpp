@@ -6,12 +6,14 @@
 #include <chrono>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 
 #include "clprobe/errors.h"
 #include "import/encoding.h"
 #include "import/load.h"
-#include "kernel/includes.h"
 #include "model/text.h"
+#include "source/includes.h"
+#include "source/options.h"
 #include "system/path.h"
 
 namespace clprobe {
@@ -27,29 +29,23 @@ std::vector<std::string> source_lines(std::string_view text) {
   return lines;
 }
 
-// The values of an option such as -I, whether joined to it or not.
-std::vector<std::string> values_of(std::string_view option, const std::string& options) {
-  const std::vector<std::string> words = option_words(options);
-  std::vector<std::string> values;
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    if (words[i] == option && i + 1 < words.size()) {
-      values.push_back(words[++i]);
-    } else if (words[i].starts_with(option)) {
-      values.push_back(words[i].substr(option.size()));
-    }
-  }
-  return values;
+// As #define lines, since no quoting gets every value through every driver's -D.
+std::string command_line_macros(const std::vector<std::string>& macros) {
+  return macros.empty() ? "" : "#line 1 \"<command line>\"\n" + definitions_of(macros);
 }
 
-// As #define lines, since no quoting gets every value through every driver's -D.
-std::string definitions_of(const std::vector<std::string>& macros) {
-  std::string lines;
-  for (const std::string& macro : macros) {
-    const std::size_t equals = macro.find('=');
-    lines += fmt::format("#define {} {}\n", macro.substr(0, equals),
-                         equals == std::string::npos ? "1" : macro.substr(equals + 1));
+// With its full path, if that can stand in an #include.
+std::optional<Header> header_in(const std::filesystem::path& folder, const std::string& name) {
+  std::error_code absent;
+  const std::filesystem::path path = std::filesystem::absolute(folder / path_of(name), absent);
+  const std::string full = path.generic_string();
+  if (!std::filesystem::is_regular_file(path, absent)) return std::nullopt;
+  if (full.find_first_of("\"\n") != std::string::npos) return std::nullopt;
+  try {
+    return Header{full, read_text(full)};
+  } catch (const UserError&) {  // the compiler will say so, if it comes to this line
+    return std::nullopt;
   }
-  return lines.empty() ? "" : "#line 1 \"<command line>\"\n" + lines;
 }
 
 // Empty if the bytes are not meant as SPIR-V.
@@ -74,26 +70,6 @@ std::string first_line(const std::string& name, bool has_includes) {
 }
 
 }  // namespace
-
-std::string line_name(const std::string& name) {
-  return replace_all(replace_all(name, "\\", "/"), "\"", "'");
-}
-
-std::vector<std::string> option_words(const std::string& options) {
-  std::vector<std::string> words(1);
-  bool in_quotes = false;
-  for (const char letter : options) {
-    if (letter == '"') {
-      in_quotes = !in_quotes;
-    } else if (in_quotes || (letter != ' ' && letter != '\t' && letter != '\n')) {
-      words.back() += letter;
-    } else {
-      words.emplace_back();
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
 
 std::string BuildOptions::text() const {
   std::string all;
@@ -128,20 +104,29 @@ KernelSource load_kernel_source(const std::string& path, const BuildOptions& opt
   for (const std::filesystem::path& each : search) {
     if (passes_every_driver(each)) search_options += "-I " + each.generic_string() + " ";
   }
-  for (const std::string& other : values_of("-I", options.others)) search.push_back(path_of(other));
-
-  const std::string head = definitions_of(options.macros) + first_line(source.name, has_includes);
-  source.outline =
-      outline_of(head + with_headers_in_place(text, source.name, folder, search) + "\n");
   // No quoting gets a folder with a space through every driver's -I.
-  const bool drivers_can_search =
-      std::all_of(options.include_folders.begin(), options.include_folders.end(),
-                  [](const std::string& each) { return passes_every_driver(path_of(each)); });
+  const bool drivers_can_search = std::all_of(search.begin(), search.end(), passes_every_driver);
+  for (const std::string& other : option_values("-I", options.others))
+    search.push_back(path_of(other));
+  const auto find = [&](const std::string& name, const std::string& includer) {
+    auto header = header_in(includer.empty() ? folder : path_of(includer).parent_path(), name);
+    for (const std::filesystem::path& other : search) {
+      if (!header) header = header_in(other, name);
+    }
+    return header;
+  };
+
+  const std::string head =
+      command_line_macros(options.macros) + first_line(source.name, has_includes);
+  source.outline =
+      outline_of(head + with_headers_in_place(text, source.name, find) + "\n", options.others);
+  // A compiler that is handed text would look in the working directory first.
+  const auto beside = [&](const std::string& name, const std::string& /*includer*/) {
+    return header_in(folder, name);
+  };
   source.program.source =
-      drivers_can_search ? head + with_full_includes(text, folder) + "\n" : source.outline.text;
+      drivers_can_search ? head + with_full_includes(text, beside) + "\n" : source.outline.text;
   source.program.options = search_options + options.others;
-  for (Definition& macro : outline_of(definitions_of(values_of("-D", options.others))).definitions)
-    source.outline.definitions.push_back(std::move(macro));
   return source;
 }
 

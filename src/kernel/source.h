@@ -26,12 +26,6 @@ struct KernelSource {
   Outline outline;                 // of the text with its headers in place; empty for SPIR-V
 };
 
-// The name as the program's #line has it: not every compiler takes escapes there.
-std::string line_name(const std::string& name);
-
-// Build options, split at the spaces outside quotation marks, and without those marks.
-std::vector<std::string> option_words(const std::string& options);
-
 // Reads the file, or standard input for "-". Throws UserError if it is not OpenCL C or SPIR-V.
 KernelSource load_kernel_source(const std::string& path, const BuildOptions& options);
 

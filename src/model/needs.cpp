@@ -55,4 +55,10 @@ Needs total_needs(const Watch& watch) {
   return total;
 }
 
+bool has_unknown_extensions(const Watch& watch) {
+  return std::any_of(watch.builds.begin(), watch.builds.end(), [](const WatchedBuild& build) {
+    return !build.not_known.empty() || (build.built && build.origin != BuildOrigin::source);
+  });
+}
+
 }  // namespace clprobe

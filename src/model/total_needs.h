@@ -18,4 +18,7 @@ void merge_needs(Needs& needs, const Needs& more);
 // The most that any kernel needs of each thing, with all that the program needs.
 Needs total_needs(const Watch& watch);
 
+// Whether it may need more extensions than those.
+bool has_unknown_extensions(const Watch& watch);
+
 }  // namespace clprobe

@@ -8,6 +8,7 @@
 
 #include "kernel/diagnostics.h"
 #include "model/text.h"
+#include "model/total_needs.h"
 #include "render/findings_view.h"
 #include "render/kernel_figures.h"
 #include "render/kernel_problems.h"
@@ -83,11 +84,8 @@ std::string quoted_source(const Diagnostic& diagnostic) {
   return "\n  " + line + "\n  " + std::string(before, ' ') + "^";
 }
 
-// What a device printed when it failed without naming a place in the source.
-std::string unplaced_words(const KernelCheck& check, const DeviceKernels& device, Detail detail) {
-  if (!device.failure || has_error(said_by(check.diagnostics, device))) return "";
-  std::vector<std::string> lines =
-      split(log_code(device.failure->log.empty() ? device.log : device.failure->log).text, "\n");
+std::string log_excerpt(const std::string& log, Detail detail) {
+  std::vector<std::string> lines = split(log_code(log).text, "\n");
   if (detail == Detail::brief && lines.size() > kMostLogLines) {
     lines.resize(kMostLogLines);
     lines.emplace_back("(--full shows the rest)");
@@ -130,12 +128,20 @@ doc::Blocks diagnostics_blocks(const KernelCheck& check, Detail detail) {
   return blocks;
 }
 
+// What devices printed when they failed without naming a place in the source.
 doc::Blocks unplaced_blocks(const KernelCheck& check, Detail detail) {
   std::map<std::string, std::vector<std::string>> places_of;
   for (const DeviceKernels& device : check.devices) {
-    const std::string words = unplaced_words(check, device, detail);
-    if (!words.empty())
-      places_of[words].push_back(device.id + (check.files.size() > 1 ? " for " + device.file : ""));
+    const std::string place = device.id + (check.files.size() > 1 ? " for " + device.file : "");
+    const auto add = [&](const std::string& log) {
+      const std::string words = log_excerpt(log, detail);
+      if (!words.empty()) add_new(places_of[words], place);
+    };
+    if (device.failure && !has_error(said_by(check.diagnostics, device)))
+      add(device.failure->log.empty() ? device.log : device.failure->log);
+    for (const KernelUsage& kernel : device.kernels) {
+      if (kernel.failure) add(kernel.failure->log);
+    }
   }
   doc::Blocks blocks;
   for (const auto& [words, places] : places_of) {

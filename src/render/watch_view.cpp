@@ -1,3 +1,4 @@
+#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -88,16 +89,15 @@ doc::Note unfinished_note(const UnfinishedLaunch& launch, Detail detail) {
 }
 
 std::string why_no_suspect(const WatchedStop& stop) {
-  const std::uint64_t portable = info_of(Resource::constant_buffer).minimum;
   for (const UnfinishedLaunch& launch : stop.launches) {
-    for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
-      if (launch.arguments[i].kind != PassedAs::unknown || launch.arguments[i].bytes <= portable)
-        continue;
+    const auto is_unknown = [](const WatchedArgument& one) {
+      return one.kind == PassedAs::unknown;
+    };
+    if (std::any_of(launch.arguments.begin(), launch.arguments.end(), is_unknown)) {
       return fmt::format(
-          "No cause is known. If argument {} of `{}` is __constant, it is over the {} that is "
-          "portable. To find out, watch again without the program's cached binaries; for PyOpenCL, "
-          "set PYOPENCL_NO_CACHE=1.",
-          i, launch.kernel, quantity(portable, "bytes"));
+          "No cause is known. Without the source of `{}`, some of its needs are not known either. "
+          "If the program caches its binaries, clear that cache and watch again.",
+          launch.kernel);
     }
   }
   return "No limit is suspect: each size that is known is portable, or has been seen to work here.";
@@ -142,6 +142,11 @@ doc::Section failed_calls_section(const Watch& watch, Detail detail) {
     section.blocks.emplace_back(doc::Paragraph{
         fmt::format("{}{}: {}{}.", call_text(one, watch), after, error_text(one.code),
                     one.count > 1 ? fmt::format(", {} times", grouped(one.count)) : "")});
+    if (one.code == CL_INVALID_ARG_SIZE) {
+      section.blocks.emplace_back(doc::Paragraph{
+          "That is the arg_size that was passed. The kernel's parameter has another size.",
+          doc::Tone::faint});
+    }
     std::vector<std::string> log = split(log_code(one.log).text, "\n");
     const doc::Paragraph more = shorten(log, kMostWatchedRows, detail);
     if (!log.empty()) section.blocks.emplace_back(doc::Code{join(log, "\n")});
@@ -240,6 +245,8 @@ doc::Section needs_section(const Watch& watch, Detail detail) {
   if (!formats.empty()) words.rows.push_back({"image formats", join(formats, ", ")});
   if (!total.language.empty()) words.rows.push_back({"language", total.language});
   if (!total.extensions.empty()) words.rows.push_back({"extensions", join(total.extensions, ", ")});
+  if (has_unknown_extensions(watch))
+    words.rows.push_back({"not known", "the extensions of a program without its whole source"});
   for (const WatchedBuild& build : watch.builds) {
     if (detail == Detail::brief) break;
     words.rows.push_back({fmt::format("{} build on {}", name_of(build.origin), build.device),
@@ -268,6 +275,12 @@ doc::Document watch_view(const Report& report, Detail detail) {
   if (watch.processes > 1) {
     blocks.emplace_back(doc::Paragraph{grouped(watch.processes) + " processes called OpenCL."});
   }
+  if (!watch.variables.empty()) {
+    blocks.emplace_back(
+        doc::Paragraph{fmt::format("It ran with {}, so that no cached binary hides a source.",
+                                   join(watch.variables, " and ")),
+                       doc::Tone::faint});
+  }
   if (watch.devices.empty()) {
     blocks.emplace_back(doc::Paragraph{
         "It made no queue, memory object or program on any device, so nothing was judged.",
@@ -275,7 +288,10 @@ doc::Document watch_view(const Report& report, Detail detail) {
   } else {
     doc::append(blocks, {kernels_section(watch, detail), needs_section(watch, detail),
                          targets_section(watch)});
-    blocks.push_back(problems_block(watch.problems, detail));
+    const bool went_well = watch.exit_status == 0 && watch.failed_calls.empty() &&
+                           watch.stops.empty() && report.complete;
+    if (went_well || !watch.problems.empty())
+      blocks.push_back(problems_block(watch.problems, detail));
   }
   // Last, since a terminal shows the end.
   blocks.emplace_back(failed_calls_section(watch, detail));

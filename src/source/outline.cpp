@@ -7,6 +7,7 @@
 
 #include "model/text.h"
 #include "source/lexer.h"
+#include "source/options.h"
 
 namespace clprobe {
 namespace {
@@ -87,11 +88,11 @@ class OutlineReader {
 
   void read() {
     outline_.definitions.emplace_back();
-    outline_.branches.push_back(0);
+    outline_.branches.push_back({0, outline_.text.size()});
     const std::vector<Token> tokens = tokens_of(outline_.text);
     for (std::size_t i = 0; i < tokens.size(); ++i) {
       if (tokens[i].is_directive()) {
-        read_directive(tokens[i]);
+        read_directive(tokens[i], !guard_at(Tokens(tokens).subspan(i)).empty());
         continue;
       }
       if (tokens[i].is_word()) {
@@ -120,7 +121,7 @@ class OutlineReader {
     return token.text.data() + token.text.size() - outline_.text.data();
   }
 
-  void read_directive(const Token& directive) {
+  void read_directive(const Token& directive, bool is_guard) {
     const std::vector<Token> parts = parts_of(directive);
     if (parts.front().text == "define" && parts.size() > 1) {
       Definition macro{DefinitionKind::macro, std::string(parts[1].text), at_.branch};
@@ -130,25 +131,34 @@ class OutlineReader {
       outline_.definitions.push_back(std::move(macro));
     } else if (parts.front().text == "pragma" && parts.size() > 3 && parts[2].text == "EXTENSION") {
       outline_.definitions.front().mentions.insert({std::string(parts[3].text), false, at_.branch});
+    } else if (parts.front().text == "include") {
+      outline_.branches[at_.branch].has_include = true;
     } else if (parts.front().text.starts_with("if")) {
       open_ifs_.push_back(at_);
-      start_branch(directive);
+      start_branch(directive, is_guard);
     } else if (parts.front().text.starts_with("el") && !open_ifs_.empty()) {
+      end_branch(directive);
       at_ = open_ifs_.back();
-      start_branch(directive);
+      start_branch(directive, false);
     } else if (parts.front().text == "endif" && !open_ifs_.empty()) {
+      end_branch(directive);
       at_.branch = open_ifs_.back().branch;
       open_ifs_.pop_back();
     }
   }
 
-  void start_branch(const Token& directive) {
+  void end_branch(const Token& directive) {
+    if (at_.branch != open_ifs_.back().branch)
+      outline_.branches[at_.branch].end = end_of(directive) - directive.text.size();
+  }
+
+  void start_branch(const Token& directive, bool is_guard) {
     if (at_.brackets > 0) {  // perhaps a macro's arguments, where no #pragma may stand
       at_.is_conditional = true;
       return;
     }
     at_.branch = outline_.branches.size();
-    outline_.branches.push_back(end_of(directive));
+    outline_.branches.push_back({end_of(directive), outline_.text.size(), is_guard});
   }
 
   void read_code(const Token& token) {
@@ -249,9 +259,13 @@ class OutlineReader {
 
 }  // namespace
 
-Outline outline_of(std::string text) {
+Outline outline_of(std::string text, const std::string& options) {
   Outline outline{std::move(text)};
   OutlineReader(outline).read();
+  Outline macros{definitions_of(option_values("-D", options))};
+  OutlineReader(macros).read();
+  outline.definitions.insert(outline.definitions.end(), macros.definitions.begin() + 1,
+                             macros.definitions.end());
   return outline;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 // The functions, macros and arrays of a source, found without preprocessing it. Which #if branches
-// count and how large the arrays are is left to a compiler: see inquiry.h.
+// count and how large the arrays are is left to a compiler: see fit/inquiry.h.
 
 #include <compare>
 #include <cstddef>
@@ -42,14 +42,23 @@ struct Array {
   std::size_t end = 0;    // of its declaration, in the text
 };
 
+// The text under an #if, an #elif or an #else.
+struct Branch {
+  std::size_t start = 0;
+  std::size_t end = 0;
+  bool is_guard = false;     // of a header, so it is always taken
+  bool has_include = false;  // of a header that is not in the text
+};
+
 struct Outline {
   std::string text;
   std::vector<Definition> definitions;  // the first stands for all else at file scope
   std::vector<Array> arrays;            // but for small private ones
-  std::vector<std::size_t> branches;    // where each starts in the text; the first is the whole
+  std::vector<Branch> branches;         // the first is the whole text
 };
 
-Outline outline_of(std::string text);
+// It has the macros that the -D in `options` define too.
+Outline outline_of(std::string text, const std::string& options = "");
 
 // The branches that a compiler took; empty if that is not known, and then all count.
 using Branches = std::set<std::size_t>;

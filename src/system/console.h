@@ -18,8 +18,8 @@ bool is_terminal(std::FILE* stream);
 bool wants_colour(std::FILE* stream);
 std::size_t terminal_columns(std::FILE* stream);
 
-// From here on the first Ctrl-C or termination request sets interrupted(); a second Ctrl-C ends
-// the process.
+// From here on the first Ctrl-C, hangup or termination request sets interrupted(); a second Ctrl-C
+// ends the process.
 void catch_interrupts();
 bool interrupted();
 

@@ -2,6 +2,8 @@
 
 // What the code that starts processes shares, on systems other than Windows.
 
+#include <sys/types.h>
+
 #include <string>
 #include <vector>
 
@@ -17,5 +19,25 @@ std::vector<char*> pointers_to(std::vector<std::string>& strings);
 
 // "SIGSEGV"; empty for 0.
 std::string name_of_signal(int signal);
+
+// A process in our group that waits for as long as this object lives. If we are killed before
+// that, it removes the folder. Where it cannot be started, there is simply no such cleaning up.
+class Guard {
+ public:
+  explicit Guard(const std::string& folder);
+  ~Guard();
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+
+  // It then kills that process group too, and leaves ours.
+  void take_charge_of(pid_t group) const;
+
+  // Of a signal that we have just received: whether it was sent to our whole group.
+  bool also_got(int signal) const;
+
+ private:
+  pid_t pid_ = -1;
+  int link_ = -1;
+};
 
 }  // namespace clprobe

@@ -77,8 +77,10 @@ struct ToolRun {
 inline constexpr std::size_t kToolOutputKept = std::size_t{16} << 20U;
 
 // Runs the program at the path `command[0]`, without a shell, and ends whatever it has started.
+// It cannot outlive us. Its temporary files go in `folder`, which is the caller's to remove.
 // Throws std::system_error if the system will not start it.
-ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout);
+ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout,
+                 const std::string& folder);
 
 // In the child: takes up the link, arranges to die when the parent goes, and volunteers for the
 // out-of-memory killer. Returns false if this process was not started by a ChildProcess.

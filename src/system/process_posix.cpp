@@ -240,9 +240,13 @@ ProcessUsage ChildProcess::usage() const {
           fields[0] == "T" || fields[0] == "t"};
 }
 
-ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout) {
+ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout,
+                 const std::string& folder) {
+  const Guard guard(folder);
   auto pipe = make_pipe();
-  const pid_t pid = spawn(command.front(), command, {}, std::nullopt, pipe.second.get());
+  const pid_t pid =
+      spawn(command.front(), command, {{"TMPDIR", folder}}, std::nullopt, pipe.second.get());
+  guard.take_charge_of(pid);
   pipe.second = Descriptor();
   ToolRun run;
   for (const auto start = Clock::now();

@@ -245,14 +245,16 @@ const std::string& ChildProcess::output() const { return state_->output; }
 
 void ChildProcess::clear_output() { state_->output.clear(); }
 
-ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout) {
+ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout,
+                 const std::string& folder) {
   std::string arguments;
   for (const std::string& word : std::span(command).subspan(1))
     arguments += quoted_argument(word) + ' ';
   const Handle job = make_job();
   const win32::Pipe pipe = win32::make_pipe();
-  const Handle process = spawn(win32::wide(command.front()), win32::wide(arguments), {}, job.get(),
-                               {}, pipe.writer.get(), pipe.writer.get());
+  const Handle process =
+      spawn(win32::wide(command.front()), win32::wide(arguments), {{"TMP", folder}}, job.get(), {},
+            pipe.writer.get(), pipe.writer.get());
   ToolRun run;
   for (const auto start = Clock::now();
        !run.end && Clock::now() - start < timeout && !interrupted();) {

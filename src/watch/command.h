@@ -19,6 +19,10 @@ struct CommandEnd {
   bool is_clean() const { return exit_status == 0; }
 };
 
+// "NAME=value" for each library's cache that the command is run without, since a cached binary has
+// no source. A variable that the user has set is left alone.
+std::vector<std::string> cache_variables();
+
 // `tick` is called a few times a second, with the seconds since the command was asked to end, or 0.
 // The records go in `folder`. Throws UserError if the command cannot be started.
 CommandEnd run_command(const std::vector<std::string>& words, const std::string& folder, bool sync,

@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <system_error>
+#include <utility>
 
 #include "clprobe/errors.h"
 #include "interposer/record_layout.h"
@@ -79,11 +80,13 @@ std::vector<std::string> watched_environment(const std::string& folder, bool syn
     return theirs ? ours + ":" + *theirs : ours;
   };
   // The address sanitizer stops a program in which another library was loaded first.
-  return changed_environment(
+  std::vector<std::string> all = changed_environment(
       {{"LD_PRELOAD", before(interposer_path(), "LD_PRELOAD")},
        {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")},
        {layout::kFolderVariable, folder},
        {layout::kSyncVariable, sync ? std::optional<std::string>("1") : std::nullopt}});
+  for (std::string& variable : cache_variables()) all.push_back(std::move(variable));
+  return all;
 }
 
 // It stays in our process group, so that the terminal and job control treat it as they would.
@@ -109,13 +112,24 @@ pid_t start_command(std::vector<std::string> words, std::vector<std::string> env
   return child;
 }
 
-// A terminal's signals reach the whole group, but for the hangup that a session's leader gets.
-bool reached_only_us(const siginfo_t& signal, pid_t child) {
-  if (signal.si_code != SI_KERNEL) return signal.si_pid != child;
-  return signal.si_signo == SIGALRM || (signal.si_signo == SIGHUP && getsid(0) == getpid());
+// The command gets each signal once: what is sent to our whole group has reached it already.
+void pass_on(const siginfo_t& signal, pid_t child, const Guard& guard) {
+  const bool reached_it = guard.also_got(signal.si_signo) && getpgid(child) == getpgrp();
+  const bool is_its_own = signal.si_code != SI_KERNEL && signal.si_pid == child;
+  if (!reached_it && !is_its_own) kill(child, signal.si_signo);
 }
 
 }  // namespace
+
+std::vector<std::string> cache_variables() {
+  constexpr std::pair<const char*, const char*> kSwitches[] = {{"PYOPENCL_NO_CACHE", "1"},
+                                                               {"OPENCV_OPENCL_CACHE_ENABLE", "0"}};
+  std::vector<std::string> variables;
+  for (const auto& [name, value] : kSwitches) {
+    if (std::getenv(name) == nullptr) variables.push_back(fmt::format("{}={}", name, value));
+  }
+  return variables;
+}
 
 CommandEnd run_command(const std::vector<std::string>& words, const std::string& folder, bool sync,
                        const std::function<void(double)>& tick) {
@@ -126,6 +140,7 @@ CommandEnd run_command(const std::vector<std::string>& words, const std::string&
   for (const int signal : kOtherSignals) sigaddset(&awaited, signal);
   sigaddset(&awaited, SIGCHLD);
   pthread_sigmask(SIG_BLOCK, &awaited, nullptr);
+  const Guard guard(folder);
   const pid_t child = start_command(words, watched_environment(folder, sync));
 
   CommandEnd end;
@@ -145,8 +160,8 @@ CommandEnd run_command(const std::vector<std::string>& words, const std::string&
     const siginfo_t signal = take_signal(250'000'000);
     if (signal.si_signo == 0) {
       tick(end.interrupted_by.empty() ? 0 : seconds_since(asked_to_end));
-    } else if (signal.si_signo != SIGCHLD && reached_only_us(signal, child)) {
-      kill(child, signal.si_signo);
+    } else if (signal.si_signo != SIGCHLD) {
+      pass_on(signal, child, guard);
     }
   }
   if (WIFSIGNALED(status)) end.signal = WTERMSIG(status);

@@ -5,6 +5,8 @@
 
 namespace clprobe {
 
+std::vector<std::string> cache_variables() { return {}; }
+
 CommandEnd run_command(const std::vector<std::string>& /*words*/, const std::string& /*folder*/,
                        bool /*sync*/, const std::function<void(double)>& /*tick*/) {
   throw UserError("watch works only on Linux");

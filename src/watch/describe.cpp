@@ -1,5 +1,6 @@
 #include "watch/describe.h"
 
+#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,8 +10,6 @@
 
 #include "audit/lane.h"
 #include "fit/calibration.h"
-#include "fit/inquiry.h"
-#include "fit/language.h"
 #include "fit/usage.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -18,6 +17,7 @@
 #include "system/process.h"
 #include "system/progress.h"
 #include "watch/needs.h"
+#include "watch/source_needs.h"
 
 namespace clprobe {
 namespace {
@@ -56,8 +56,10 @@ bool has_keyword(std::string_view text, const std::string& keyword) {
 
 // False only if the whole text is known, and lacks it.
 bool may_have_keyword(const RecordedBuild* build, const std::string& keyword) {
-  if (build == nullptr || !build->is_whole()) return true;
-  const std::string text = build->source + " " + build->options;
+  if (build == nullptr || build->text.empty()) return true;
+  const std::string text = build->text + " " + build->options;
+  const std::vector<std::string> words = split(text, " \t\r\n#\"<-");
+  if (std::count(words.begin(), words.end(), "include") > 0) return true;
   return has_keyword(text, keyword) || text.find("##") != std::string::npos;
 }
 
@@ -101,7 +103,7 @@ class WorkerCompiler {
         std::none_of(kernels.begin(), kernels.end(), [](auto* one) { return lacks_types(*one); })) {
       return;
     }
-    const Program program{build.source, std::string(trim(build.options + " -cl-kernel-arg-info"))};
+    const Program program{build.text, std::string(trim(build.options + " -cl-kernel-arg-info"))};
     for (const KernelFacts& facts :
          compile(program, kernels[0]->name + "'s source again").kernels) {
       for (RecordedKernel* kernel : kernels) {
@@ -115,46 +117,16 @@ class WorkerCompiler {
     }
   }
 
-  // No query gives a program's tables or the extensions under its #ifs, and some drivers' figures
-  // for a kernel's arrays are of no use.
-  void ask_of_source(RecordedBuild& build, const KernelList& kernels) {
-    const Outline outline = outline_of(build.source);
-    std::vector<std::string> names;
-    names.reserve(kernels.size());
-    for (const RecordedKernel* kernel : kernels) names.push_back(kernel->name);
-    const Questions questions{arrays_of(outline, names)};
-    const bool depends_on_branches =
-        outline_needs(outline, {}, {}).extensions != outline_needs(outline, {}, {0}).extensions;
-    if (questions.arrays.empty() && !depends_on_branches) return;
-
-    const Inquiry inquiry{outline, build.options, names[0] + "'s source",
-                          std::bind_front(&WorkerCompiler::compile, this)};
-    const Answers answers = inquiry.ask(questions);
-    Needs& needs = build.needs.emplace(outline_needs(outline, names, certain(answers.taken)));
-    inquiry.drop_optional_extensions(needs);
-    needs.language = language_of(build.options);
-    needs.add(
-        {Resource::constant_data, declared_bytes(outline, answers, names, AddressSpace::constant)});
-    for (RecordedKernel* kernel : kernels) {
-      const auto fill = [&](Usage& usage, AddressSpace space) {
-        const std::uint64_t bytes = declared_bytes(outline, answers, {kernel->name}, space);
-        if (!usage.value && bytes > 0) usage = {bytes, Basis::declared, true};
-      };
-      fill(kernel->local_bytes, AddressSpace::local);
-      fill(kernel->private_bytes, AddressSpace::private_memory);
-    }
-  }
-
- private:
   Outcome compile(Program program, const std::string& label) {
     ran_out_ = seconds_since(start_) > kTimeoutsInAll * lane_.target().options.timeout;
-    if (ran_out_) return {};
+    if (ran_out_) return Outcome::not_decided("there was no time");
     const ProgressLine progress(1);
     progress.show("building " + label);
     return lane_.run({.program = std::move(program), .describe_kernels = true}, label,
                      {.may_be_rejected = true});
   }
 
+ private:
   // A tuner has hundreds of programs. This many times --timeout go to them all.
   static constexpr double kTimeoutsInAll = 6;
 
@@ -164,7 +136,8 @@ class WorkerCompiler {
 };
 
 // Those that were launched on the device. `compiler` is null if no worker can reach it.
-void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler* compiler) {
+void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler* compiler,
+                        bool wants_uses) {
   KernelList all;
   std::map<RecordedBuild*, KernelList> by_source;
   std::map<const RecordedBuild*, bool> may_have_arrays;
@@ -174,7 +147,7 @@ void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler
       if (kernel.device != device || kernel.figures.launches == 0) continue;
       RecordedBuild* build = kernel.build ? &recording.builds[*kernel.build] : nullptr;
       all.push_back(&kernel);
-      if (build != nullptr && !build->source.empty()) by_source[build].push_back(&kernel);
+      if (build != nullptr && !build->text.empty()) by_source[build].push_back(&kernel);
       if (!may_have_arrays.contains(build))
         may_have_arrays[build] = may_have_keyword(build, "local");
       if (!may_have_arrays[build]) kernel.local_bytes = {0, Basis::reported};
@@ -184,10 +157,22 @@ void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler
     }
   }
   for (const auto& [build, kernels] : by_source) read_declarations(*build, kernels);
-  if (compiler == nullptr) return;
-  if (wants_check) compiler->check_figures(all);
-  for (const auto& [build, kernels] : by_source) compiler->ask_for_types(*build, kernels);
-  for (const auto& [build, kernels] : by_source) compiler->ask_of_source(*build, kernels);
+  const std::set<std::uint32_t>& asked = recording.devices[device].asked;
+  SourceSettings settings{
+      [](const Program&, const std::string&) { return Outcome::not_decided("no worker has it"); },
+      wants_uses,
+      asked.contains(CL_DEVICE_EXTENSIONS) || asked.contains(CL_DEVICE_EXTENSIONS_WITH_VERSION) ||
+          asked.contains(CL_DEVICE_DOUBLE_FP_CONFIG)};
+  if (compiler != nullptr) {
+    settings.compile = std::bind_front(&WorkerCompiler::compile, compiler);
+    if (wants_check) compiler->check_figures(all);
+    for (const auto& [build, kernels] : by_source) compiler->ask_for_types(*build, kernels);
+  }
+  for (const auto& [build, kernels] : by_source) add_source_needs(*build, kernels, settings);
+  for (RecordedBuild& build : recording.builds) {
+    if (build.device == device && !build.text.empty() && !by_source.contains(&build))
+      add_source_needs(build, {}, settings);
+  }
 }
 
 // Null unless there is just one, with as many parameters, and no other under an #if.
@@ -225,9 +210,8 @@ void place_devices(Recording& recording, Report& inventory) {
 }
 
 void read_declarations(const RecordedBuild& build, const std::vector<RecordedKernel*>& kernels) {
-  const Outline outline = outline_of(build.source);
+  const Outline outline = outline_of(build.text, build.options);
   const bool is_redefined =
-      build.options.find("constant=") != std::string::npos ||
       std::any_of(outline.definitions.begin(), outline.definitions.end(), [](const auto& one) {
         return one.kind == Definition::Kind::macro && has_keyword(one.name, "constant");
       });
@@ -247,18 +231,18 @@ void read_declarations(const RecordedBuild& build, const std::vector<RecordedKer
   }
 }
 
-void describe_launched_kernels(Recording& recording, Inventory& inventory) {
+void describe_launched_kernels(Recording& recording, Inventory& inventory, bool wants_uses) {
   for (std::size_t i = 0; i < recording.devices.size(); ++i) {
     const std::string& id = recording.devices[i].id;
     if (!inventory.locations.contains(id)) {
-      describe_on_device(recording, i, nullptr);
+      describe_on_device(recording, i, nullptr, wants_uses);
       continue;
     }
     Card card;  // nothing is launched, so there are no turns to share
     const Target target = make_target(device_with_id(inventory.report, id),
                                       inventory.locations.at(id), card, inventory.report.options);
     WorkerCompiler compiler(target);
-    describe_on_device(recording, i, &compiler);
+    describe_on_device(recording, i, &compiler, wants_uses);
     if (!compiler.ran_out_of_time()) continue;
     inventory.report.complete = false;
     inventory.report.remarks.push_back(

@@ -17,7 +17,8 @@ void place_devices(Recording& recording, Report& inventory);
 // Fills in names and types from the kernel's declaration, where no macro can have changed it.
 void read_declarations(const RecordedBuild& build, const std::vector<RecordedKernel*>& kernels);
 
-// For each kernel that was launched. It may build in a worker, and never launches.
-void describe_launched_kernels(Recording& recording, Inventory& inventory);
+// For each build, and each kernel that was launched. It may build in a worker, and never launches.
+// `wants_uses` if an audit is going to be held against what the kernels use.
+void describe_launched_kernels(Recording& recording, Inventory& inventory, bool wants_uses);
 
 }  // namespace clprobe

@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
+#include "fit/broken.h"
 #include "fit/language.h"
 #include "model/text.h"
 
@@ -17,32 +19,69 @@ struct PartialNeeds {
   std::vector<std::string> not_known;
 };
 
-// Those on the device of that id. With none, those on every device, as another would meet them.
-std::vector<PartialNeeds> needs_on(const Recording& recording, const Watch& watch,
-                                   const std::string& id) {
+// Those on the device of that id.
+std::vector<PartialNeeds> needs_on(const Watch& watch, const std::string& id) {
   std::vector<PartialNeeds> all;
-  const auto add = [&](const std::string& device, PartialNeeds part) {
-    if (id.empty()) {
-      part.needs.largest_group.reset();
-      for (Need& need : part.needs.amounts) {
-        if (need.resource == Resource::private_memory) need.from = device;
-      }
-    }
-    if (id.empty() || id == device) all.push_back(std::move(part));
-  };
-  for (const WatchedKernel& kernel : watch.kernels)
-    add(kernel.device, {kernel.needs, kernel.not_known});
-  for (const WatchedDevice& device : watch.devices) add(device.id, {device.needs});
-  for (std::size_t i = 0; i < watch.builds.size(); ++i) {
-    const WatchedBuild& build = watch.builds[i];
-    PartialNeeds part{build.needs};
-    if (id.empty() && !recording.builds[i].is_whole()) part.not_known = {"extensions"};
-    // The device's own compiler has taken it, whatever the device lists.
-    if (!id.empty() && build.built)
-      part.needs = {.amounts = build.needs.amounts, .uses = build.needs.uses};
-    add(build.device, std::move(part));
+  for (const WatchedKernel& kernel : watch.kernels) {
+    if (kernel.device == id) all.push_back({kernel.needs, kernel.not_known});
+  }
+  for (const WatchedDevice& device : watch.devices) {
+    if (device.id == id) all.push_back({device.needs});
+  }
+  for (const WatchedBuild& build : watch.builds) {
+    // The device's own compiler has taken what it built, whatever the device lists.
+    if (build.device == id)
+      all.push_back({build.built ? Needs{.amounts = build.needs.amounts} : build.needs});
   }
   return all;
+}
+
+// On its own device the program has had its chance to adapt.
+std::vector<PartialNeeds> as_certain(std::vector<PartialNeeds> parts) {
+  for (PartialNeeds& part : parts) {
+    for (Need& need : part.needs.amounts) need.asked = false;
+  }
+  return parts;
+}
+
+// Whether a group that was cut down to the device's limit would take little enough local memory.
+bool shrinks_with_group(const Need& local, const Needs& kernel, const KnownDevice& known) {
+  const Need* group = kernel.find(Resource::required_group);
+  if (group == nullptr) group = kernel.find(Resource::work_group);
+  const std::optional<std::uint64_t> largest = ceiling_of(Resource::work_group, known).safe;
+  if (group == nullptr || !group->asked || !largest || group->amount <= *largest) return false;
+  return local.amount / group->amount * *largest <= ceiling_of(local.resource, known).safe;
+}
+
+// Those on every device, as another would meet them.
+std::vector<PartialNeeds> needs_elsewhere(const Watch& watch, const KnownDevice& known) {
+  std::vector<PartialNeeds> all;
+  for (const WatchedKernel& kernel : watch.kernels) {
+    Needs& needs = all.emplace_back(PartialNeeds{kernel.needs, kernel.not_known}).needs;
+    needs.largest_group.reset();
+    for (Need& need : needs.amounts) {
+      if (need.resource == Resource::private_memory) need.from = kernel.device;
+      if (need.resource == Resource::local_memory && shrinks_with_group(need, needs, known))
+        need.asked = true;
+    }
+  }
+  for (const WatchedDevice& device : watch.devices) all.push_back({device.needs});
+  for (const WatchedBuild& build : watch.builds) all.push_back({build.needs, build.not_known});
+  return all;
+}
+
+// Only a kernel that was launched can have met a fault.
+void add_hints(const WatchTarget& target, const KnownDevice& known, Watch& watch) {
+  const AuditedFaults faults(known);
+  for (const WatchedKernel& kernel : watch.kernels) {
+    if (target.file.empty() && kernel.device != target.id) continue;
+    Needs needs = kernel.needs;
+    if (kernel.build) needs.extensions = watch.builds[*kernel.build].needs.extensions;
+    for (KernelFinding& hint : faults.hints_for(needs)) {
+      hint.devices = {target.id};
+      watch.problems.push_back(std::move(hint));
+    }
+  }
 }
 
 // No query gives a limit for private memory, so a device can fit without one.
@@ -52,7 +91,11 @@ std::vector<std::string> unchecked(const std::vector<PartialNeeds>& parts,
   for (const auto& [needs, not_known] : parts) {
     names.insert(not_known.begin(), not_known.end());
     for (const Need& need : needs.amounts) {
-      if (!ceiling_of(need.resource, known).safe) names.emplace(name_of(need.resource));
+      const bool must_adapt =
+          need.asked && is_of_group(need.resource) &&
+          need.amount > ceiling_of(need.resource, known).safe.value_or(need.amount);
+      if (must_adapt) names.emplace(name_of(Resource::work_group));
+      if (lacks_limit_for(need, known)) names.emplace(name_of(need.resource));
     }
     for (const std::string& extension : needs.extensions) {
       if (!offers(known.device->properties, extension).has_value()) names.emplace("extensions");
@@ -81,6 +124,7 @@ void judge_target(WatchTarget target, const KnownDevice& known,
                : worst == Severity::warning                    ? Fit::may_not_fit
                : target.not_checked.empty() && needs_something ? Fit::fits
                                                                : Fit::undecided;
+  add_hints(target, known, watch);
   watch.targets.push_back(std::move(target));
 }
 
@@ -98,17 +142,18 @@ std::string label_for(const Device& device, const Watch& watch) {
 
 }  // namespace
 
-void judge_needs(const Recording& recording, const UsedDevices& used,
-                 const std::vector<OtherMachine>& others, Watch& watch) {
+void judge_needs(const UsedDevices& used, const std::vector<OtherMachine>& others, Watch& watch) {
   for (const auto& [id, known] : used)
-    judge_target({id, known.device->name}, known, needs_on(recording, watch, id), watch);
-  const std::vector<PartialNeeds> all = needs_on(recording, watch, "");
+    judge_target({id, known.device->name}, known, as_certain(needs_on(watch, id)), watch);
   for (const auto& [file, report] : others) {
-    for (const Device* device : report.devices())
-      judge_target({label_for(*device, watch), device->name, file}, {device, device}, all, watch);
+    for (const Device* device : report.devices()) {
+      const KnownDevice known{device, device};
+      judge_target({label_for(*device, watch), device->name, file}, known,
+                   needs_elsewhere(watch, known), watch);
+    }
   }
   for (const auto& [id, known] : used) {
-    for (const PartialNeeds& part : needs_on(recording, watch, id)) {
+    for (const PartialNeeds& part : needs_on(watch, id)) {
       for (KernelFinding& problem : hold_against_minimums(part.needs, {known}))
         watch.problems.push_back(std::move(problem));
     }

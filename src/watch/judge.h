@@ -23,8 +23,7 @@ struct OtherMachine {
 };
 
 // Fills in the targets and the problems.
-void judge_needs(const Recording& recording, const UsedDevices& used,
-                 const std::vector<OtherMachine>& others, Watch& watch);
+void judge_needs(const UsedDevices& used, const std::vector<OtherMachine>& others, Watch& watch);
 
 // What was under way in each process that did not end in good order, and what may be to blame.
 std::vector<WatchedStop> explain_stops(const Recording& recording, const CommandEnd& end,

@@ -10,6 +10,7 @@
 
 #include "catalog/image_formats.h"
 #include "fit/arguments.h"
+#include "fit/fit.h"
 #include "fit/language.h"
 #include "model/text.h"
 #include "model/total_needs.h"
@@ -104,12 +105,42 @@ std::vector<std::string> unknown_needs(const RecordedKernel& kernel) {
   return names;
 }
 
+// The queries from which programs choose how much of it to ask for.
+std::vector<std::uint32_t> queries_for(Resource resource) {
+  if (is_of_group(resource)) return {CL_DEVICE_MAX_WORK_GROUP_SIZE, CL_DEVICE_MAX_WORK_ITEM_SIZES};
+  switch (resource) {
+    case Resource::local_memory:
+      return {CL_DEVICE_LOCAL_MEM_SIZE};
+    case Resource::constant_buffer:
+      return {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE};
+    case Resource::allocation:
+    case Resource::total_memory:
+      return {CL_DEVICE_MAX_MEM_ALLOC_SIZE, CL_DEVICE_GLOBAL_MEM_SIZE};
+    case Resource::image2d_width:
+    case Resource::image2d_height:
+      return {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT};
+    default:
+      return {};
+  }
+}
+
+Needs with_asked_marked(Needs needs, const RecordedDevice& device, bool asked_for_group) {
+  for (Need& need : needs.amounts) {
+    need.asked = asked_for_group && is_of_group(need.resource);
+    for (const std::uint32_t query : queries_for(need.resource))
+      need.asked = need.asked || device.asked.contains(query);
+  }
+  return needs;
+}
+
 // `watched` may hold the same kernel of another process.
 void merge_kernel(WatchedKernel& watched, const Recording& recording,
                   const RecordedKernel& kernel) {
   constexpr Launches kAll = &layout::Maxima::largest;
   const layout::KernelEntry& figures = kernel.figures;
-  const Needs needs = kernel_needs(recording, kernel, kAll);
+  Needs needs = with_asked_marked(kernel_needs(recording, kernel, kAll),
+                                  recording.devices[kernel.device], figures.asked_for_group != 0);
+  needs.uses = kernel.uses;
   const std::vector<WatchedArgument> arguments = arguments_of(kernel, kAll);
   if (watched.launches == 0) {
     watched = {.device = recording.devices[kernel.device].id,
@@ -147,14 +178,13 @@ void add_kernels(const Recording& recording, Watch& watch) {
 }
 
 void add_failed_calls(const Recording& recording, Watch& watch) {
-  std::map<std::tuple<std::string, std::int32_t, std::string, std::optional<std::uint64_t>>,
-           std::size_t>
-      index_of;
+  using Index = std::optional<std::uint64_t>;
+  std::map<std::tuple<std::string, std::int32_t, std::string, Index, Index>, std::size_t> index_of;
   for (const RecordedProcess& process : recording.processes) {
     for (const RecordedCall& failure : process.failures) {
       const FailedCall& one = failure.call;
-      const auto [entry, is_new] = index_of.try_emplace({one.call, one.code, one.kernel, one.build},
-                                                        watch.failed_calls.size());
+      const auto [entry, is_new] = index_of.try_emplace(
+          {one.call, one.code, one.kernel, one.build, one.argument}, watch.failed_calls.size());
       if (is_new) {
         watch.failed_calls.push_back(placed_call(recording, failure));
       } else {
@@ -252,14 +282,16 @@ FailedCall placed_call(const Recording& recording, const RecordedCall& call) {
 
 void add_needs(const Recording& recording, bool with_source, Watch& watch) {
   for (const RecordedDevice& device : recording.devices) {
-    Needs& needs = watch.devices.emplace_back(WatchedDevice{device.id, device_needs(device)}).needs;
+    Needs needs = with_asked_marked(device_needs(device), device, false);
     needs.uses.assign(recording.calls.begin(), recording.calls.end());
+    watch.devices.push_back({device.id, std::move(needs)});
   }
   for (const RecordedBuild& build : recording.builds) {
-    watch.builds.push_back(
-        {recording.devices[build.device].id, build.origin, build.options, build.built,
-         build.needs ? *build.needs : source_needs(build.source, build.options)});
-    if (with_source && !build.source.empty()) watch.builds.back().source = build.source;
+    WatchedBuild& watched = watch.builds.emplace_back(WatchedBuild{
+        recording.devices[build.device].id, build.origin, build.options, build.built, build.needs});
+    watched.needs.language = language_of(build.options);
+    if (with_source && !build.source.empty()) watched.source = build.source;
+    if (build.built && !build.knows_extensions) watched.not_known = {"extensions"};
   }
   add_kernels(recording, watch);
   add_failed_calls(recording, watch);

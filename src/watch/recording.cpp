@@ -10,7 +10,6 @@
 #include <tuple>
 
 #include "catalog/decode.h"
-#include "model/text.h"
 
 namespace clprobe {
 namespace {
@@ -50,7 +49,9 @@ class RecordReader {
 
   void add_process() {
     recording_.full = recording_.full || header_.full != 0;
-    recording_.other_loader = recording_.other_loader || header_.other_loader != 0;
+    recording_.unwatched_library = recording_.unwatched_library || header_.unwatched_library != 0;
+    if (header_.unwatched_function != 0)
+      recording_.unwatched_function = text(header_.unwatched_function);
     RecordedProcess& process = recording_.processes.emplace_back(
         RecordedProcess{text(header_.process), header_.pid, header_.exited != 0});
     for (const auto& [ref, call] : list<layout::Name>(header_.calls))
@@ -133,7 +134,11 @@ class RecordReader {
                                  return std::tuple(one.platform, one.position,
                                                    one.properties.text("CL_DEVICE_NAME"));
                                });
-      recording_.devices[devices_[ref]].uses.push_back(entry);
+      RecordedDevice& device = recording_.devices[devices_[ref]];
+      device.uses.push_back(entry);
+      for (std::uint32_t i = 0; i < header_.asked.size(); ++i) {
+        if (header_.asked[i] != 0) device.asked.insert(layout::kFirstDeviceQuery + i);
+      }
     }
     for (const auto& [ref, image] : list<layout::ImageEntry>(header_.images))
       recording_.devices[device_at(image.device)].images.push_back(image);
@@ -142,12 +147,13 @@ class RecordReader {
   void add_builds() {
     for (const auto& [ref, entry] : list<layout::BuildEntry>(header_.builds)) {
       if (entry.origin > layout::Origin::il) throw DamagedRecord{};
-      builds_[ref] = interned(recording_.builds,
-                              {device_at(entry.device), static_cast<BuildOrigin>(entry.origin),
-                               text(entry.source), text(entry.options)},
-                              [](const RecordedBuild& one) {
-                                return std::tie(one.device, one.origin, one.options, one.source);
-                              });
+      builds_[ref] = interned(
+          recording_.builds,
+          {device_at(entry.device), static_cast<BuildOrigin>(entry.origin), text(entry.source),
+           text(entry.text), text(entry.options), entry.is_linked != 0},
+          [](const RecordedBuild& one) {
+            return std::tie(one.device, one.origin, one.options, one.text);
+          });
       if (entry.built != 0) recording_.builds[builds_[ref]].built = true;
     }
   }
@@ -198,12 +204,6 @@ void for_each_record(const std::string& folder, std::size_t most, const auto& ta
 }
 
 }  // namespace
-
-bool RecordedBuild::is_whole() const {
-  const std::vector<std::string> words = split(source, " \t\r\n#\"<");
-  return !source.empty() && options.find("-include") == std::string::npos &&
-         std::find(words.begin(), words.end(), "include") == words.end();
-}
 
 void add_record(Recording& recording, std::string_view bytes) {
   // A process that could not map its file leaves it blank.

@@ -22,19 +22,21 @@ struct RecordedDevice {
   std::uint32_t position = 0;
   std::vector<layout::DeviceEntry> uses;  // one for each process
   std::vector<layout::ImageEntry> images;
-  std::string id;  // in the report, once it has been found there
+  std::set<std::uint32_t> asked;  // the queries that its processes made of any device
+  std::string id;                 // in the report, once it has been found there
 };
 
 struct RecordedBuild {
   std::size_t device = 0;
   BuildOrigin origin = BuildOrigin::unknown;
   std::string source;
+  std::string text;  // the source, with the headers that were found in place
   std::string options;
+  bool is_linked = false;  // from other builds, whose sources it has one after another
   bool built = false;
-  std::optional<Needs> needs;  // where a compiler has told more than the text does
-
-  // Whether all that the compiler read is here.
-  bool is_whole() const;
+  // These two once the source has been looked into.
+  Needs needs;
+  bool knows_extensions = false;
 };
 
 struct RecordedArgument {
@@ -52,6 +54,7 @@ struct RecordedKernel {
   // Of its own arrays, once the driver's figures have been checked.
   Usage local_bytes;
   Usage private_bytes;
+  std::vector<std::string> uses;  // as in Needs
 };
 
 struct RecordedCall {
@@ -76,7 +79,8 @@ struct Recording {
   std::vector<RecordedProcess> processes;  // by pid
   std::set<std::string> calls;
   bool full = false;
-  bool other_loader = false;
+  bool unwatched_library = false;
+  std::string unwatched_function;
   bool damaged = false;
 };
 

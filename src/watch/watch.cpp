@@ -1,8 +1,10 @@
 #include "watch/watch.h"
 
+#include <CL/cl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <set>
 #include <utility>
@@ -38,15 +40,20 @@ void tell_what_hangs(const Recording& recording) {
 }
 
 void note_gaps(const Recording& recording, Report& report) {
-  const auto gap = [&](bool is_there, const char* remark) {
+  const auto gap = [&](bool is_there, const std::string& remark) {
     if (!is_there) return;
     report.complete = false;
-    report.remarks.emplace_back(remark);
+    report.remarks.push_back(remark);
   };
   gap(recording.full, "Some calls could not be recorded, for lack of memory or of room in TMPDIR.");
   gap(recording.damaged, "The program wrote over a part of its record, which is left out.");
-  gap(recording.other_loader,
-      "The program opened a second OpenCL library. Calls that went straight to it are missing.");
+  gap(recording.unwatched_library,
+      "The program has an OpenCL library that clprobe cannot follow, such as a loader that is "
+      "linked statically. Calls that went through it are missing.");
+  gap(!recording.unwatched_function.empty(),
+      fmt::format("The program looked up {}, an extension's function that clprobe cannot follow. "
+                  "What it launched or allocated in that way is missing.",
+                  recording.unwatched_function));
   gap(std::any_of(recording.processes.begin(), recording.processes.end(),
                   [](const RecordedProcess& one) { return !one.exited && is_running(one.pid); }),
       "A process outlived the command, and its later calls are missing.");
@@ -67,10 +74,20 @@ UsedDevices used_devices(const Recording& recording, Report& report,
   return used;
 }
 
+// Whether a device gives that code for want of something.
+bool is_refusal(const FailedCall& call) {
+  constexpr std::array kCodes{
+      CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES,      CL_OUT_OF_HOST_MEMORY,
+      CL_IMAGE_FORMAT_NOT_SUPPORTED,    CL_INVALID_IMAGE_SIZE,    CL_INVALID_BUFFER_SIZE,
+      CL_INVALID_WORK_GROUP_SIZE,       CL_INVALID_WORK_ITEM_SIZE};
+  return std::count(kCodes.begin(), kCodes.end(), call.code) > 0;
+}
+
 // A program that failed may not have come to its largest needs.
 void lower_verdicts(Watch& watch, bool complete) {
-  const bool has_failed = !watch.signal.empty() || !watch.stops.empty() ||
-                          (watch.exit_status != 0 && !watch.failed_calls.empty());
+  const bool has_failed =
+      watch.exit_status != 0 || !watch.stops.empty() ||
+      std::any_of(watch.failed_calls.begin(), watch.failed_calls.end(), is_refusal);
   std::set<std::string> suspected;
   for (const WatchedStop& stop : watch.stops) {
     for (const Suspect& suspect : stop.suspects) suspected.insert(suspect.device);
@@ -101,7 +118,7 @@ WatchResult run_watched(const WatchJob& job) {
                                                       : list_devices(job.options);
   Report& report = inventory.report;
   place_devices(recording, report);
-  describe_launched_kernels(recording, inventory);
+  describe_launched_kernels(recording, inventory, job.audit || !job.others.empty());
   note_gaps(recording, report);
 
   Watch watch{.command = job.command.front(),
@@ -109,10 +126,11 @@ WatchResult run_watched(const WatchJob& job) {
               .signal = end.signal_name,
               .interrupted_by = end.interrupted_by,
               .sync = job.sync,
+              .variables = cache_variables(),
               .processes = recording.processes.size()};
   const UsedDevices used = used_devices(recording, report, job.audit);
   add_needs(recording, job.with_source, watch);
-  judge_needs(recording, used, job.others, watch);
+  judge_needs(used, job.others, watch);
   watch.stops = explain_stops(recording, end, used);
   lower_verdicts(watch, report.complete);
   report.watch = std::move(watch);

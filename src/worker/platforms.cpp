@@ -10,6 +10,7 @@
 #include "model/units.h"
 #include "system/library.h"
 #include "worker/dispatch.h"
+#include "worker/programs.h"
 
 namespace clprobe {
 namespace {
@@ -231,8 +232,8 @@ OpenDevice Platforms::open(const OpenRequest& request) const {
                   request.uses_host_memory};
   const std::array<cl_context_properties, 3> properties{
       CL_CONTEXT_PLATFORM, reinterpret_cast<cl_context_properties>(open.platform), 0};
-  open.context =
-      CLPROBE_CALL(clCreateContext).create(properties.data(), 1U, &open.device, nullptr, nullptr);
+  open.context = CLPROBE_CALL(clCreateContext)
+                     .create(properties.data(), 1U, &open.device, keep_driver_message, nullptr);
   open.queue = CLPROBE_CALL(clCreateCommandQueue).create(open.context, open.device, 0U);
   return open;
 }

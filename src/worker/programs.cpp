@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
+#include <utility>
 
 #include "model/text.h"
 #include "model/units.h"
@@ -119,7 +121,21 @@ cl_program create_program(const OpenDevice& open, const Program& program) {
   return handle;
 }
 
+std::mutex message_mutex;
+std::string last_message;
+
+std::string take_driver_message() {
+  const std::lock_guard lock(message_mutex);
+  return std::exchange(last_message, {});
+}
+
 }  // namespace
+
+void CL_CALLBACK keep_driver_message(const char* text, const void* /*more*/, std::size_t /*size*/,
+                                     void* /*user*/) {
+  const std::lock_guard lock(message_mutex);
+  last_message = text == nullptr ? "" : text;
+}
 
 BuiltProgram Programs::build(const OpenDevice& open, const Program& program) {
   for (const BuiltProgram& built : built_) {
@@ -156,10 +172,16 @@ std::vector<KernelFacts> describe_kernels(const OpenDevice& open, const BuiltPro
     if (std::count(skipped.begin(), skipped.end(), name) > 0) continue;
     const auto create = CLPROBE_CALL(clCreateKernel);
     tell_supervisor(Calling{.call = create.name, .kernel = name});
+    take_driver_message();
     cl_int status = CL_SUCCESS;
     const Owned kernel(create.pointer()(built.handle, name.c_str(), &status));
     if (kernel.get() == nullptr) {
-      described.push_back({.name = name, .failure = Failure{.call = create.name, .code = status}});
+      Failure failure{.call = create.name, .code = status, .log = take_driver_message()};
+      // A driver that compiles a kernel only now adds to the build log.
+      const std::string log = build_log(open, built.handle, kLongestBuildLog);
+      if (failure.log.empty() && log.starts_with(built.log))
+        failure.log = log.substr(built.log.size());
+      described.push_back({.name = name, .failure = std::move(failure)});
       continue;
     }
     described.push_back(kernel_facts(open, kernel.get(), name));

@@ -25,10 +25,14 @@ class Programs {
   std::vector<BuiltProgram> built_;
 };
 
+// A context's callback. What the driver says there goes with a kernel that it refuses to create.
+void CL_CALLBACK keep_driver_message(const char* text, const void* more, std::size_t size,
+                                     void* user);
+
 KernelFacts kernel_facts(const OpenDevice& open, cl_kernel kernel, const std::string& name);
 
 // The facts of every kernel in the program, with its arguments. They are created one at a time, and
-// each is announced as "clCreateKernel(NAME)", so that one kernel's failure is laid at its door.
+// each is announced by name, so that a failure belongs to one kernel.
 std::vector<KernelFacts> describe_kernels(const OpenDevice& open, const BuiltProgram& built);
 
 }  // namespace clprobe

@@ -7,7 +7,8 @@ from machine import BUILD, Machine
 # than Debian's drivers. A single test elsewhere can be marked `slow`.
 SLOW_FILES = """
     bench blame cases check_laws check_live compiler deep drivers features html info_clinfo install
-    kernel kernel_causes kernel_elsewhere limits real_drivers repro stress workers
+    kernel kernel_answers kernel_causes kernel_elsewhere
+    limits real_drivers repro stress watch_answers workers
 """.split()
 
 

@@ -146,7 +146,7 @@ def test_the_audits_limit_replaces_the_reported_one_for_the_same_driver_only(mac
 
 def test_what_the_audit_saw_work_past_the_figure_only_warns(machine):
     machine.add_liar(device({"CL_DEVICE_LOCAL_MEM_SIZE": 48 * KIB}))
-    report = audit_with(machine, {"probe": "local-static", "verdict": "above", "works": 64 * KIB})
+    report = audit_with(machine, {"probe": "local-static", "verdict": "above", "reported": 48 * KIB, "works": 64 * KIB})
     assert causes(check(machine, ARRAY, *array_of("local", 48 * KIB + 4), *report)) == {"local-memory": "warning"}
 
 
@@ -242,7 +242,7 @@ def test_standard_input_and_an_output_file(machine):
 def test_a_saved_result_survives_in_show_diff_and_check(machine):
     machine.add("pocl")
     machine.run("kernel", write(machine, PLAIN), "-o", "good.json")
-    table = machine.run("kernel", write(machine, PLAIN.replace("1;", "oops;")), "-o", "bad.json", status=1).stdout
+    table = machine.run("kernel", write(machine, PLAIN.replace("1;", "oops;")), "--source", "-o", "bad.json", status=1).stdout
     saved = json.loads((machine.folder / "bad.json").read_text())["kernel"]
     [problem] = saved["problems"]
     assert (problem["id"], problem["cause"], problem["impact"]) == ("kernel-build", "build", "common")

@@ -140,8 +140,10 @@ def test_what_the_audit_found_broken_is_told_to_a_source_that_uses_it(machine):
     devices_of(report)[0]["features"] = [{"probe": "atomics-32", "result": "broken", "cases": cases}]
     source = "#ifdef ABSENT\n#define ADD atomic_max\n#else\n#define ADD atomic_add\n#endif\n" + PLAIN.replace("1;", "ADD(out, 1);")
     result = check(machine, source, "--report", write(machine, json.dumps(report), "audit.json"))
-    message = only(result, "broken-feature")["message"]
-    assert message == "It uses atomic_add, and the audit found atomics-32/global-add broken: expected 1, got 2."
+    assert causes(result) == {"broken-feature": "note"}
+    assert only(result, "broken-feature")["message"] == (
+        "A hint only: it uses atomic_add, as does the case atomics-32/global-add, which failed in the audit: "
+        "expected 1, got 2. Nothing shows that your code meets that fault.")
 
 
 def test_the_hd_620_reports_gigabytes_and_fails_on_a_table(machine):

@@ -46,6 +46,8 @@ def fake_compiler(machine, body):
     path = machine.folder / "fake ocloc"
     path.write_text(f"""#!{sys.executable}
 import json, os, sys, time
+if sys.argv[1] == "ids":
+    sys.exit(print("Matched ids:", "9.1.9"))
 after = dict(zip(sys.argv, sys.argv[1:]))
 if "control" not in open(after["-file"]).read():
     {body}

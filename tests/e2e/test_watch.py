@@ -121,7 +121,7 @@ def test_needs_are_recorded(machine, scenes, program):
     assert (good["needs"]["language"], good["needs"]["extensions"]) == ("CL1.2", ["cl_khr_fp64"])
     argument, build = seen["failed_calls"]
     assert [argument[key] for key in ("call", "code", "count", "kernel", "argument")] == ["clSetKernelArg", -49, 3, "blend", 9]
-    assert build["call"] == "clBuildProgram" and "no_such_name" in build["log"] and "no_such_name" in done.stderr
+    assert build["call"] == "clBuildProgram" and "undeclared identifier '...'" in build["log"] and "no_such_name" in done.stderr
     assert [target["fit"] for target in seen["targets"]] == ["fits"] and seen["stops"] == []
     assert [problem["id"] for problem in seen["problems"]] == ["kernel-minimum-constant-buffer"]
     assert "a secret" not in json.dumps(seen)
@@ -133,7 +133,8 @@ def test_the_record_is_a_report(machine, scenes):
     done, seen = watch(machine, "--for", "paste.txt", "--source", "--", scenes / "linked", "needs")
     assert "a secret" in seen["builds"][0]["source"]
     card = seen["targets"][1]
-    assert (card["id"], card["fit"]) == ("Small Card", "does-not-fit") and "local-memory" in card["not_checked"]
+    assert (card["id"], card["fit"]) == ("Small Card", "does-not-fit")
+    assert "work-group" in card["not_checked"] and "local-memory" not in card["not_checked"]  # 3 KiB is promised
     on_card = {problem["id"]: problem for problem in seen["problems"] if "Small Card" in problem["devices"]}
     assert "100,000 bytes in one __constant buffer in argument 2 (table)" in on_card["kernel-constant-buffer"]["message"]
     assert any("cl_khr_fp64" in problem["message"] for problem in on_card.values())
@@ -157,7 +158,7 @@ def test_a_constant_argument_is_found_by_a_second_build_or_said_to_be_unknown(ma
     assert amounts(seen["builds"][0]) == {"constant-data": 12}
     assert seen["builds"][0]["needs"]["extensions"] == ["cl_khr_fp64"]
     assert "constant-buffer" in from_binary["not_known"]
-    assert [build["options"] for build in seen["builds"]] == ["-DSPACE=__constant", "-w"]
+    assert [build["options"] for build in seen["builds"]] == ["-DSPACE=...", "-w"]
     assert [target["fit"] for target in seen["targets"]] == ["undecided"]
 
 
@@ -199,16 +200,12 @@ def test_a_pyopencl_segfault_is_laid_at_its_kernel_and_argument(machine):
     assert suspect["likelihood"] == "likely" and suspect["message"] in manual
 
 
-def test_a_crash_in_a_cached_binary_still_points_at_its_argument(machine):
-    pytest.importorskip("pyopencl")
-    machine.env["XDG_CACHE_HOME"] = str(machine.folder / "cache")
+def test_a_crash_in_a_binary_gets_no_guess(machine, scenes):
     silent = fault("error", at="call", matching="clGetKernelArgInfo", code=-19)
-    machine.add_liar(device(faults=[fault("crash", "constant-buffer", 64 * KIB), silent]))
-    command = [sys.executable, PROGRAMS / "refract.py"]
-    alone(machine, *command)
-    done, seen = watch(machine, "--", *command, status=-signal.SIGSEGV)
-    assert [build["origin"] for build in seen["builds"]] == ["binary"]
-    assert "If argument 1 of `refract` is __constant" in words(done.stderr)
+    machine.add_liar(device(faults=[fault("crash", "launch", 1), silent]))
+    done, seen = watch(machine, "--sync", "--", scenes / "linked", "hidden", status=-signal.SIGSEGV)
+    assert seen["stops"][0]["suspects"] == [] and "none found" not in done.stderr
+    assert "No cause is known. Without the source of `hidden`" in words(done.stderr)
 
 
 def test_an_audit_that_stopped_at_a_cards_first_crash_makes_the_cause_likely(machine):
@@ -228,7 +225,7 @@ def test_a_kill_leaves_the_unfinished_launches_and_accuses_no_limit(machine, sce
     assert [launch["kernel"] for launch in stop["launches"]] == ["count", "blend"]
     assert (seen["signal"], stop["calls"], stop["suspects"]) == ("SIGKILL", [], [])
     assert [target["fit"] for target in seen["targets"]] == ["undecided"]
-    assert "--sync" in done.stderr and "No limit is suspect" in done.stderr
+    assert "--sync" in done.stderr and "No limit is suspect" in done.stderr and "none found" not in done.stderr
 
 
 def test_sync_pins_a_late_fault_on_its_kernel(machine, scenes):

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "../rules/sample_report.h"
+#include "fit/broken.h"
 #include "fit/resources.h"
 #include "kernel/offline_figures.h"
 
@@ -99,7 +100,7 @@ TEST(Fit, ABrokenCaseWarnsOnlyThoseWhoUseIt) {
         {.probe = id.substr(0, id.find('/')), .cases = {{.id = id, .result = Support::broken}}}};
     Needs needs{.uses = {"get_global_id", word}};
     if (with_fp64) needs.extensions = {"cl_khr_fp64"};
-    return !held(needs, device).empty();
+    return !AuditedFaults({&device, &device}).hints_for(needs).empty();
   };
   EXPECT_TRUE(warns("of-a-later-release/mad_sat-int", "mad_sat"));
   EXPECT_TRUE(warns("of-a-later-release/convert_int_sat-float", "convert_int4_sat"));
@@ -110,6 +111,27 @@ TEST(Fit, ABrokenCaseWarnsOnlyThoseWhoUseIt) {
   EXPECT_TRUE(warns("fp64/sum", "sin", true));
   EXPECT_FALSE(warns("sub-groups/reduce", "reduce"));
   EXPECT_FALSE(warns("atomics-32/global-add", "for"));
+}
+
+TEST(OfflineFigures, IntelsSpillsAreRegistersHoweverOclocWordsThem) {
+  const std::string binary = "---\nkernels:\n  - name: a\n    execution_env:\n      simd_size: 8\n";
+  const std::string log = "warning: in kernel 'a': compiled SIMD8 and spilled around 453\n";
+  EXPECT_EQ(intel_kernels(binary, log).at(0).figures.at("spills"), 453U);
+  const std::string with_size = binary + "      spill_size: 14496\n";
+  EXPECT_EQ(intel_kernels(with_size, "").at(0).figures.at("spills"), 453U);
+}
+
+TEST(OfflineFigures, AnOccupancyThatClangLeavesAsAFormulaIsWorkedOut) {
+  const auto occupancy = [](const std::string& registers, const std::string& scalars) {
+    const std::string assembly =
+        ".amdhsa_kernel k\n; Occupancy: occupancy(10, 4, 256, 8, 10, max(k.sgpr, 1), k.vgpr)\n"
+        "amdhsa.kernels:\n  - .name: k\n    .vgpr_count: " +
+        registers + "\n    .sgpr_count: " + scalars + "\n";
+    return amd_kernels(assembly).at(0).figures.at("occupancy");
+  };
+  EXPECT_EQ(occupancy("2", "10"), 10U);
+  EXPECT_EQ(occupancy("33", "40"), 7U);
+  EXPECT_EQ(occupancy("2", "96"), 8U);
 }
 
 TEST(OfflineFigures, IntelsBuffersAreForAThreadUnlessTheySayOtherwise) {

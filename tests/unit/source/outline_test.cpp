@@ -91,7 +91,7 @@ TEST(Inquiry, AnswersCountForTheKernelsThatReachThem) {
 }
 
 TEST(SourceNeeds, OnlyCodeThatCountsNeedsAnExtension) {
-  const auto of = [](const std::string& text) { return source_needs(text, "").extensions; };
+  const auto of = [](const std::string& text) { return extensions_of(outline_of(text), {0}); };
   EXPECT_THAT(of("#define REAL double4\nvoid f() { REAL x; }"), ElementsAre("cl_khr_fp64"));
   EXPECT_THAT(of("#define REAL double\nvoid f(half *h) { int doubled, bit_reverse; } // double"),
               IsEmpty());
@@ -105,7 +105,7 @@ TEST(SourceNeeds, UsesAreTheCallsThatAKernelReaches) {
   const Outline outline = outline_of(
       "float spare() { return cos(1); }\nfloat f() { float step; return sin(step); }\n"
       "kernel void k() { f(); }");
-  const std::vector<std::string> uses = outline_needs(outline, {"k"}, {}).uses;
+  const std::vector<std::string> uses = uses_of(outline, {"k"}, {});
   EXPECT_THAT(uses, Contains("sin"));
   for (const char* word : {"cos", "step", "f"}) EXPECT_THAT(uses, Not(Contains(word)));
 }

@@ -63,7 +63,7 @@ TEST(Recording, WhatAProgramWroteOverStillGivesAReport) {
 
 PassedAs declared_kind(const std::string& source, const std::string& options = "") {
   RecordedKernel kernel{.name = "k", .arguments = {{SampleRecord().argument}}};
-  read_declarations({.source = source, .options = options}, {&kernel});
+  read_declarations({.text = source, .options = options}, {&kernel});
   return kind_of(kernel.arguments[0]);
 }
 

@@ -1,14 +1,14 @@
-// The OpenCL functions that the program calls in place of its loader's. Each passes its arguments
-// on as they are and returns the driver's answer.
-
-#include <CL/cl_ext.h>
+// The hooks that the program calls in place of OpenCL's functions. Each passes its arguments on as
+// they are and returns the driver's answer.
 
 #include <algorithm>
 #include <cstring>
+#include <map>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
-#include "interposer/loader.h"
+#include "interposer/libraries.h"
 #include "interposer/recorder.h"
 
 namespace clprobe::interposer {
@@ -126,7 +126,14 @@ class WatchedCall {
     } else if constexpr (kHas<const cl_image_format*>) {
       ask_for_image();
     } else if constexpr (kIsAny<F, clBuildProgram, clCompileProgram>) {
+      recorder_.read_headers(get<0>(), get<3>(), embedded_headers());
       devices_ = recorder_.start_build(get<0>(), items_of(get<2>(), get<1>()), get<3>(), subject());
+    } else if constexpr (F == clGetDeviceInfo) {
+      recorder_.note_query(get<1>());
+    } else if constexpr (F == clGetKernelWorkGroupInfo) {
+      if (get<2>() == CL_KERNEL_WORK_GROUP_SIZE) recorder_.note_group_query(get<0>());
+    } else if constexpr (F == clGetKernelSuggestedLocalWorkSize) {
+      recorder_.note_group_query(get<1>());
     } else if constexpr (kIsAny<F, clReleaseMemObject, clReleaseSampler, clReleaseProgram,
                                 clReleaseKernel, clReleaseCommandQueue>) {
       recorder_.release(get<0>());
@@ -135,6 +142,16 @@ class WatchedCall {
     } else if constexpr (F == clEnqueueSVMFree) {
       for (void* pointer : items_of(get<2>(), get<1>())) recorder_.release(pointer);
     }
+  }
+
+  std::map<std::string, cl_program> embedded_headers() {
+    std::map<std::string, cl_program> headers;
+    if constexpr (F == clCompileProgram) {
+      for (cl_uint i = 0; get<5>() != nullptr && get<6>() != nullptr && i < get<4>(); ++i) {
+        if (get<6>()[i] != nullptr) headers.emplace(get<6>()[i], get<5>()[i]);
+      }
+    }
+    return headers;
   }
 
   void ask_for_image() {
@@ -162,6 +179,9 @@ class WatchedCall {
       recorder_.add_linked_program(result, items_of(get<5>(), get<4>()));
       devices_ = recorder_.start_build(result, items_of(get<2>(), get<1>()), get<3>(), subject());
       log_ = recorder_.end_build(result, devices_, succeeded);
+    } else if constexpr (F == clSetKernelArg) {
+      // What is refused is then the size that was passed, and not that of a buffer.
+      if (result == CL_INVALID_ARG_SIZE) subject().bytes = get<2>();
     }
     if (!succeeded) return;
     note_progress();
@@ -218,6 +238,9 @@ class WatchedCall {
       recorder_.add_kernel(made, get<0>());
     } else if constexpr (F == clCloneKernel) {
       recorder_.add_clone(made, get<0>());
+    } else if constexpr (kIsAny<F, clGetExtensionFunctionAddress,
+                                clGetExtensionFunctionAddressForPlatform>) {
+      recorder_.note_extension_function(get<const char*>());
     }
   }
 
@@ -232,6 +255,7 @@ class WatchedCall {
 
   // The launch stays the call in flight, and the program is not told of an error.
   void sync() {
+    if (REAL(clFinish) == nullptr) return;
     const cl_int code = REAL(clFinish)(get<0>());
     if (code == CL_SUCCESS) return recorder_.reach(position_, true);
     recorder_.note_failure("clFinish", code, subject(), true);
@@ -246,34 +270,69 @@ class WatchedCall {
   std::string log_;
 };
 
-template <Function F, class Type>
-struct Export;
-
-template <Function F, class Returned, class... Parameters>
-struct Export<F, Returned(Parameters...)> {
-  using Result = Returned;
-  template <std::size_t Index>
-  using Parameter = std::tuple_element_t<Index, std::tuple<Parameters...>>;
-
-  static Result call(Parameters... arguments) {
-    const auto real = reinterpret_cast<Result (*)(Parameters...)>(real_function(F));
-    if (real == nullptr) {  // the program took us for a loader, by a weak reference
-      if constexpr (std::is_same_v<Result, cl_int>) return CL_PLATFORM_NOT_FOUND_KHR;
-      return Result();
+// Whether the call is the program's own, and not one that a loader makes of its driver, or that a
+// wrapper is going to hand on to a loader.
+bool is_watched(Library& library, Function function) {
+  Library* outer = active_call.library;
+  if (outer != nullptr && outer != &library) {
+    if (outer->is_loader) return false;
+    // A loader of another name makes these of its drivers.
+    if (function == clGetPlatformInfo || function == clGetExtensionFunctionAddress ||
+        function == clGetExtensionFunctionAddressForPlatform) {
+      return false;
     }
+    if (active_call.function == function) outer->is_wrapper = true;
+  }
+  return !library.is_wrapper.load(std::memory_order_relaxed);
+}
+
+class ActiveCallScope {
+ public:
+  explicit ActiveCallScope(ActiveCall call) : outer_(std::exchange(active_call, call)) {}
+  ~ActiveCallScope() { active_call = outer_; }
+  ActiveCallScope(const ActiveCallScope&) = delete;
+  ActiveCallScope& operator=(const ActiveCallScope&) = delete;
+
+ private:
+  ActiveCall outer_;
+};
+
+template <Function F, class Type>
+struct Hook;
+
+template <Function F, class Result, class... Parameters>
+struct Hook<F, Result(Parameters...)> {
+  [[gnu::noinline]] static Result call(Parameters... arguments, Library& library) {
+    void* function = library.functions[static_cast<std::size_t>(F)];
+    const auto real = reinterpret_cast<Result (*)(Parameters...)>(function);
+    if (!is_watched(library, F)) return real(arguments...);
+    const ActiveCallScope scope({&library, F});
     Recorder* recorder = Recorder::current();
     if (recorder == nullptr) return real(arguments...);
     return WatchedCall<F, Result, Parameters...>(*recorder, arguments...).run(real);
+  }
+
+  template <std::size_t Slot>
+  static Result in_slot(Parameters... arguments) {
+    return call(arguments..., libraries[Slot]);
+  }
+
+  template <std::size_t... Slots>
+  static void* for_slot(std::size_t slot, std::index_sequence<Slots...> /*all*/) {
+    void* hook = nullptr;
+    ((hook = slot == Slots ? reinterpret_cast<void*>(&in_slot<Slots>) : hook), ...);
+    return hook;
   }
 };
 
 }  // namespace
 
-void* our_function(Function function) {
+void* hook_for(std::size_t slot, Function function) {
+  constexpr std::make_index_sequence<libraries.size()> kSlots;
   switch (function) {
-#define CALL(name, count) \
-  case Function::name:    \
-    return reinterpret_cast<void*>(&::name);
+#define CALL(name)     \
+  case Function::name: \
+    return Hook<Function::name, decltype(::name)>::for_slot(slot, kSlots);
 #include "interposer/calls.inc"
 #undef CALL
   }
@@ -281,30 +340,3 @@ void* our_function(Function function) {
 }
 
 }  // namespace clprobe::interposer
-
-// NOLINTBEGIN: the types come from the OpenCL headers, and a wrong count does not compile.
-#define EACH_0(DO, name)
-#define EACH_1(DO, name) DO(name, 0)
-#define EACH_2(DO, name) EACH_1(DO, name), DO(name, 1)
-#define EACH_3(DO, name) EACH_2(DO, name), DO(name, 2)
-#define EACH_4(DO, name) EACH_3(DO, name), DO(name, 3)
-#define EACH_5(DO, name) EACH_4(DO, name), DO(name, 4)
-#define EACH_6(DO, name) EACH_5(DO, name), DO(name, 5)
-#define EACH_7(DO, name) EACH_6(DO, name), DO(name, 6)
-#define EACH_8(DO, name) EACH_7(DO, name), DO(name, 7)
-#define EACH_9(DO, name) EACH_8(DO, name), DO(name, 8)
-#define EACH_10(DO, name) EACH_9(DO, name), DO(name, 9)
-#define EACH_11(DO, name) EACH_10(DO, name), DO(name, 10)
-#define EACH_12(DO, name) EACH_11(DO, name), DO(name, 11)
-#define EACH_13(DO, name) EACH_12(DO, name), DO(name, 12)
-#define EACH_14(DO, name) EACH_13(DO, name), DO(name, 13)
-#define EXPORT(name) \
-  clprobe::interposer::Export<clprobe::interposer::Function::name, decltype(name)>
-#define PARAMETER(name, index) EXPORT(name)::Parameter<index> argument##index
-#define ARGUMENT(name, index) argument##index
-#define CALL(name, count)                                               \
-  extern "C" EXPORT(name)::Result name(EACH_##count(PARAMETER, name)) { \
-    return EXPORT(name)::call(EACH_##count(ARGUMENT, name));            \
-  }
-#include "interposer/calls.inc"
-// NOLINTEND

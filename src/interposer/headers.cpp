@@ -1,0 +1,50 @@
+#include "interposer/headers.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <optional>
+#include <vector>
+
+#include "source/includes.h"
+#include "source/options.h"
+
+namespace clprobe::interposer {
+namespace {
+
+constexpr off_t kLargestHeader = off_t{32} << 20U;
+
+// Never a pipe, since what we read from one the compiler could not.
+std::optional<std::string> regular_file(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (status.st_size > kLargestHeader) return std::nullopt;
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return std::nullopt;
+  std::string text(status.st_size, '\0');
+  const bool is_whole = read(file, text.data(), text.size()) == status.st_size;
+  close(file);
+  return is_whole ? std::optional(std::move(text)) : std::nullopt;
+}
+
+}  // namespace
+
+std::string as_compiled(const std::string& source, const std::string& options,
+                        const std::map<std::string, std::string>& embedded) {
+  const auto find = [&](const std::string& name,
+                        const std::string& includer) -> std::optional<Header> {
+    if (embedded.contains(name)) return Header{name, embedded.at(name)};
+    std::vector<std::string> paths{includer.substr(0, includer.rfind('/') + 1) + name, name};
+    for (const std::string& folder : option_values("-I", options))
+      paths.push_back((folder + '/').append(name));
+    if (name.starts_with('/')) paths = {name};
+    for (const std::string& path : paths) {
+      if (std::optional<std::string> text = regular_file(path)) return Header{path, *text};
+    }
+    return std::nullopt;
+  };
+  return with_headers_in_place(source, "source", find);
+}
+
+}  // namespace clprobe::interposer
