@@ -19,7 +19,7 @@ Command audit_command() {
                   driver_options(state->run),
                   probe_options(state->run),
                   state->output.options(),
-                  {state->output.full_option()}}),
+                  {state->output.full_option(), state->output.source_option()}}),
           [state] {
             state->output.check();
             const Report report = run_audit(state->run);

@@ -221,8 +221,12 @@ Command check_command() {
       flag_option("--init", "Print a policy that the devices meet, to start from", request->init),
   };
   return {"check", "The CI gate: exit 1 on findings, unmet requirements or losses since a baseline",
-          joined({own, device_options(request->run), driver_options(request->run),
-                  probe_options(request->run), request->output.report.options()}),
+          joined({own,
+                  device_options(request->run),
+                  driver_options(request->run),
+                  probe_options(request->run),
+                  request->output.report.options(),
+                  {request->output.report.source_option()}}),
           [request] { return run_check(*request); }};
 }
 

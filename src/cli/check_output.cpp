@@ -8,6 +8,7 @@
 #include <system_error>
 
 #include "redact/redact.h"
+#include "redact/without_source.h"
 #include "render/github.h"
 #include "render/junit.h"
 #include "render/print.h"
@@ -49,8 +50,9 @@ void CheckOutput::check() const {
 void CheckOutput::write(Report judged, GateResult result) const {
   judged.gate = std::move(result);
   if (!report.keep_identifiers) judged = redacted(std::move(judged));
-  if (!junit.empty()) write_file(junit, render_junit(*judged.gate));
-  append_job_summary(render_job_summary(*judged.gate));
+  const GateResult for_files = report.keep_source ? *judged.gate : *without_source(judged).gate;
+  if (!junit.empty()) write_file(junit, render_junit(for_files));
+  append_job_summary(render_job_summary(for_files));
 
   const std::string annotations = on_github() ? render_annotations(*judged.gate) : "";
   if (report.prints_table()) write_stdout(annotations);

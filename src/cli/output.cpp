@@ -63,7 +63,8 @@ Option Output::full_option() {
 
 Option Output::source_option() {
   keep_source = false;
-  return flag_option("--source", "Keep source and the values of -D in the report", keep_source);
+  return flag_option("--source", "Keep your code, and logs that may quote it, in the report",
+                     keep_source);
 }
 
 Format Output::chosen_format() const { return format.value_or(format_of_file(file)); }

@@ -141,9 +141,30 @@ void remove_source(Watch& watch) {
   for (WatchedKernel& kernel : watch.kernels) kernel.needs.uses.clear();
 }
 
+// Whatever a driver prints about a user's case may quote it, in any form.
+void remove_output_of(const std::string& probe, Report& report) {
+  for (Device* device : report.devices()) {
+    for (FeatureResult& feature : device->features) {
+      if (feature.probe != probe) continue;
+      if (feature.failure) feature.failure->log.clear();
+      for (CaseResult& each : feature.cases) {
+        if (each.failure) each.failure->log.clear();
+      }
+    }
+    for (Finding& finding : device->findings) {
+      if (finding.subject == probe) finding.output.clear();
+    }
+  }
+  if (!report.gate) return;
+  for (GateCheck& check : report.gate->checks) {
+    if (check.subject == probe || check.part_of == probe) check.output.clear();
+  }
+}
+
 }  // namespace
 
 Report without_source(Report report) {
+  for (const std::string& probe : report.options.user_probes) remove_output_of(probe, report);
   if (report.kernel) remove_source(*report.kernel);
   if (report.watch) remove_source(*report.watch);
   return report;
