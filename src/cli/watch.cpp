@@ -2,15 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
+#include "import/json_document.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "system/claims.h"
+#include "system/path.h"
 #include "system/progress.h"
 
 namespace clprobe {
@@ -40,18 +47,33 @@ void read_watch_inputs(WatchRequest& request) {
   }
 }
 
-void claim_command(const std::vector<std::string>& words) {
-  for (std::size_t i = 0; i < words.size(); ++i) {
-    claim_inputs_named_in(words[i]);
-    const bool is_python_module = i > 0 && words[i - 1] == "-m";
-    if (is_python_module) claim_input(replace_all(words[i], ".", "/") + ".py");
+// Whether the file is absent or empty, or may be an earlier report.
+bool is_replaceable(const std::string& file) {
+  std::error_code absent;
+  const std::uintmax_t size = std::filesystem::file_size(path_of(file), absent);
+  if (absent || size == 0) return true;
+  const std::string extension = lower_case(path_of(file).extension().string());
+  if (extension == ".json") {
+    std::ifstream in(path_of(file));
+    return read_json_document(std::string(std::istreambuf_iterator<char>(in), {})).is_report;
+  }
+  constexpr std::array kOfText{"", ".txt", ".log", ".out", ".md", ".markdown", ".html", ".htm"};
+  return std::find(kOfText.begin(), kOfText.end(), extension) != kOfText.end();
+}
+
+// The command reads what its words name, and may read any other file.
+void claim_command(const std::vector<std::string>& words, const std::string& output) {
+  for (const std::string& word : words) claim_inputs_named_in(word);
+  if (!is_replaceable(output)) {
+    throw UserError(
+        fmt::format("will not write {}: it is no report, and the command may read it", output));
   }
 }
 
 ExitCode run_watch(WatchRequest& request) {
   if (request.job.command.empty())
     throw UserError("watch needs a command after --, as in: clprobe watch -- python3 app.py");
-  claim_command(request.job.command);
+  claim_command(request.job.command, request.output.file);
   request.output.check();
   read_watch_inputs(request);
   request.job.with_source = request.output.keep_source;

@@ -39,7 +39,9 @@ CLASHES = [
     ("sub/tool", ["kernel", "k.cl", "--target", "gfx906", "--compiler", "tool", "-o", "sub/tool"]),
     ("app.py", [*WATCH, "app.py", "--", "python3", "app.py"]),
     ("app.py", [*WATCH, "app.py", "--", "python3", "-m", "app"]),
-    ("app.py", [*WATCH, "app.py", "--", "sh", "-c", "python3 ./app.py; true"]),
+    ("k.cl", [*WATCH, "k.cl", "--", "tool"]),
+    ("settings.json", [*WATCH, "settings.json", "--", "tool"]),
+    ("p.txt", [*WATCH, "p.txt", "--", "sh", "-c", "tool <./p.txt; true"]),
     ("p.txt", [*WATCH, "p.txt", "--", "tool", "--input=p.txt"]),
     ("sub/tool", [*WATCH, "sub/tool", "--", "tool"]),
     ("vendors/x.icd", ["info", "-o", "vendors/x.icd"]),
@@ -63,6 +65,7 @@ def folder(machine):
         "named.h": "// named\n",
         "app.py": "open('ran', 'w')\n",
         "sub/tool": "#!/bin/sh\ntouch ran\n",
+        "settings.json": '{"size": 3}',
         "libx.so": "a driver",
     }.items():
         (folder / name).write_text(text)
@@ -86,6 +89,14 @@ def test_an_output_that_is_an_input_is_refused_before_the_work(machine, folder, 
 def test_clprobe_does_not_replace_itself(machine):
     machine.command = [shutil.copy(CLPROBE, machine.folder)]
     assert "will not write" in machine.run("info", "-o", "clprobe", status=2).stderr
+
+
+@pytest.mark.parametrize("name", ["watched.json", "watched.txt"])
+def test_watch_replaces_its_earlier_report(machine, name):
+    machine.run(*WATCH, name, "--", "false", status=1)
+    earlier = (machine.folder / name).read_text()
+    machine.run(*WATCH, name, "--", "true")
+    assert (machine.folder / name).read_text() != earlier
 
 
 def test_two_outputs_are_two_files(machine, folder):
