@@ -19,7 +19,7 @@ constexpr Real kPi = std::numbers::pi_v<Real>;
 
 // What sets a function apart from the usual: any input, ordinary ones from -8 to 8, and exactly the
 // reference's result where an input is a zero, an infinity or a NaN.
-enum Trait : unsigned {
+enum MathsFlag : unsigned {
   kUnit = 1U << 0U,          // ordinary inputs are from -1 to 1
   kPositive = 1U << 1U,      // or from 0 to 16
   kAnyZero = 1U << 2U,       // the sign of a zero result is open
@@ -40,7 +40,7 @@ struct MathsRow {
   std::string_view expression;
   Real (*exact)(In);
   Errors errors{};
-  unsigned traits = 0;
+  unsigned flags = 0;
   bool (*is_defined)(In) = nullptr;
 };
 
@@ -183,7 +183,7 @@ std::size_t input_count(std::string_view expression) {
 
 std::optional<Allowed> allowed_by(const MathsRow& row, std::size_t inputs, Real ulps, In x) {
   if (row.is_defined != nullptr && !row.is_defined(x)) return std::nullopt;
-  const auto has = [&](Trait trait) { return (row.traits & trait) != 0; };
+  const auto has = [&](MathsFlag flag) { return (row.flags & flag) != 0; };
   const Real exact = row.exact(x);
   if (has(kIntResult)) return exactly(exact);
   const bool at_edge = is_edge(x.a) || (inputs > 1 && is_edge(x.b));
@@ -203,7 +203,7 @@ std::optional<Allowed> allowed_by(const MathsRow& row, std::size_t inputs, Real 
 }
 
 Builtin builtin_of(const MathsRow& row, Element type, Real ulps) {
-  const auto has = [&](Trait trait) { return (row.traits & trait) != 0; };
+  const auto has = [&](MathsFlag flag) { return (row.flags & flag) != 0; };
   const std::size_t inputs = input_count(row.expression);
   Builtin builtin{std::string(row.name), std::string(row.expression), std::vector(inputs, type),
                   has(kIntResult) ? Element::i32 : type,
@@ -231,7 +231,7 @@ std::vector<Builtin> on_each_type(std::span<const MathsRow> rows) {
 void add_fast_forms(const MathsRow& row, std::vector<Builtin>& members) {
   Builtin half = builtin_of(row, Element::f32, 8192);
   half.may_flush = true;
-  if ((row.traits & kPeriodic) != 0) {
+  if ((row.flags & kPeriodic) != 0) {
     half.allowed = [usual = half.allowed](In x) {
       return std::fabs(x.a) <= 65536 ? usual(x) : std::nullopt;
     };
@@ -262,7 +262,7 @@ std::vector<Builtin> fast_forms() {
   for (const Rows rows :
        {Rows(kTrigonometric), Rows(kExponential), Rows(kPowers), Rows(kOnlyFast)}) {
     for (const MathsRow& row : rows) {
-      if ((row.traits & kHasFast) != 0) add_fast_forms(row, members);
+      if ((row.flags & kHasFast) != 0) add_fast_forms(row, members);
     }
   }
   return members;

@@ -1,4 +1,4 @@
-// The core, KHR and EXT device queries. A row is: name, code, type, label, since, unit, traits,
+// The core, KHR and EXT device queries. A row is: name, code, type, label, since, unit, flags,
 // constants.
 
 #include "catalog/property_rows.h"

@@ -43,7 +43,7 @@ enum class PropertyType {
   handle_list,     // number: how many there are
 };
 
-enum PropertyTrait : unsigned {
+enum PropertyFlag : unsigned {
   kVolatile = 1U << 0,      // may change from one run to the next
   kMayFail = 1U << 1,       // an error is no fault
   kIdentifying = 1U << 2,   // tells one machine from another of the same kind
@@ -60,12 +60,12 @@ struct PropertyInfo {
   // Alternatives between '|': the lowest core version, an extension, or "extension@version".
   std::string_view since = "1.0";
   std::string_view unit;  // "bytes", "work-items", "MHz" ...
-  unsigned traits = 0;
+  unsigned flags = 0;
   Constants constants;
   Scope scope = Scope::device;
   std::string_view group;
 
-  bool has(PropertyTrait trait) const { return (traits & trait) != 0; }
+  bool has(PropertyFlag flag) const { return (flags & flag) != 0; }
   bool is_vendor_query() const;
 };
 

@@ -46,7 +46,7 @@ Change change_of(ChangeKind kind, const FactPair& pair) {
     return fact == nullptr ? "" : fact->items ? "listed" : fact->text;
   };
   return {.kind = kind,
-          .aspect = pair.either().kind,
+          .fact_kind = pair.either().kind,
           .subject = pair.either().subject,
           .finding = pair.either().finding,
           .before = text(pair.before),
@@ -233,7 +233,7 @@ std::string describe(const Change& change, std::string_view was) {
   };
   std::string what = change.subject;
   if (!change.items.empty()) what = fmt::format("{} in {}", join(change.items, ", "), what);
-  switch (change.aspect) {
+  switch (change.fact_kind) {
     case FactKind::version:
       what = what == "opencl" ? "OpenCL version" : "OpenCL C version";
       break;
@@ -251,7 +251,7 @@ std::string describe(const Change& change, std::string_view was) {
       break;
     case FactKind::extension:
     case FactKind::feature:
-      what = fmt::format("{} {}", change.probe.empty() ? name_of(change.aspect) : "case", what);
+      what = fmt::format("{} {}", change.probe.empty() ? name_of(change.fact_kind) : "case", what);
       break;
     case FactKind::device:
     case FactKind::property:

@@ -16,7 +16,7 @@ constexpr auto names_of(ChangeKind /*tag*/) {
 // `before` or `after` is empty on the side that lacks the subject.
 struct Change {
   ChangeKind kind = ChangeKind::other;
-  FactKind aspect = FactKind::property;
+  FactKind fact_kind = FactKind::property;
   std::string subject;
   std::string finding;  // the id, for a finding
   std::string before;
@@ -31,7 +31,7 @@ struct Change {
 
   static void fields(auto& self, auto& field) {
     field("kind", self.kind);
-    field("aspect", self.aspect);
+    field("aspect", self.fact_kind);
     field("subject", self.subject);
     field("finding", self.finding);
     field("before", self.before);

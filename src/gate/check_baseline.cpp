@@ -21,8 +21,8 @@ namespace {
 
 constexpr std::size_t kMostCasesNamed = 8;
 
-std::string_view loss_finding(FactKind aspect) {
-  switch (aspect) {
+std::string_view loss_finding(FactKind fact_kind) {
+  switch (fact_kind) {
     case FactKind::device:
       return "device-lost";
     case FactKind::version:
@@ -211,7 +211,7 @@ class BaselineCheck {
     std::set<std::string> subjects;
     std::map<std::string, std::size_t> entry_of_feature;
     for (const Change& change : changes) {
-      if (change.kind != ChangeKind::loss || change.aspect == FactKind::finding) continue;
+      if (change.kind != ChangeKind::loss || change.fact_kind == FactKind::finding) continue;
       const bool is_case = !change.probe.empty();
       const std::string& subject = is_case ? change.probe : change.subject;
       // What did not work before either has an entry already: its finding, unless that is a note.
@@ -221,9 +221,9 @@ class BaselineCheck {
       }
       const std::string message = loss_sentence(change);
       subjects.insert(subject);
-      if (change.aspect != FactKind::feature ||
+      if (change.fact_kind != FactKind::feature ||
           entry_of_feature.try_emplace(subject, checklist_.entries().size()).second) {
-        checklist_.add_error(after, CheckKind::baseline, loss_finding(change.aspect), subject,
+        checklist_.add_error(after, CheckKind::baseline, loss_finding(change.fact_kind), subject,
                              message);
       }
       if (is_case) checklist_.add_case_of(entry_of_feature[subject], change.subject, message);
@@ -262,7 +262,8 @@ class BaselineCheck {
 
   // Whether the report should have had what only the baseline has.
   bool is_expected(const Change& change, const DeviceRecord& record) const {
-    if (change.aspect == FactKind::version || change.aspect == FactKind::extension) return true;
+    if (change.fact_kind == FactKind::version || change.fact_kind == FactKind::extension)
+      return true;
     if (change.tried_before == Tried::inconclusive) return false;
     const ProbeInfo* probe = known_probe(change.subject);
     if (probe == nullptr) return record.is_users(change.subject);

@@ -31,7 +31,7 @@ Report report_with_limit(const char* probe, const char* query, const LimitSketch
   return report;
 }
 
-// The kind and the aspect of each change, findings apart.
+// The kind of each change and of its fact, findings apart.
 std::string size_changes(const Report& before, const Report& after) {
   FactStore store;
   const auto facts = [&](const Report& report) {
@@ -39,8 +39,9 @@ std::string size_changes(const Report& before, const Report& after) {
   };
   std::vector<std::string> words;
   for (const Change& change : compare_facts(facts(before), facts(after))) {
-    if (change.aspect == FactKind::finding) continue;
-    words.push_back(std::string(name_of(change.kind)) + " " + std::string(name_of(change.aspect)));
+    if (change.fact_kind == FactKind::finding) continue;
+    words.push_back(std::string(name_of(change.kind)) + " " +
+                    std::string(name_of(change.fact_kind)));
   }
   return join(words, ", ");
 }
