@@ -7,6 +7,9 @@
 
 namespace clprobe {
 
+// In `Host::os`, it comes before the version of Wine.
+inline constexpr const char* kWineMark = "(Wine ";
+
 // Everything about the host but its loader.
 Host describe_host(const std::vector<std::string>& icd_files);
 

@@ -11,7 +11,7 @@ std::string host_os() {
   win32::function_in<LONG WINAPI(OSVERSIONINFOW*)>(L"ntdll.dll", "RtlGetVersion")(&version);
   const auto wine = win32::wine_version();
   return fmt::format("Windows {}.{}.{}{}", version.dwMajorVersion, version.dwMinorVersion,
-                     version.dwBuildNumber, wine ? fmt::format(" (Wine {})", *wine) : "");
+                     version.dwBuildNumber, wine ? fmt::format(" {}{})", kWineMark, *wine) : "");
 }
 
 // That of this executable, and so of the drivers that it can load.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "catalog/properties.h"
+#include "drivers/host.h"
 #include "model/text.h"
 #include "rules/inspection.h"
 
@@ -68,7 +69,7 @@ void compare_twins(Inspection& at, const TwinLists& twins) {
   };
   tell(only_in(plain, versioned), twins.plain, twins.versioned);
   // Wine drops from the string the extensions that it does not pass on.
-  if (twins.plain == "EXTENSIONS" && at.report.host.os.find("(Wine ") != std::string::npos) return;
+  if (twins.plain == "EXTENSIONS" && at.report.host.os.find(kWineMark) != std::string::npos) return;
   tell(only_in(versioned, plain), twins.versioned, twins.plain);
 }
 
