@@ -39,7 +39,7 @@ struct RunOptions {
     field("skip", self.skip, kId, kInBaseline);
     field("user_probes", self.user_probes, kId, kInBaseline);
     field("required_sizes", self.required_sizes);
-    field("run_last", self.run_last, kId);
+    field("run_last", self.run_last, kId, kInBaseline);
     field("timeout", self.timeout);
     field("probe_time", self.probe_time);
     field("memory_budget", self.memory_budget, kInBaseline);
