@@ -102,8 +102,22 @@ def test_a_known_broken_case_hides_no_new_one(machine):
     machine.run("check", *options[:2], "--save-baseline", "baseline.json")
     assert gate(machine, *options) == (0, [])
     machine.add_liar(device(faults=[known, fault("skip", at="call", matching="clEnqueueCopyImage")]))
-    assert "image-transfers/copy-2d" in machine.run("check", *options, status=1).stdout
-    assert gate(machine, *options, "--skip", "image-transfers/copy-2d") == (0, [])
+    # PoCL refuses to copy a buffer image, and now that copy gives wrong data instead.
+    copies = ["image-transfers/copy-2d", "image-transfers/copy-buffer"]
+    table = machine.run("check", *options, status=1).stdout
+    assert all(f'subject = "{case}"' in table for case in copies)
+    assert gate(machine, *options, "--skip", ",".join(copies)) == (0, [])
+
+
+def test_an_edited_probe_file_excuses_nothing(machine):
+    text = (ROOT / "probes/example.cl").read_text()
+    (machine.folder / "own.cl").write_text(text)
+    options = ("--probe-file", "own.cl", "--probe", "example")
+    machine.add_liar().run("check", *options, "--save-baseline", "baseline.json")
+    (machine.folder / "own.cl").write_text(text.replace("scale", "factor"))
+    assert gate(machine, *options, "--baseline", "baseline.json") == (0, [])
+    machine.add_liar(device(rewrite={"factor * ": "factor + "}))
+    assert gate(machine, *options, "--baseline", "baseline.json") == (1, ["feature-broken", "feature-lost"])
 
 
 def test_a_policy_and_a_baseline_take_a_users_probe(machine):
