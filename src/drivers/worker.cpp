@@ -107,8 +107,10 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
       } else if (auto* outcome = std::get_if<Outcome>(&*message)) {
         outcome->kernels.insert(outcome->kernels.begin(), kernels_.begin(), kernels_.end());
         for (KernelFacts& kernel : outcome->kernels) {
-          if (kernel.failure && trim(kernel.failure->log).empty())
-            kernel.failure->log = tail(process_->output(), kLogBytes);
+          if (!kernel.failure) continue;
+          const std::string printed = tail(process_->output(), kLogBytes);
+          std::string& log = kernel.failure->log;
+          log = printed.find(trim(log)) == std::string::npos ? printed + "\n" + log : printed;
         }
         if (!outcome->failure) return *message;
         std::string& log = outcome->failure->log;

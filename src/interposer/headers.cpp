@@ -38,6 +38,11 @@ std::string as_compiled(const std::string& source, const std::string& options,
     std::vector<std::string> paths{includer.substr(0, includer.rfind('/') + 1) + name, name};
     for (const std::string& folder : option_values("-I", options))
       paths.push_back((folder + '/').append(name));
+    // For `#include STRING(FOLDER/name.h)`, with -D FOLDER=/path.
+    for (const std::string& macro : option_values("-D", options)) {
+      if (const std::size_t equals = macro.find("=/"); equals != std::string::npos)
+        paths.push_back((macro.substr(equals + 1) + '/').append(name));
+    }
     if (name.starts_with('/')) paths = {name};
     for (const std::string& path : paths) {
       if (std::optional<std::string> text = regular_file(path)) return Header{path, *text};

@@ -124,7 +124,10 @@ OfflineCompiler::OfflineCompiler(const std::string& target, const std::string& p
   std::string refusals;
   for (const std::string& candidate : candidates) {
     path_ = candidate;
-    const Outcome control = compile({kTrivialKernel}, "a trivial kernel");
+    device_libraries_.clear();
+    Outcome control = compile({kTrivialKernel}, "a trivial kernel");
+    if (control.failure && is_amd()) device_libraries_ = debian_device_libraries();
+    if (!device_libraries_.empty()) control = compile({kTrivialKernel}, "a trivial kernel again");
     if (interrupted()) return;
     if (control.passed() && !control.kernels.empty()) {
       if (!is_amd()) ask_for_versions(control.build_log);
@@ -185,10 +188,8 @@ std::vector<std::string> OfflineCompiler::command(const Program& program, const 
                                  "-mllvm", "-amdgpu-internalize-symbols",
                                  // A driver defines these, and clang does not.
                                  "-D__OPENCL_VERSION__=200", "-D__IMAGE_SUPPORT__=1"};
-  if (const std::string libraries = debian_device_libraries();
-      !libraries.empty() && program.options.find("--rocm-") == std::string::npos) {
-    words.push_back("--rocm-device-lib-path=" + libraries);
-  }
+  if (!device_libraries_.empty() && program.options.find("--rocm-") == std::string::npos)
+    words.push_back("--rocm-device-lib-path=" + device_libraries_);
   for (std::string& word : option_words(program.options)) words.push_back(std::move(word));
   words.insert(words.end(), {input, "-o", folder + "/kernels.s"});
   return words;

@@ -32,6 +32,7 @@ class OfflineCompiler {
 
   std::string target_;
   std::string path_;
+  std::string device_libraries_;  // empty where clang finds them itself
   Seconds timeout_;
   std::vector<Version> versions_;  // the IP versions of the Intel GPUs that the target names
 };

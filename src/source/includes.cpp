@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -37,11 +38,12 @@ std::string spelt_header(const std::vector<Token>& parts) {
   return is_spelt ? std::string(rest.substr(1, rest.size() - 2)) : "";
 }
 
-// From `#include STRING(FOLDER/name.h)`, "name.h".
-std::string guessed_header(const std::vector<Token>& parts) {
-  if (parts.size() < 2 || parts[0].text != "include") return "";
+// From `STRING(FOLDER/name.h)`, "name.h".
+std::string guessed_header(std::span<const Token> tokens) {
   constexpr std::string_view kMarks = "/(), \t\"";
-  std::string_view name(parts[1].text.begin(), parts.back().text.end());
+  std::string_view name(tokens.front().text.begin(), tokens.back().text.end());
+  if (tokens.size() == 1 && name.size() > 2 && name.front() == '"')
+    return std::string(name.substr(1, name.size() - 2));
   name = name.substr(0, name.find_last_not_of(kMarks) + 1);
   name.remove_prefix(name.find_last_of(kMarks) + 1);
   return name.find('.') == std::string_view::npos ? "" : std::string(name);
@@ -66,8 +68,7 @@ class HeaderInliner {
                              std::size_t next_line) {
       follow_conditional(parts[0].text, std::exchange(has_guard, false));
       if (is_pragma_once(parts)) return std::string();
-      const std::string spelt = spelt_header(parts);
-      const std::string name = spelt.empty() ? guessed_header(parts) : spelt;
+      const std::string name = header_named_by(parts);
       const std::optional<Header> header = name.empty() ? std::nullopt : find_(name, path);
       if (!header) return std::string(directive.text);
       return in_place(*header) + "\n" + line_directive(next_line, path.empty() ? name_ : path);
@@ -81,6 +82,25 @@ class HeaderInliner {
     std::vector<std::size_t> branches;  // that it stood in when it was last put in place
     bool is_open = false;
   };
+
+  // A macro that is defined as a header's name.
+  struct Alias {
+    std::string header;
+    std::vector<std::size_t> branches;
+  };
+
+  // Empty if the directive includes nothing, or nothing that can be made out.
+  std::string header_named_by(const std::vector<Token>& parts) {
+    const std::string macro(parts.size() > 1 ? parts[1].text : "");
+    if (parts[0].text == "undef") aliases_.erase(macro);
+    if (parts[0].text == "define" && parts.size() > 2)
+      aliases_[macro] = {guessed_header(std::span(parts).subspan(2)), branches_};
+    if (parts[0].text != "include" || parts.size() < 2) return "";
+    if (aliases_.contains(macro) && parts.size() == 2)
+      return has_passed(aliases_.at(macro).branches) ? aliases_.at(macro).header : "";
+    const std::string spelt = spelt_header(parts);
+    return spelt.empty() ? guessed_header(std::span(parts).subspan(1)) : spelt;
+  }
 
   void follow_conditional(std::string_view directive, bool is_guard) {
     const bool continues = directive.starts_with("el");
@@ -126,6 +146,7 @@ class HeaderInliner {
   const FindHeader& find_;
   std::map<std::string, Inclusion> inclusions_;  // by the header's text, whatever its path
   std::vector<std::size_t> branches_;            // of the #ifs that are open
+  std::map<std::string, Alias> aliases_;
   std::size_t count_ = 0;
   std::size_t bytes_ = 0;
 };

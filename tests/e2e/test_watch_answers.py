@@ -43,6 +43,7 @@ def policy_of(machine):
     ("double_by_option", ["cl_khr_fp64"]),
     ("double_in_unused_option", []),
     ("double_in_a_header_that_goes", ["cl_khr_fp64"]),
+    ("double_in_a_header_that_a_macro_names", ["cl_khr_fp64"]),
     ("double_in_an_embedded_header", ["cl_khr_fp64"]),
     ("double_in_a_kernel_that_is_not_launched", ["cl_khr_fp64"]),
     ("double_in_a_spare_helper", []),
@@ -119,7 +120,8 @@ def test_a_fault_in_one_odd_use_of_a_barrier_says_nothing_of_others(machine):
 
 def test_a_failed_call_is_a_problem_and_shows_the_size_that_was_passed(machine):
     done, seen = watch(machine.add("pocl"), *program("buffer_for_an_int"))
-    assert [(call["code"], call["argument"], call["bytes"]) for call in seen["failed_calls"]] == [(-51, 0, 8), (-51, 1, 8)]
+    failed = [(call["code"], call["argument"], call["bytes"]) for call in seen["failed_calls"]]
+    assert failed == [(-51, 0, 8), (-51, 1, 8)]
     assert "none found" not in done.stderr
     assert "Problems: none found" in watch(machine, *program("fixed_group"))[0].stderr
 

@@ -45,6 +45,13 @@ def double_in_a_header_that_goes():
         launch(build('#include "a.h"\n' + PRODUCT, "-I", "inner"))
 
 
+def double_in_a_header_that_a_macro_names():
+    with tempfile.TemporaryDirectory(dir="/tmp", prefix="headers_") as folder:
+        Path(folder, "t.h").write_text("typedef double T;\n")
+        head = "#define QUOTED(x) #x\n#define STRING(x) QUOTED(x)\n#include STRING(FOLDER/t.h)\n"
+        launch(build(head + PRODUCT, "-DFOLDER=" + folder))
+
+
 def double_in_an_embedded_header():
     header = cl.Program(context, "typedef double T;\n")
     part = cl.Program(context, '#include "t.h"\n' + PRODUCT).compile(headers=[("t.h", header)])
@@ -66,7 +73,8 @@ def double_in_a_helper_that_is_called():
 
 
 def atomics(integer):
-    launch(build("__kernel void k(__global T *o) { atom_add(o, 1); atom_max((__global int *)o, 1); }", "-DT=" + integer))
+    source = "__kernel void k(__global T *o) { atom_add(o, 1); atom_max((__global int *)o, 1); }"
+    launch(build(source, "-DT=" + integer))
 
 
 def atomics_on_long():

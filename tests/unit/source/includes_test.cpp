@@ -33,5 +33,11 @@ TEST(Includes, AHeaderWithoutAGuardIsRepeatedButNeverInsideItself) {
   EXPECT_EQ(copies_of_f("#include \"f.h\"", {{"f.h", "#include \"f.h\"\nvoid f() {}"}}), 1);
 }
 
+TEST(Includes, AMacroNamesAHeaderOnlyWhereItsDefinitionIsCertain) {
+  const std::map<std::string, std::string> headers{{"f.h", "void f() {}"}};
+  EXPECT_EQ(copies_of_f("#define H STRING(FOLDER/f.h)\n#include H", headers), 1);
+  EXPECT_EQ(copies_of_f("#ifndef H\n#define H \"f.h\"\n#endif\n#include H", headers), 0);
+}
+
 }  // namespace
 }  // namespace clprobe
