@@ -36,8 +36,9 @@ std::size_t message_start(const std::string& line) {
   const std::string lower = lower_case(line);
   std::size_t start = std::string::npos;
   for (const std::string_view label : {"error", "warning", "note"}) {
-    const std::size_t found = std::min(lower.find(std::string(label) + ':'),
-                                       lower.find(std::string(label) + "  "));  // as ptxas has it
+    // NVIDIA's assembler pads its labels.
+    const bool is_padded = lower.starts_with("ptxas " + std::string(label));
+    const std::size_t found = lower.find(std::string(label) + (is_padded ? "" : ":"));
     if (found != std::string::npos) start = std::min(start, found + label.size());
   }
   return start;
@@ -75,9 +76,7 @@ class SourceRemover {
     const std::size_t last = text.find_last_of("'\"`");
     const bool hides_quotation = !keeps_names_ && first != std::string::npos;
     const std::string rest = first < last ? text.substr(last) : "";
-    return with_names_replaced(
-        hides_quotation ? text.substr(0, first + 1) + kOmitted + rest : text,
-        [&](const std::string& name) { return values_.contains(name) ? kOmitted : name; });
+    return without_values(hides_quotation ? text.substr(0, first + 1) + kOmitted + rest : text);
   }
 
   // Only the lines that are messages stay, since a log may also hold source or compiled code.
@@ -89,7 +88,7 @@ class SourceRemover {
       const bool is_quoted = lines[i].front() == ' ' || lines[i].front() == '\t' ||
                              (i + 1 < lines.size() && is_caret_line(lines[i + 1]));
       if (start != std::string::npos && !is_quoted)
-        kept.push_back(lines[i].substr(0, start) + message(lines[i].substr(start)));
+        kept.push_back(without_values(lines[i].substr(0, start)) + message(lines[i].substr(start)));
     }
     if (kept.size() < lines.size()) kept.emplace_back("(--source keeps the whole log)");
     log = join(kept, "\n");
@@ -100,6 +99,11 @@ class SourceRemover {
   }
 
  private:
+  std::string without_values(const std::string& text) const {
+    return with_names_replaced(
+        text, [&](const std::string& name) { return values_.contains(name) ? kOmitted : name; });
+  }
+
   // A shorter one would be found in the compiler's own words, and is no secret.
   void note_value(const std::string& value) {
     constexpr std::size_t kShortest = 4;
