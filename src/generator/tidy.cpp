@@ -1,0 +1,119 @@
+#include "generator/tidy.h"
+
+#include <algorithm>
+#include <set>
+
+namespace clprobe::tree {
+namespace {
+
+using VariableSet = std::set<std::size_t>;
+
+class NameMender {
+ public:
+  explicit NameMender(const RandomKernel& kernel) : kernel_(kernel) {}
+
+  // Returns what is declared at the block's end.
+  VariableSet mend(Statements& block, VariableSet declared, bool in_loop, bool in_switch) const {
+    Statements kept;
+    for (Statement& statement : block) {
+      if (statement.action == Action::repeat && !in_loop) continue;
+      if (statement.action == Action::leave && !in_loop && !in_switch) continue;
+      const bool is_loop = statement.action == Action::loop;
+      const bool declares = is_loop || statement.action == Action::declare;
+      VariableSet inside = declared;
+      if (is_loop) inside.insert(statement.target.variable);
+      if (!declares && !mend(statement.target, inside, true)) continue;
+      if (!std::ranges::all_of(statement.values,
+                               [&](Expression& value) { return mend(value, inside, false); }))
+        continue;
+      for (Statements& inner : statement.blocks)
+        mend(inner, inside, in_loop || is_loop, in_switch || statement.action == Action::selection);
+      if (statement.action == Action::declare) declared.insert(statement.target.variable);
+      kept.push_back(std::move(statement));
+    }
+    block = std::move(kept);
+    return declared;
+  }
+
+  // False if it needs a variable that is gone.
+  bool mend(Expression& expression, const VariableSet& declared, bool is_target) const {
+    const bool is_gone = expression.names_variable() && !declared.contains(expression.variable) &&
+                         kernel_.variables[expression.variable].storage == Storage::in_private;
+    if (is_gone && (is_target || expression.op != Operator::read)) return false;
+    if (is_gone) expression = constant(expression.type, 1);
+    return std::ranges::all_of(expression.operands, [&](Expression& operand) {
+      return mend(operand, declared, is_target && expression.op == Operator::lane);
+    });
+  }
+
+ private:
+  const RandomKernel& kernel_;
+};
+
+// Finds the variables that an output or the flow of control may depend on.
+class Liveness {
+ public:
+  explicit Liveness(const RandomKernel& kernel) : kernel_(kernel) {
+    for (std::size_t known = kOneEach; known != live_.size();) {
+      known = live_.size();
+      each_statement(kernel, [&](const Statement& statement) {
+        if (matters(statement)) add_names(statement);
+      });
+    }
+  }
+
+  void remove_dead(Statements& block) const {
+    std::erase_if(block, [&](const Statement& statement) { return !matters(statement); });
+    for (Statement& statement : block) {
+      for (Statements& inner : statement.blocks) remove_dead(inner);
+    }
+  }
+
+ private:
+  bool matters(const Statement& statement) const {
+    if (!statement.blocks.empty()) {
+      return std::ranges::any_of(statement.blocks, [&](const Statements& block) {
+        return std::ranges::any_of(block, [&](const Statement& inner) { return matters(inner); });
+      });
+    }
+    if (statement.action >= Action::barrier || statement.action == Action::call) return true;
+    const std::size_t target = variable_of(statement.target);
+    const Variable& variable = kernel_.variables[target];
+    return live_.contains(target) || variable.storage == Storage::output ||
+           (variable.aggregate == Aggregate::pointer && statement.action != Action::declare);
+  }
+
+  void add_names(const Statement& statement) {
+    add_names(statement.target);
+    for (const Expression& value : statement.values) add_names(value);
+    if (statement.action == Action::call) add_names(kernel_.functions[statement.number].result);
+  }
+
+  void add_names(const Expression& expression) {
+    if (expression.names_variable()) live_.insert(expression.variable);
+    for (const Expression& operand : expression.operands) add_names(operand);
+  }
+
+  const RandomKernel& kernel_;
+  VariableSet live_;
+};
+
+}  // namespace
+
+void mend_names(RandomKernel& kernel) {
+  const NameMender mender(kernel);
+  mender.mend(kernel.body, {}, false, false);
+  for (Callee& function : kernel.functions) {
+    const VariableSet parameters(function.parameters.begin(), function.parameters.end());
+    mender.mend(function.result, mender.mend(function.body, parameters, false, false), false);
+  }
+}
+
+void remove_dead_code(RandomKernel& kernel) {
+  const Liveness liveness(kernel);
+  liveness.remove_dead(kernel.body);
+  for (Callee& function : kernel.functions) liveness.remove_dead(function.body);
+  mend_names(kernel);
+}
+
+}  // namespace clprobe::tree

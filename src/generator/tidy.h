@@ -1,0 +1,16 @@
+#pragma once
+
+// What keeps a kernel whole, and short, after a part of it was taken out.
+
+#include "generator/tree.h"
+
+namespace clprobe::tree {
+
+// Makes it compile again: a variable that lost its declaration reads as a constant, and a statement
+// that cannot do without it goes, as does a jump that lost its loop.
+void mend_names(RandomKernel& kernel);
+
+// Takes out what no output depends on, apart from barriers and jumps.
+void remove_dead_code(RandomKernel& kernel);
+
+}  // namespace clprobe::tree
