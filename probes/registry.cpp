@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/computed.h"
 #include "cases/typos.h"
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
@@ -33,6 +34,8 @@ struct FeatureRegistry {
         }
       }
     }
+    probes.push_back(algorithms_probe());
+    probes.push_back(generated_probe());
     for (FeatureProbe& probe : builtin_probes()) probes.push_back(std::move(probe));
   }
 };
@@ -154,8 +157,13 @@ bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const Ru
   const auto names_it = [&](const std::vector<std::string>& names) {
     return has(names, case_id) || has(names, probe.id) || has(names, name_of(probe.group));
   };
-  const bool is_deep_enough =
-      options.deep || !probe.deep || has(options.probes, case_id) || has(options.probes, probe.id);
+  const auto is_deep_case = [&] {
+    const Case* each = find_case(case_id);
+    return each != nullptr && each->is_deep;
+  };
+  // Naming a probe brings a deep probe in, but not the deep cases of a default one.
+  const bool is_deep_enough = options.deep || has(options.probes, case_id) ||
+                              (probe.deep ? has(options.probes, probe.id) : !is_deep_case());
   return (options.probes.empty() || names_it(options.probes)) && !names_it(options.skip) &&
          is_deep_enough && (options.beyond || !probe.beyond_only);
 }

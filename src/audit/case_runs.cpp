@@ -338,7 +338,7 @@ FeatureResult run_feature_probe(const FeatureProbe& probe, Lane& lane) {
   }
   CaseRuns runs;
   for (const Batch& batch : plan_batches(cases, device)) runs.merge(run_batch(batch, lane));
-  return feature_result(probe, device, lane.target().options.seed, runs);
+  return feature_result(probe, device, lane.target().options, runs);
 }
 
 }  // namespace clprobe

@@ -31,10 +31,7 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
     return {};
   }
   const Properties& device = target.device.properties;
-  std::uint64_t room = available_host_memory() / 2;
-  if (!uses_host_memory(device))
-    room = std::min(room, device.number("CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0) / 4);
-  const std::uint64_t fitting = std::max<std::uint64_t>(1, room / kMemoryPerWorker);
+  const std::uint64_t fitting = workers_that_fit(device);
   const bool deep = target.options.deep;
   const auto lanes =
       std::min<std::uint64_t>({deep ? kMostDeepLanes : kMostLanes, cores, jobs, fitting});
@@ -43,13 +40,6 @@ Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
   // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
   constexpr std::chrono::milliseconds kStagger{100};
   return {lanes, std::min(lanes / 2, fitting - lanes), kStagger, deep && cores > lanes};
-}
-
-// NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker
-// runs one command at a time, and has no use for them.
-WorkerVariables light_contexts() {
-  const char* queues = "CUDA_DEVICE_MAX_CONNECTIONS";
-  return environment_variable(queues) ? WorkerVariables() : WorkerVariables{{queues, "1"}};
 }
 
 class DeviceAudit {
@@ -108,7 +98,7 @@ class DeviceAudit {
   void add_features(const CaseRuns& runs) {
     for (const FeatureProbe& probe : feature_probes()) {
       if (probe.info.id == kSmokeProbe || !is_selected(probe.info, target_.options)) continue;
-      FeatureResult result = feature_result(probe, device_.properties, target_.options.seed, runs);
+      FeatureResult result = feature_result(probe, device_.properties, target_.options, runs);
       if (result.stopped_by != Stop::interrupt) device_.features.push_back(std::move(result));
     }
     if (!smoke_) return;
@@ -171,6 +161,20 @@ class DeviceAudit {
 };
 
 }  // namespace
+
+std::uint64_t workers_that_fit(const Properties& device) {
+  std::uint64_t room = available_host_memory() / 2;
+  if (!uses_host_memory(device))
+    room = std::min(room, device.number("CL_DEVICE_GLOBAL_MEM_SIZE").value_or(0) / 4);
+  return std::max<std::uint64_t>(1, room / kMemoryPerWorker);
+}
+
+// NVIDIA's driver sets up several hardware queues for each context, one context at a time. A worker
+// runs one command at a time, and has no use for them.
+WorkerVariables light_contexts() {
+  const char* queues = "CUDA_DEVICE_MAX_CONNECTIONS";
+  return environment_variable(queues) ? WorkerVariables() : WorkerVariables{{queues, "1"}};
+}
 
 std::size_t job_count(const Device& device, const RunOptions& options) {
   const bool has_smoke = is_selected(find_feature_probe(kSmokeProbe)->info, options);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -13,6 +14,12 @@
 namespace clprobe {
 
 using WorkerVariables = std::map<std::string, std::string>;
+
+// How many workers the memory of the host and of the device has room for.
+std::uint64_t workers_that_fit(const Properties& device);
+
+// What to set for several workers on one device, so that their contexts are quick to make.
+WorkerVariables light_contexts();
 
 // How many steps of progress the device's audit has.
 std::size_t job_count(const Device& device, const RunOptions& options);

@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "audit/probe_runs.h"
+#include "audit/workarounds.h"
 #include "cases/case_trial.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -66,6 +67,7 @@ void Job::run(Lane& lane) {
     result = run_limit_probe(*limit, lane);
   } else {
     runs = run_batch(batch, lane);
+    try_workarounds(batch, runs, lane);
   }
   found_memory_taken = lane.memory_refusals() > refusals;
 }

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cases/case_trial.h"
+#include "cases/computed.h"
 #include "cases/conditions.h"
 #include "functions/builtin.h"
 #include "kit.h"
@@ -17,7 +18,8 @@ namespace clprobe {
 namespace {
 
 // Cases with the same key may share a program; one with none shares nothing. What may well not
-// build keeps to its own probe, and so does a user's code, whose macros could mean anything.
+// build keeps to its own probe, and so does a user's code, whose macros could mean anything. So
+// do ordinary kernels, whose faults can come and go with their neighbours in a program.
 std::string sharing_key(const Case& each, const Properties& device) {
   const auto text_of = [&](std::string_view key) {
     const HeaderLine* line = each.setting(key);
@@ -31,10 +33,10 @@ std::string sharing_key(const Case& each, const Properties& device) {
       (text_of("options").empty() || !is_optional(probe->cases.front(), device));
   if (text_of("global") == "none" && !is_likely_to_build) return "";
   const bool keeps_apart = (is_optional(each, device) && !is_likely_to_build) || probe == nullptr ||
-                           probe->info.from_user;
+                           probe->info.from_user || is_of_ordinary_kernels(probe->info.id);
   // A deep case must not slow or spoil the program of an everyday one.
   return fmt::format("{} {} {} {} {}", keeps_apart ? probe_of(each.info.id) : "",
-                     probe != nullptr && probe->info.deep, is_risky(each, device),
+                     each.is_deep || (probe != nullptr && probe->info.deep), is_risky(each, device),
                      each.prerequisite(), text_of("options"));
 }
 

@@ -3,6 +3,7 @@
 // A feature or compiler probe is a list of cases, read from a file. docs/probes.md has the format.
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <string>
@@ -24,6 +25,9 @@ struct HeaderLine {
 };
 
 struct Builtin;
+namespace tree {
+struct RandomKernel;
+}
 
 struct Case {
   CaseInfo info;
@@ -40,6 +44,12 @@ struct Case {
   std::string expression;               // of a row
 
   std::shared_ptr<const Builtin> builtin;  // of a row that a table of functions made
+
+  // Where the host computes the right results, this adds the arguments that hold them, and the
+  // launch. That is left until a trial is wanted, so that every command starts sooner.
+  std::function<void(Case&, std::uint32_t seed)> add_arguments;
+  std::shared_ptr<const tree::RandomKernel> generated;  // that its source was printed from
+  bool is_deep = false;  // it is for --deep alone, though its probe is not
 
   // Of a host case.
   std::string file;

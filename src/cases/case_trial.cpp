@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "cases/conditions.h"
 #include "cases/values.h"
@@ -266,8 +267,14 @@ std::vector<Mismatch> calls_of(const Case& each, const Properties& device, std::
 Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_seed,
                  std::optional<std::uint64_t> element) {
   const std::uint32_t seed = seed_of(each, run_seed);
+  if (each.add_arguments) return TrialMaker(with_arguments(each, seed), device, seed).make();
   return each.builtin ? builtin_trial(each, device, seed, element)
                       : TrialMaker(each, device, seed).make();
+}
+
+Case with_arguments(Case each, std::uint32_t seed) {
+  if (const auto add = std::exchange(each.add_arguments, nullptr)) add(each, seed);
+  return each;
 }
 
 std::string why_unsupported(const Case& each, const Properties& device) {

@@ -19,6 +19,9 @@ Trial case_trial(const Case& each, const Properties& device, std::uint32_t run_s
 // Of a built-in function, as builtin_calls() gives them for the trial with this seed.
 std::vector<Mismatch> calls_of(const Case& each, const Properties& device, std::uint32_t run_seed);
 
+// The case with all that Case::add_arguments adds. For one whose trial is made several times.
+Case with_arguments(Case each, std::uint32_t seed);
+
 // Why the case is not for this device, as a clause; empty if it is.
 std::string why_unsupported(const Case& each, const Properties& device);
 

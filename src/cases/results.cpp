@@ -27,6 +27,7 @@ CaseResult case_result(const Case& each, const Properties& device, const CaseRun
     return result;
   }
   const Outcome& outcome = run->second.outcome;
+  result.workarounds = run->second.workarounds;
   if (outcome.failure) record_failure(*outcome.failure, result);
   if (outcome.undecided && outcome.undecided->not_advertised) {
     result.result = Support::unsupported;
@@ -168,13 +169,15 @@ void sum_up_cases(FeatureResult& feature) {
 }
 
 FeatureResult feature_result(const FeatureProbe& probe, const Properties& device,
-                             std::uint32_t seed, const CaseRuns& runs) {
-  FeatureResult result{
-      .probe = std::string(probe.info.id), .seed = seed, .probe_revision = probe.revision()};
+                             const RunOptions& options, const CaseRuns& runs) {
+  FeatureResult result{.probe = std::string(probe.info.id),
+                       .seed = options.seed,
+                       .probe_revision = probe.revision()};
   bool is_asked_of_device = false;
   for (const Case& each : probe.cases) {
-    result.cases.push_back(case_result(each, device, runs));
     const auto run = runs.find(each.info.id);
+    if (each.is_deep && !options.deep && run == runs.end()) continue;
+    result.cases.push_back(case_result(each, device, runs));
     if (run == runs.end()) continue;
     is_asked_of_device = true;
     result.seconds += run->second.seconds;

@@ -7,6 +7,7 @@
 #include "model/selection.h"
 #include "model/text.h"
 #include "repro/fault.h"
+#include "repro/reduced.h"
 #include "rules/rules.h"
 #include "system/claims.h"
 #include "system/files.h"
@@ -15,16 +16,13 @@
 namespace clprobe {
 namespace {
 
-// The first that is a trial, if any is. The user is told what else there was to choose from.
-const Fault& choose_fault(const std::vector<Fault>& faults) {
-  const auto is_trial = [](const Fault& fault) {
-    return fault.limit != nullptr || fault.failed_case;
-  };
-  const auto trial = std::find_if(faults.begin(), faults.end(), is_trial);
-  const Fault& chosen = trial != faults.end() ? *trial : faults.front();
+// The user is told what else there was to choose from.
+Fault choose_fault(const std::vector<Fault>& faults) {
+  Fault chosen = with_reduced_kernel(faults.front());
+  if (!chosen.remark.empty()) log_warning(chosen.remark);
   std::vector<std::string> others;
   for (const Fault& fault : faults) {
-    if (&fault != &chosen && fault.device == chosen.device && fault.failed_case)
+    if (&fault != &faults.front() && fault.device == chosen.device && fault.failed_case)
       others.push_back(fault.failed_case->id);
   }
   if (!others.empty())

@@ -10,6 +10,7 @@
 #include "model/selection.h"
 #include "redact/redact.h"
 #include "render/bug_view.h"
+#include "repro/reduced.h"
 #include "rules/rules.h"
 #include "system/files.h"
 
@@ -20,7 +21,9 @@ void write_bug_report(Report report, const std::string& id, const Output& output
   if (report.devices().empty() && !report.unselected.empty())
     throw UserError(nothing_selected(report).message);
   if (!output.keep_identifiers) report = redacted(std::move(report));
-  const BugReport bug = bug_report(report, find_faults(report, id));
+  std::vector<Fault> faults = find_faults(report, id);
+  faults.front() = with_reduced_kernel(faults.front());
+  const BugReport bug = bug_report(report, faults);
   output.write([&](Format format, bool on_terminal) {
     if (format == Format::json) return bug_json(bug);
     doc::Document view = bug_view(bug);

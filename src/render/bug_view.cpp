@@ -10,6 +10,7 @@
 #include "model/units.h"
 #include "registry.h"
 #include "render/overview.h"
+#include "rules/wrong_kernels.h"
 
 namespace clprobe {
 namespace {
@@ -49,6 +50,8 @@ void describe_case(const CaseResult& failed, BugReport& bug) {
   }
   bug.clause = failed.clause;
   bug.log = failure.log;
+  if (const std::string cure = cure_sentence({&failed, 1}); !cure.empty())
+    bug.remarks.push_back(cure);
   if (failed.result != Support::broken) {
     bug.remarks.push_back(fmt::format("The case's result is `{}`, which is no proof of a fault.",
                                       name_of(failed.result)));
@@ -114,10 +117,7 @@ void describe_machine(const Report& report, const Fault& fault, BugReport& bug) 
 }  // namespace
 
 BugReport bug_report(const Report& report, const std::vector<Fault>& faults) {
-  const auto trial = std::find_if(faults.begin(), faults.end(), [](const Fault& one) {
-    return one.limit != nullptr || one.failed_case;
-  });
-  const Fault& fault = trial != faults.end() ? *trial : faults.at(0);
+  const Fault& fault = faults.at(0);
   BugReport bug{.subject = subject_of(fault)};
   if (fault.finding != nullptr) {
     bug.finding = fault.finding->id;
@@ -130,6 +130,7 @@ BugReport bug_report(const Report& report, const std::vector<Fault>& faults) {
   } else {
     describe_finding(*fault.finding, bug);
   }
+  if (!fault.remark.empty()) bug.remarks.push_back(fault.remark);
   bug.log = tail(bug.log, kBugLogBytes);
   describe_machine(report, fault, bug);
   try {

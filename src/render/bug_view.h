@@ -49,7 +49,7 @@ struct BugReport {
   }
 };
 
-// Of the first of `faults` that is a trial, or else the first. A remark names the others.
+// Of the first of `faults`. A remark names the others.
 BugReport bug_report(const Report& report, const std::vector<Fault>& faults);
 
 doc::Document bug_view(const BugReport& bug);

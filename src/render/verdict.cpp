@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <set>
 
+#include "cases/computed.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
 #include "render/overview.h"
+#include "rules/wrong_kernels.h"
 
 namespace clprobe {
 namespace {
@@ -110,18 +112,32 @@ Grounds grounds_against(const Device& device) {
   return grounds;
 }
 
+std::string what_can_go_wrong(const Device& device, std::vector<std::string> faults) {
+  std::vector<CaseResult> kernels;
+  for (const FeatureResult& feature : device.features) {
+    if (is_of_ordinary_kernels(feature.probe))
+      kernels.insert(kernels.end(), feature.cases.begin(), feature.cases.end());
+  }
+  std::vector<std::string> sentences{wrong_kernels_sentence(kernels), cure_sentence(kernels)};
+  std::erase(sentences, "");
+  if (!sentences.empty()) std::erase_if(faults, is_of_ordinary_kernels);
+  if (!faults.empty()) {
+    sentences.push_back(fmt::format("Ordinary programs can {}meet faults in {}.",
+                                    sentences.empty() ? "" : "also ", some_of(faults, 3)));
+  }
+  return join(sentences, " ");
+}
+
 DeviceVerdict judged(const Report& report, const Device& device, const Tally& limits,
                      const Tally& cases) {
   const Grounds grounds = grounds_against(device);
   const FeatureResult* smoke = device.feature(kSmokeProbe);
   if (smoke != nullptr && smoke->result == Support::broken) {
-    return {doc::Tone::error, "not fit", "Not fit for any program: the plainest kernel fails."};
+    return {doc::Tone::error, "unusable",
+            "No program can use this device: the plainest kernel fails."};
   }
-  if (!grounds.faults.empty()) {
-    return {
-        doc::Tone::error, "not fit",
-        fmt::format("Not fit for ordinary programs, because of {}.", some_of(grounds.faults, 3))};
-  }
+  if (!grounds.faults.empty())
+    return {doc::Tone::error, "faults", what_can_go_wrong(device, grounds.faults)};
   if (!grounds.doubts.empty()) {
     return {
         doc::Tone::warning, "in doubt",
@@ -138,7 +154,7 @@ DeviceVerdict judged(const Report& report, const Device& device, const Tally& li
     return {doc::Tone::note, "no verdict",
             "Only part of the audit was run. It found no fault that ordinary programs meet."};
   }
-  return {doc::Tone::good, "fit", "Fit for ordinary programs."};
+  return {doc::Tone::good, "no fault", "No fault was found that ordinary programs meet."};
 }
 
 }  // namespace

@@ -11,14 +11,15 @@ namespace clprobe {
 
 struct DeviceVerdict {
   doc::Tone tone = doc::Tone::plain;
-  std::string word;      // "fit", "not fit", "in doubt", "no verdict" or "not probed"
+  std::string word;      // such as "no fault", "faults" or "not probed"
   std::string sentence;  // the same, with its ground
   std::string tally;     // sentences on how many limits and cases held
   std::string failures;  // a sentence that names those that did not; empty if all did
   std::string summary;   // a few words to go beside `word`
 };
 
-// A device is fit only after a whole audit that found no fault of common impact.
+// It says what was seen. No sample shows that a device is fit, and a driver with faults may still
+// run many programs well.
 DeviceVerdict verdict_on(const Report& report, const Device& device);
 
 }  // namespace clprobe

@@ -114,13 +114,13 @@ std::string c_string_constant(std::string_view name, std::string_view text) {
   return head + (fits_beside ? " " : "\n    ") + join(literals, "\n    ") + ";\n\n";
 }
 
-Statement& Statement::operator+=(const Statement& next) {
+CStatement& CStatement::operator+=(const CStatement& next) {
   text += (text.empty() ? "" : "\n") + next.text;
   numbers.insert(numbers.end(), next.numbers.begin(), next.numbers.end());
   return *this;
 }
 
-void CodeWriter::add(Statement statement) { statements_.push_back(std::move(statement)); }
+void CodeWriter::add(CStatement statement) { statements_.push_back(std::move(statement)); }
 
 void CodeWriter::add_blank_line() {
   if (!statements_.empty() && !statements_.back().text.empty()) statements_.emplace_back();
@@ -138,10 +138,10 @@ std::string CodeWriter::column(const std::vector<std::uint64_t>& values, std::st
   return fmt::format("table{}[{}]", table - tables_.begin(), index);
 }
 
-std::string CodeWriter::loop(std::span<const Statement> alike) {
+std::string CodeWriter::loop(std::span<const CStatement> alike) {
   std::vector<std::vector<std::uint64_t>> columns(alike.front().numbers.size());
   for (std::size_t place = 0; place < columns.size(); ++place) {
-    for (const Statement& statement : alike) columns[place].push_back(statement.numbers[place]);
+    for (const CStatement& statement : alike) columns[place].push_back(statement.numbers[place]);
   }
   const std::string body = with_places(
       alike.front().text, [&](std::size_t place) { return column(columns[place], "i"); });
@@ -151,16 +151,16 @@ std::string CodeWriter::loop(std::span<const Statement> alike) {
 std::string CodeWriter::text() {
   std::vector<std::string> lines;
   for (auto first = statements_.cbegin(); first != statements_.cend();) {
-    const auto end = std::find_if(first, statements_.cend(), [&](const Statement& other) {
+    const auto end = std::find_if(first, statements_.cend(), [&](const CStatement& other) {
       return other.text != first->text;
     });
-    const std::span<const Statement> alike(first, end);
+    const std::span<const CStatement> alike(first, end);
     first = end;
     if (alike.size() >= kWorthALoop) {
       lines.push_back(loop(alike));
       continue;
     }
-    for (const Statement& statement : alike) {
+    for (const CStatement& statement : alike) {
       lines.push_back(with_places(
           statement.text, [&](std::size_t place) { return c_number(statement.numbers[place]); }));
     }

@@ -17,17 +17,17 @@ std::string c_string(std::string_view text);
 std::string c_string_constant(std::string_view name, std::string_view text);
 
 // One or more lines, not indented, with an "@" for each of `numbers`.
-struct Statement {
+struct CStatement {
   std::string text;
   std::vector<std::uint64_t> numbers;
 
-  Statement& operator+=(const Statement& next);
+  CStatement& operator+=(const CStatement& next);
 };
 
 // The body of a function. Statements in a row that differ only in their numbers become a loop.
 class CodeWriter {
  public:
-  void add(Statement statement);
+  void add(CStatement statement);
   void add_blank_line();
 
   // `values[index]`, as a formula where there is one and else through a table.
@@ -37,9 +37,9 @@ class CodeWriter {
   std::string text();
 
  private:
-  std::string loop(std::span<const Statement> alike);
+  std::string loop(std::span<const CStatement> alike);
 
-  std::vector<Statement> statements_;
+  std::vector<CStatement> statements_;
   std::vector<std::vector<std::uint64_t>> tables_;
 };
 

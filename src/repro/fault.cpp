@@ -84,6 +84,9 @@ std::vector<Fault> find_faults(const Report& report, std::string_view id) {
       held.push_back(names.front());
     return std::count(names.begin(), names.end(), id) == 0;
   });
+  std::stable_partition(faults.begin(), faults.end(), [](const Fault& fault) {
+    return fault.limit != nullptr || fault.failed_case;
+  });
   if (!faults.empty()) return faults;
   throw UserError(fmt::format("the report has no failed trial or finding named '{}'; {}", id,
                               held.empty() ? "it has none at all" : "it has: " + join(held, ", ")));

@@ -2,11 +2,13 @@
 
 // What a report holds against a driver, found by name, and a C program that shows it.
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cases/case.h"
 #include "clprobe/report.h"
 
 namespace clprobe {
@@ -20,12 +22,14 @@ struct Fault {
   const LimitResult* limit = nullptr;      // that failed
   const FeatureResult* feature = nullptr;  // with the case that failed
   std::optional<CaseResult> failed_case;
+  std::shared_ptr<const Case> reduced;  // a smaller case that fails as that one does
+  std::string remark;                   // on its reproducer
 
   // The finding's subject. On a platform that is "PLATFORM/PROPERTY", and this gives the property.
   std::string bare_subject() const;
 };
 
-// Those that `id` names, in the report's order: as a finding's id or subject, or as the id of a
+// Those that `id` names, failed trials first: as a finding's id or subject, or as the id of a
 // probe or a case that failed. A feature gives one for each failed case. Throws UserError, with
 // what the report does hold, if there is none.
 std::vector<Fault> find_faults(const Report& report, std::string_view id);

@@ -59,8 +59,11 @@ Subject limit_subject(const Report& report, const Device& device, const LimitRes
   return {title + ".", trial_code(trial, device.properties, *result.failure), *result.failure};
 }
 
-Subject case_subject(const Device& device, const FeatureResult& feature, const CaseResult& result) {
-  const Case* each = find_case(result.id);
+Subject case_subject(const Fault& fault) {
+  const Device& device = *fault.device;
+  const FeatureResult& feature = *fault.feature;
+  const CaseResult& result = *fault.failed_case;
+  const Case* each = fault.reduced ? fault.reduced.get() : find_case(result.id);
   if (each == nullptr) {
     throw UserError(fmt::format(
         "this clprobe has no case '{}'. If it is your own, give its file again with --probe-file",
@@ -199,10 +202,10 @@ bool has_changed(const Fault& fault) {
 }
 
 std::string reproducer(const Report& report, const Fault& fault) {
-  const Subject subject =
-      fault.limit != nullptr ? limit_subject(report, *fault.device, *fault.limit)
-      : fault.failed_case    ? case_subject(*fault.device, *fault.feature, *fault.failed_case)
-                             : query_subject(fault);
+  const Subject subject = fault.limit != nullptr
+                              ? limit_subject(report, *fault.device, *fault.limit)
+                          : fault.failed_case ? case_subject(fault)
+                                              : query_subject(fault);
   const DeviceChoice choice = device_choice(report, *fault.platform, *fault.device);
   const std::vector<std::string> tokens = c_tokens(subject.code.definitions + subject.code.calls);
   std::set<std::string> words(tokens.begin(), tokens.end());

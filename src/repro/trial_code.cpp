@@ -48,13 +48,13 @@ std::string c_flags(const Memory& memory, bool copied) {
          (copied ? " | CL_MEM_COPY_HOST_PTR" : "");
 }
 
-Statement filling(const Span& span) {
+CStatement filling(const Span& span) {
   return {fmt::format("fill_pattern(words + @, @, {:#x}, @);", span.seed),
           {span.offset, span.count, span.first}};
 }
 
 // Follows a call that leaves its status in `error`.
-Statement checked(Statement call) { return call += Statement{"CHECK(error);"}; }
+CStatement checked(CStatement call) { return call += CStatement{"CHECK(error);"}; }
 
 // For a loop over the elements j of `words`. `expected` and `seen` are the formats of `values`.
 std::string fail_if(std::string_view is_wrong, std::string_view expected, std::string_view seen,
@@ -170,7 +170,7 @@ class TrialWriter {
          "cl_program program = clCreateProgramWithSource(context, 1, sources, NULL, &error);"}));
     const bool was_refused = failure_.call == "clBuildProgram" && !failure_.died();
     code_.add(was_refused ? checked({"error = " + build + ";\nprint_build_log(program);"})
-                          : Statement{"CHECK(" + build + ");"});
+                          : CStatement{"CHECK(" + build + ");"});
     code_.add_blank_line();
   }
 
@@ -210,7 +210,7 @@ class TrialWriter {
   }
 
   // Adds to `before` what puts an object's contents on the host, and returns the pointer to them.
-  std::string host_pointer(const Memory& object, std::vector<Statement>& before) {
+  std::string host_pointer(const Memory& object, std::vector<CStatement>& before) {
     const std::uint64_t bytes = object.is_image() ? object.words() * kWordBytes : object.bytes;
     if (object.contents.empty()) {
       before.push_back({fmt::format("memset(words, {:#x}, @);", object.background), {bytes}});
@@ -238,7 +238,7 @@ class TrialWriter {
     return "words";
   }
 
-  Statement image_creation(std::size_t index, const Memory& image, const std::string& host) const {
+  CStatement image_creation(std::size_t index, const Memory& image, const std::string& host) const {
     const std::string flags = c_flags(image, host != "NULL");
     if (!has_1_2_) {
       const bool is_3d = image.kind == MemoryKind::image3d;
@@ -263,32 +263,32 @@ class TrialWriter {
   }
 
   void write_object(std::size_t index, const Memory& object) {
-    std::vector<Statement> statements;
+    std::vector<CStatement> statements;
     const bool copied = object.is_image() ? !object.contents.empty() : !object.is_large_buffer();
     const std::string host = copied ? host_pointer(object, statements) : "NULL";
     statements.push_back(checked(
         object.is_image()
             ? image_creation(index, object, host)
-            : Statement{fmt::format("memory[@] = clCreateBuffer(context, {}, @, {}, &error);",
-                                    c_flags(object, copied), host),
-                        {index, object.bytes}}));
+            : CStatement{fmt::format("memory[@] = clCreateBuffer(context, {}, @, {}, &error);",
+                                     c_flags(object, copied), host),
+                         {index, object.bytes}}));
     for (const Span& span : object.contents) {
       if (!copied)
         statements.push_back({fmt::format("write_pattern(memory[@], @, @, {:#x}, @);", span.seed),
                               {index, span.offset, span.count, span.first}});
     }
-    Statement together;
-    for (const Statement& statement : statements) together += statement;
+    CStatement together;
+    for (const CStatement& statement : statements) together += statement;
     if (object.contents.size() <= kFewSpans) statements = {together};
-    for (Statement& statement : statements) code_.add(std::move(statement));
+    for (CStatement& statement : statements) code_.add(std::move(statement));
   }
 
   void write_argument(const std::string& kernel, std::size_t index, const Argument& argument) {
     const auto set = [&](const std::string& size_and_value,
                          std::vector<std::uint64_t> numbers = {}) {
       numbers.insert(numbers.begin(), index);
-      return Statement{fmt::format("CHECK(clSetKernelArg({}, @, {}));", kernel, size_and_value),
-                       numbers};
+      return CStatement{fmt::format("CHECK(clSetKernelArg({}, @, {}));", kernel, size_and_value),
+                        numbers};
     };
     const Span& value = argument.value;
     if (argument.kind == ArgumentKind::memory)
@@ -296,7 +296,7 @@ class TrialWriter {
     if (argument.kind == ArgumentKind::local) return code_.add(set("@, NULL", {argument.number}));
     if (argument.kind == ArgumentKind::sampler) {
       const std::array kModes{"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT"};
-      Statement made =
+      CStatement made =
           checked({fmt::format("last_sampler = clCreateSampler(context, CL_FALSE, CL_ADDRESS_{}, "
                                "CL_FILTER_NEAREST, &error);",
                                kModes.at(argument.number & 3U))});
@@ -310,7 +310,7 @@ class TrialWriter {
     code_.add(set(fmt::format("{}, {}", value.count * kWordBytes, pointer)));
   }
 
-  Statement reading(std::size_t index, std::uint64_t offset, std::uint64_t count) const {
+  CStatement reading(std::size_t index, std::uint64_t offset, std::uint64_t count) const {
     const Memory& object = trial_.memory.at(index);
     if (!object.is_image()) {
       return {"CHECK(clEnqueueReadBuffer(queue, memory[@], CL_TRUE, @, @, words, 0, NULL, NULL));",
@@ -353,7 +353,7 @@ class TrialWriter {
   }
 
   // `offset` is where the span lies in `words`.
-  Statement span_check(const Span& span, std::uint64_t offset) {
+  CStatement span_check(const Span& span, std::uint64_t offset) {
     if (span.words.empty()) {
       return {fmt::format("expect_pattern(words + @, @, {:#x}, @);", span.seed),
               {offset, span.count, span.first}};
@@ -365,14 +365,14 @@ class TrialWriter {
   }
 
   void write_checks(std::size_t index, const Memory& object) {
-    Statement whole = reading(index, 0, object.words());
+    CStatement whole = reading(index, 0, object.words());
     if (object.observe)
-      code_.add(whole += Statement{R"(printf("The kernel saw %u\n", words[0]);)"});
+      code_.add(whole += CStatement{R"(printf("The kernel saw %u\n", words[0]);)"});
     if (!object.is_large_buffer() && object.expected.size() > 1) code_.add(whole);
     for (const Span& span : object.expected) {
-      Statement check = object.is_large_buffer()      ? reading(index, span.offset, span.count)
-                        : object.expected.size() == 1 ? whole
-                                                      : Statement();
+      CStatement check = object.is_large_buffer()      ? reading(index, span.offset, span.count)
+                         : object.expected.size() == 1 ? whole
+                                                       : CStatement();
       code_.add(check += span_check(span, object.is_large_buffer() ? 0 : span.offset));
     }
   }

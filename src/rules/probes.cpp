@@ -5,12 +5,14 @@
 
 #include <algorithm>
 
+#include "cases/computed.h"
 #include "catalog/findings.h"
 #include "drivers/shortage.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "registry.h"
 #include "rules/rules.h"
+#include "rules/wrong_kernels.h"
 
 namespace clprobe {
 namespace {
@@ -181,6 +183,12 @@ void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings)
                      "Check the driver's installation and the system's log, and whether another "
                      "program holds all of the device's memory. `clprobe repro` turns the JSON "
                      "report into a program for the driver's maintainers."));
+  } else if (is_of_ordinary_kernels(feature.probe)) {
+    findings.push_back(make_finding(
+        "feature-broken", feature.probe, Severity::error,
+        fmt::format("{} For {}.", wrong_kernels_sentence(feature.cases), feature.reason),
+        "Compare your program's results with another driver's. `clprobe repro` turns the JSON "
+        "report into a program for the driver's maintainers."));
   } else {
     findings.push_back(
         make_finding("feature-broken", feature.probe, Severity::error,
@@ -203,6 +211,8 @@ void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings)
     if (!workaround.empty() && std::ranges::count(workarounds, workaround) == 0)
       workarounds.push_back(workaround);
   }
+  if (const std::string cure = cure_sentence(feature.cases); !cure.empty())
+    workarounds.insert(workarounds.begin(), cure);
   if (worst) findings.back().impact = *worst;
   workarounds.push_back(findings.back().advice);
   findings.back().advice = join(workarounds, " ");

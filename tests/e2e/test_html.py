@@ -48,7 +48,7 @@ def shown_properties(page):
 
 def test_the_page_opens_on_verdicts_then_bars_then_folded_findings(open_page):
     page = open_page()
-    assert "Not fit for ordinary programs" in find(page, "main > section")[1].text
+    assert "Ordinary programs can meet faults" in find(page, "main > section")[1].text
     whole, sliver = ([part.rect["width"] for part in (bar, find(bar, "i")[0])] for bar in find(page, ".bar"))
     assert whole[0] == whole[1] == sliver[0] > 100 and sliver[1] < 1
     findings = find(page, "aside details")

@@ -11,10 +11,10 @@ IMAGE_LIMITS = {"image2d-width", "image2d-height", "image3d-width", "image3d-hei
 
 # The limits that fall short and the features that are broken, in Debian 12.
 KNOWN = {
-    "pocl": (set(), {"image-queries", "image-transfers", "limit-errors"}),
+    "pocl": (set(), {"algorithms", "generated-kernels", "signal-handlers", "image-queries", "image-transfers", "limit-errors"}),
     "rusticl": (set(), {"image-transfers", "profiling-timer", "long-loop", "kernel-queries"}),
     "clover": (IMAGE_LIMITS, {"atomics-32", "fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
-    "oclgrind": (set(), {"feature-macros", "limit-errors"}),
+    "oclgrind": (set(), {"algorithms", "feature-macros", "limit-errors"}),
 }
 # Not tried, since a simpler case of the same feature fails.
 HELD_BACK = {"clover": {"atomic-operations", "image-area"}}

@@ -15,6 +15,8 @@ FIXTURES = ROOT / "tests/fixtures"
 GOLDEN = ROOT / "tests/golden"
 LISTING = ROOT.parent / "shared/listings/pyopencl-hd620+940mx.txt"
 
+NO_FAULT = "No fault was found that ordinary programs meet."
+
 VIEWS = {
     "audit.txt": ["show", "pocl.json"],
     "audit.md": ["show", "two.json", "-d", "gpu", "--format", "markdown"],
@@ -59,12 +61,12 @@ def show(clprobe, tmp_path):
     return lambda report, *options: clprobe("show", report.save(tmp_path / "r.json"), *options).stdout
 
 
-def test_only_a_whole_audit_without_common_faults_is_fit(show):
+def test_only_a_whole_audit_without_common_faults_says_that_none_was_found(show):
     for report, verdict in [
-        (Saved(), "Fit for ordinary programs."),
-        (Saved().stopped("allocation", MIB), "Fit for ordinary programs."),
-        (Saved().failing("local-memory", 64), "Not fit for ordinary programs, because of local-memory."),
-        (Saved().with_result("smoke", result="broken"), "Not fit for any program"),
+        (Saved(), NO_FAULT),
+        (Saved().stopped("allocation", MIB), NO_FAULT),
+        (Saved().failing("local-memory", 64), "Ordinary programs can meet faults in local-memory."),
+        (Saved().with_result("smoke", result="broken"), "No program can use this device: the plainest"),
         (Saved().with_result("work-group", verdict="inconclusive"), "No verdict: work-group could not be decided."),
         (Saved().with_result("work-group", works=4), "No verdict: work-group could not be decided."),
         (Saved().with_fields(complete=False), "Only part of the audit was run."),
@@ -72,7 +74,7 @@ def test_only_a_whole_audit_without_common_faults_is_fit(show):
         (Saved().with_huge_constant_buffer().without_probes("constant-buffer"), "In doubt"),
     ]:
         text = show(report)
-        assert verdict in text and ("Fit for" in text) == verdict.startswith("Fit"), verdict
+        assert verdict in text and (NO_FAULT in text) == (verdict == NO_FAULT), verdict
 
 
 @pytest.mark.parametrize("form", ["table", "markdown", "html"])
@@ -96,7 +98,7 @@ def test_a_healthy_device_takes_60_lines_however_many_lesser_findings_it_has(sho
         for impact in ("cosmetic", "edge") for number in range(30)
     ]
     brief, full = show(report), show(report, "--full")
-    assert "Fit for ordinary programs." in brief and len(brief.splitlines()) <= 60
+    assert NO_FAULT in brief and len(brief.splitlines()) <= 60
     assert "later-edge-0" in brief and "later-cosmetic" not in brief
     assert re.search(r"Not shown: 2\d errors.* and 3\d cosmetic findings", words(brief))
     assert full.index("later-edge-29") < full.index("later-cosmetic-0") < full.index("later-cosmetic-29")
@@ -116,7 +118,7 @@ def test_several_devices_end_on_a_line_each_and_share_only_what_was_seen_to_work
     report = Saved().holding("allocation", 4 * GIB).plus_gpu("long name " * 20).stopped("allocation", MIB)
     text = show(report.failing("local-memory", 64).without_probes("constant-args"))
     first, second = text.splitlines()[-2:]
-    assert re.match(r"  0:0 .*\(Portable.*\) +fit ", first) and re.match(r"  0:1 .*\(Portable.*\) +not fit ", second)
+    assert re.match(r"  0:0 .*\(Portable.*\) +no fault ", first) and re.match(r"  0:1 .*\(Portable.*\) +faults ", second)
     assert "Max allocation 1 MiB 0:1 yes" in words(text) and "Max constant arguments 8 all not on 0:1" in words(text)
 
 

@@ -23,7 +23,7 @@ TEST(CaseResults, ExpectedAndSeenComeFromTheMismatchWhateverItsWords) {
   const Failure failure{.kind = FailureKind::wrong_data,
                         .mismatches = {{"text", "", "\"a, got b\"", "\"expected c\""}}};
   const FeatureResult result =
-      feature_result(probe_of_rows("p"), {}, 1, {{"p/a", {}}, {"p/b", {{.failure = failure}}}});
+      feature_result(probe_of_rows("p"), {}, {}, {{"p/a", {}}, {"p/b", {{.failure = failure}}}});
   EXPECT_EQ(result.result, Support::broken);
   EXPECT_EQ(result.cases.at(0).result, Support::works);
   EXPECT_EQ(result.cases.at(1).expected, "\"a, got b\"");
@@ -34,7 +34,7 @@ TEST(CaseResults, AFailureThatStoppedTheCardDecidesNothing) {
   const Outcome crash{.failure = Failure{.kind = FailureKind::crash}, .stopped_card = true};
   const Outcome never_run = Outcome::not_decided("stopped", Stop::card_fault);
   const FeatureResult result =
-      feature_result(probe_of_rows("p"), {}, 1, {{"p/a", {crash}}, {"p/b", {never_run}}});
+      feature_result(probe_of_rows("p"), {}, {}, {{"p/a", {crash}}, {"p/b", {never_run}}});
   EXPECT_EQ(result.result, Support::inconclusive);
   EXPECT_EQ(result.cases.at(0).result, Support::inconclusive);
   EXPECT_EQ(result.cases.at(1).result, Support::not_run);
@@ -42,7 +42,7 @@ TEST(CaseResults, AFailureThatStoppedTheCardDecidesNothing) {
 
 TEST(CaseResults, AnOptionalCaseThatFailsIsRejected) {
   const Outcome refused{.failure = Failure{.call = "clBuildProgram", .code = -11}};
-  const FeatureResult result = feature_result(probe_of_rows("p", "// optional: yes\n"), {}, 1,
+  const FeatureResult result = feature_result(probe_of_rows("p", "// optional: yes\n"), {}, {},
                                               {{"p/a", {}}, {"p/b", {refused}}});
   EXPECT_EQ(result.result, Support::rejected);
 }
@@ -59,7 +59,7 @@ TEST(Batches, UsersProbesAndOtherOptionsShareNoProgram) {
 TEST(Batches, RowsShareAKernelAndAreChosenByItsFirstArgument) {
   const FeatureProbe probe = probe_of_rows("p");
   const std::vector<Trial> trials =
-      batch_trials({&probe.cases.at(0), &probe.cases.at(1)}, {}, 1, Rows::in_one_kernel);
+      batch_trials({&probe.cases.at(0), &probe.cases.at(1)}, {}, {}, Rows::in_one_kernel);
   EXPECT_EQ(trials.at(0).program, trials.at(1).program);
   const auto& launch = std::get<Launch>(trials.at(1).steps.at(0));
   EXPECT_EQ(launch.kernel, "rows");

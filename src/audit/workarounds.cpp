@@ -1,0 +1,86 @@
+#include "audit/workarounds.h"
+
+#include <fmt/format.h>
+
+#include "audit/probe_trials.h"
+#include "cases/batches.h"
+#include "cases/case_trial.h"
+#include "cases/computed.h"
+#include "model/text.h"
+#include "registry.h"
+#include "system/console.h"
+
+namespace clprobe {
+namespace {
+
+struct CompilerSwitch {
+  std::string_view platform;  // a part of its name; empty for every driver
+  bool is_for_cpus;
+  std::string_view change;  // a build option, or NAME=value for a variable
+};
+
+// A driver's name chooses only what to try. Nothing is advised that did not cure a case.
+constexpr CompilerSwitch kSwitches[] = {
+    {"", false, "-cl-opt-disable"},
+    // PoCL's manual: its other way to run a group's work-items in one function.
+    {"Portable Computing Language", true, "POCL_WORK_GROUP_METHOD=cbs"},
+    // Intel's guide to its CPU runtime: no work-items in the lanes of vectors.
+    {"Intel(R) OpenCL", true, "CL_CONFIG_USE_VECTORIZER=False"},
+};
+
+// A wrong result that differs from run to run can be right once by chance.
+constexpr int kPassesForCure = 2;
+
+bool is_worth_trying(const Case& each, const Outcome& outcome, const Target& target) {
+  if (!outcome.failure || outcome.stopped_card || !each.function.empty() || each.builtin)
+    return false;
+  if (is_optional(each, target.device.properties)) return false;
+  if (each.info.impact != Impact::common && !target.options.deep) return false;
+  // Elsewhere a crash is mostly that of a feature, and not of the code that was made for it.
+  return outcome.failure->kind == FailureKind::wrong_data ||
+         (outcome.failure->kind == FailureKind::crash &&
+          is_of_ordinary_kernels(probe_of(each.info.id)));
+}
+
+void try_change(const Batch& failing, std::string_view change, CaseRuns& runs, Lane& lane) {
+  const Target& target = lane.target();
+  std::vector<Trial> trials =
+      batch_trials(failing, target.device.properties, target.options.seed, Rows::apart);
+  ProbeTrials attempts(lane);
+  for (std::size_t i = 0; i < failing.size(); ++i) {
+    if (change.starts_with('-')) trials[i].program.options += fmt::format(" {}", change);
+    const std::string label = fmt::format("{} with {}", failing[i]->info.id, change);
+    Outcome outcome;
+    for (int passes = 0; passes < kPassesForCure && outcome.passed(); ++passes)
+      outcome = attempts.run_once(trials[i], label, {.keep_after_wrong_data = true});
+    if (!outcome.undecided)
+      runs.at(failing[i]->info.id).workarounds.push_back({std::string(change), outcome.passed()});
+  }
+}
+
+}  // namespace
+
+void try_workarounds(const Batch& batch, CaseRuns& runs, Lane& lane) {
+  const Target& target = lane.target();
+  Batch failing;
+  for (const Case* each : batch) {
+    if (is_worth_trying(*each, runs.at(each->info.id).outcome, target)) failing.push_back(each);
+  }
+  if (failing.empty()) return;
+  for (const CompilerSwitch& each : kSwitches) {
+    if (!contains_ignoring_case(target.location.identity.platform, each.platform)) continue;
+    if (each.is_for_cpus && !target.timeouts.runs_on_host) continue;
+    if (each.change.starts_with('-')) {
+      try_change(failing, each.change, runs, lane);
+      continue;
+    }
+    const std::vector<std::string> setting = split(each.change, "=");
+    if (environment_variable(setting[0].c_str()) == setting[1]) continue;
+    Target changed = target;
+    changed.location.route.environment[setting[0]] = setting[1];
+    Lane fresh(changed);
+    try_change(failing, each.change, runs, fresh);
+  }
+}
+
+}  // namespace clprobe
