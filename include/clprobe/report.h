@@ -14,6 +14,7 @@
 #include "clprobe/benchmark.h"
 #include "clprobe/failure.h"
 #include "clprobe/finding.h"
+#include "clprobe/fuzz.h"
 #include "clprobe/gate.h"
 #include "clprobe/host.h"
 #include "clprobe/kernel.h"
@@ -193,9 +194,10 @@ struct Report {
   std::vector<Finding> findings;  // those that belong to no device
   std::vector<Platform> platforms;
   std::vector<UnselectedDevice> unselected;
-  // What `kernel`, `watch` and `check` found. The JSON has each only where it is set.
+  // What `kernel`, `watch`, `fuzz` and `check` found. The JSON has each only where it is set.
   std::optional<KernelCheck> kernel;
   std::optional<Watch> watch;
+  std::optional<Fuzz> fuzz;
   std::optional<GateResult> gate;
   UnknownFields unknown;
 
@@ -217,6 +219,7 @@ struct Report {
     field("unselected", self.unselected, kInBaseline);
     field("kernel", self.kernel);
     field("watch", self.watch);
+    field("fuzz", self.fuzz);
     field("gate", self.gate);
   }
 };

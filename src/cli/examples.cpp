@@ -40,6 +40,8 @@ constexpr Example kExamples[] = {
     {"watch", "--for customer.txt -- ./app", "See whether it would fit a pasted device"},
     {"watch", "--sync --report audit.json -- ./app",
      "Pin a crash on a kernel and a measured limit"},
+    {"fuzz", "--time 300 --keep faults", "Search for five minutes, and save each fault"},
+    {"fuzz", "-d gpu --seed 2", "Try other kernels, on the GPUs"},
     {"bench", "-d gpu --probe memory-spaces", "See whether local and constant memory are faster"},
     {"bench", "--probe function-calls", "See what a function call costs"},
     {"explain", "huge-constant-buffer", "Say what a finding means, and what to do"},

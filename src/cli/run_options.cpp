@@ -14,19 +14,6 @@
 namespace clprobe {
 namespace {
 
-Option seconds_option(std::string names, std::string help, double& target) {
-  return {std::move(names), "SECONDS", std::move(help), [&target](const std::string& text) {
-            char* end = nullptr;
-            const double seconds = std::strtod(text.c_str(), &end);
-            const std::string_view unit = end;
-            if (!(seconds > 0 && seconds <= 1e6) || (!unit.empty() && unit != "s")) {
-              throw UserError(
-                  fmt::format("'{}' is not a number of seconds above 0 and at most 1000000", text));
-            }
-            target = seconds;
-          }};
-}
-
 Option probe_list_option(std::string names, std::string help, std::vector<std::string>& target) {
   return {std::move(names), "ID", std::move(help),
           [&target](const std::string& ids) {
@@ -40,6 +27,29 @@ Option probe_list_option(std::string names, std::string help, std::vector<std::s
 }
 
 }  // namespace
+
+Option seconds_option(std::string names, std::string help, double& target) {
+  return {std::move(names), "SECONDS", std::move(help), [&target](const std::string& text) {
+            char* end = nullptr;
+            const double seconds = std::strtod(text.c_str(), &end);
+            const std::string_view unit = end;
+            if (!(seconds > 0 && seconds <= 1e6) || (!unit.empty() && unit != "s")) {
+              throw UserError(
+                  fmt::format("'{}' is not a number of seconds above 0 and at most 1000000", text));
+            }
+            target = seconds;
+          }};
+}
+
+Option seed_option(std::string help, RunOptions& options) {
+  return {"--seed", "N", std::move(help), [&options](const std::string& text) {
+            const auto seed = parse_number(text);
+            if (!seed || *seed > std::numeric_limits<std::uint32_t>::max()) {
+              throw UserError(fmt::format("'{}' is not a whole number of at most 32 bits", text));
+            }
+            options.seed = static_cast<std::uint32_t>(*seed);
+          }};
+}
 
 std::vector<Option> device_options(RunOptions& options) {
   return {
@@ -93,14 +103,7 @@ std::vector<Option> probe_options(RunOptions& options) {
       flag_option("--fresh-workers",
                   "One process and one build for each trial, one trial at a time",
                   options.fresh_workers),
-      {"--seed", "N", "Vary the data and the sampled places (1)",
-       [&options](const std::string& text) {
-         const auto seed = parse_number(text);
-         if (!seed || *seed > std::numeric_limits<std::uint32_t>::max()) {
-           throw UserError(fmt::format("'{}' is not a whole number of at most 32 bits", text));
-         }
-         options.seed = static_cast<std::uint32_t>(*seed);
-       }},
+      seed_option("Vary the data and the sampled places (1)", options),
   };
 }
 

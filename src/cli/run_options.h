@@ -9,6 +9,9 @@
 
 namespace clprobe {
 
+Option seconds_option(std::string names, std::string help, double& target);
+Option seed_option(std::string help, RunOptions& options);
+
 // -d and -v: for every command that has devices, live or from a file.
 std::vector<Option> device_options(RunOptions& options);
 

@@ -226,6 +226,7 @@ doc::Document saved_view(const Report& report, Detail detail) {
     return !device->benchmarks.empty();
   });
   doc::Document view = (report.kernel ? kernel_view
+                        : report.fuzz ? fuzz_view
                         : is_bench    ? bench_view
                                       : audit_view)(report, detail);
   if ((report.kernel || is_bench) && !devices.empty() && detail != Detail::brief) {

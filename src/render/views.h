@@ -21,9 +21,10 @@ doc::Document info_view(const Report& report, Detail detail);
 
 doc::Document bench_view(const Report& report, Detail detail);
 
-// These three need the report's `kernel`, `watch` and `gate`.
+// These four need the report's `kernel`, `watch`, `fuzz` and `gate`.
 doc::Document kernel_view(const Report& report, Detail detail);
 doc::Document watch_view(const Report& report, Detail detail);
+doc::Document fuzz_view(const Report& report, Detail detail);
 doc::Document gate_view(const Report& report, Detail detail);
 
 // The view of the command that made the report, under the gate's verdict if it has one.

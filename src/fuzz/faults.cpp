@@ -1,0 +1,88 @@
+#include "fuzz/faults.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "audit/workarounds.h"
+#include "cases/computed.h"
+#include "generator/constructs.h"
+#include "model/text.h"
+#include "system/files.h"
+
+namespace clprobe {
+namespace {
+
+std::string about_fault(const Target& target, const std::vector<std::string>& shape) {
+  const std::string version = target.device.properties.text("CL_DRIVER_VERSION").value_or("");
+  return printable(fmt::format("A random kernel{}{}, which failed on {} {}.",
+                               shape.empty() ? "" : " with ", join(shape, ", "),
+                               trim(target.location.identity.platform), trim(version)));
+}
+
+}  // namespace
+
+bool FaultCollection::has(FailureKind kind, const tree::RandomKernel& kernel) const {
+  const std::set<std::string> shape = tree::shape_of(kernel);
+  const std::lock_guard lock(mutex_);
+  return std::ranges::any_of(
+      known_, [&](const Known& each) { return each.kind == kind && each.shape == shape; });
+}
+
+bool FaultCollection::count_if_known(const FailingKernel& failing) {
+  const std::set<std::string> shape = tree::shape_of(*failing.generated.generated);
+  const std::lock_guard lock(mutex_);
+  // A reduction that was cut short might have ended at any shape within its own.
+  Known* nearest = nullptr;
+  for (Known& each : known_) {
+    const bool may_be_same =
+        each.kind == failing.outcome.failure->kind &&
+        (failing.is_smallest ? each.shape == shape : std::ranges::includes(shape, each.shape));
+    if (may_be_same && (nearest == nullptr || each.shape.size() > nearest->shape.size()))
+      nearest = &each;
+  }
+  if (nearest != nullptr) ++nearest->fault.kernels;
+  return nearest != nullptr;
+}
+
+void FaultCollection::add(const FailingKernel& failing, Lane& lane) {
+  const Target& target = lane.target();
+  const FailureKind kind = failing.outcome.failure->kind;
+  const std::set<std::string> shape = tree::shape_of(*failing.generated.generated);
+  FuzzFault fault{.probe = standalone_id(failing.generated),
+                  .shape = {shape.begin(), shape.end()},
+                  .source = failing.generated.own_source};
+  const std::string text = probe_file_of(failing.generated, about_fault(target, fault.shape));
+
+  std::unique_lock lock(mutex_);
+  if (count_if_known(failing)) return;
+  if (!folder_.empty()) {
+    fault.file = fmt::format("{}{}{}.cl", folder_, folder_.ends_with('/') ? "" : "/", fault.probe);
+    write_file(fault.file, text);
+  }
+  // The result is that of the probe file, so that the commands that are given the file know it.
+  const FeatureProbe probe = read_probes(fault.probe, text, false).front();
+  const std::size_t index = known_.size();
+  known_.push_back({kind, shape, fault});
+  lock.unlock();
+
+  CaseRuns runs{{failing.generated.info.id, {failing.outcome}}};
+  try_workarounds({&failing.generated}, runs, lane);
+  const CaseRuns renamed{{probe.cases.front().info.id, runs.begin()->second}};
+  lock.lock();
+  known_[index].result = feature_result(probe, target.device.properties, target.options, renamed);
+}
+
+std::size_t FaultCollection::size() const {
+  const std::lock_guard lock(mutex_);
+  return known_.size();
+}
+
+void FaultCollection::report_to(FuzzedDevice& fuzzed, Device& device) const {
+  for (const Known& each : known_) {
+    fuzzed.faults.push_back(each.fault);
+    device.features.push_back(each.result);
+  }
+}
+
+}  // namespace clprobe
