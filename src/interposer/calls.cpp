@@ -272,8 +272,8 @@ class WatchedCall {
 
 // Whether the call is the program's own, and not one that a loader makes of its driver, or that a
 // wrapper is going to hand on to a loader.
-bool is_watched(Library& library, Function function) {
-  Library* outer = active_call.library;
+bool is_watched(HookedLibrary& library, Function function) {
+  HookedLibrary* outer = active_call.library;
   if (outer != nullptr && outer != &library) {
     if (outer->is_loader) return false;
     // A loader of another name makes these of its drivers.
@@ -302,7 +302,7 @@ struct Hook;
 
 template <Function F, class Result, class... Parameters>
 struct Hook<F, Result(Parameters...)> {
-  [[gnu::noinline]] static Result call(Parameters... arguments, Library& library) {
+  [[gnu::noinline]] static Result call(Parameters... arguments, HookedLibrary& library) {
     void* function = library.functions[static_cast<std::size_t>(F)];
     const auto real = reinterpret_cast<Result (*)(Parameters...)>(function);
     if (!is_watched(library, F)) return real(arguments...);

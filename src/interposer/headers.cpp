@@ -33,8 +33,8 @@ std::optional<std::string> regular_file(const std::string& path) {
 std::string as_compiled(const std::string& source, const std::string& options,
                         const std::map<std::string, std::string>& embedded) {
   const auto find = [&](const std::string& name,
-                        const std::string& includer) -> std::optional<Header> {
-    if (embedded.contains(name)) return Header{name, embedded.at(name)};
+                        const std::string& includer) -> std::optional<HeaderFile> {
+    if (embedded.contains(name)) return HeaderFile{name, embedded.at(name)};
     std::vector<std::string> paths{includer.substr(0, includer.rfind('/') + 1) + name, name};
     for (const std::string& folder : option_values("-I", options))
       paths.push_back((folder + '/').append(name));
@@ -45,7 +45,7 @@ std::string as_compiled(const std::string& source, const std::string& options,
     }
     if (name.starts_with('/')) paths = {name};
     for (const std::string& path : paths) {
-      if (std::optional<std::string> text = regular_file(path)) return Header{path, *text};
+      if (std::optional<std::string> text = regular_file(path)) return HeaderFile{path, *text};
     }
     return std::nullopt;
   };

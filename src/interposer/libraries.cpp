@@ -88,7 +88,7 @@ bool hook_references(const LoadedObject& object, std::size_t slot) {
 }
 
 bool hook(const LoadedObject& object, std::size_t slot) {
-  Library& library = libraries[slot];
+  HookedLibrary& library = libraries[slot];
   library.is_loader = has_name_of_loader(object);
   library.is_wrapper = false;
   bool hooked_all = true;

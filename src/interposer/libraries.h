@@ -29,17 +29,17 @@ inline constexpr std::array kFunctionNames{
 #undef CALL
 };
 
-struct Library {
+struct HookedLibrary {
   std::array<void*, kFunctionNames.size()> functions{};  // its own; null for those that it lacks
   bool is_loader = false;                                // by its name
   std::atomic<bool> is_wrapper = false;  // it was seen to hand a call on to another library
 };
 
-inline constinit std::array<Library, 8> libraries;
+inline constinit std::array<HookedLibrary, 8> libraries;
 
 // The call that this thread is in.
 struct ActiveCall {
-  Library* library = nullptr;
+  HookedLibrary* library = nullptr;
   Function function{};
 };
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local ActiveCall active_call;

@@ -35,14 +35,14 @@ std::string command_line_macros(const std::vector<std::string>& macros) {
 }
 
 // With its full path, if that can stand in an #include.
-std::optional<Header> header_in(const std::filesystem::path& folder, const std::string& name) {
+std::optional<HeaderFile> header_in(const std::filesystem::path& folder, const std::string& name) {
   std::error_code absent;
   const std::filesystem::path path = std::filesystem::absolute(folder / path_of(name), absent);
   const std::string full = path.generic_string();
   if (!std::filesystem::is_regular_file(path, absent)) return std::nullopt;
   if (full.find_first_of("\"\n") != std::string::npos) return std::nullopt;
   try {
-    return Header{full, read_text(full)};
+    return HeaderFile{full, read_text(full)};
   } catch (const UserError&) {  // the compiler will say so, if it comes to this line
     return std::nullopt;
   }

@@ -69,7 +69,7 @@ class HeaderInliner {
       follow_conditional(parts[0].text, std::exchange(has_guard, false));
       if (is_pragma_once(parts)) return std::string();
       const std::string name = header_named_by(parts);
-      const std::optional<Header> header = name.empty() ? std::nullopt : find_(name, path);
+      const std::optional<HeaderFile> header = name.empty() ? std::nullopt : find_(name, path);
       if (!header) return std::string(directive.text);
       return in_place(*header) + "\n" + line_directive(next_line, path.empty() ? name_ : path);
     };
@@ -115,7 +115,7 @@ class HeaderInliner {
     });
   }
 
-  std::string in_place(const Header& header) {
+  std::string in_place(const HeaderFile& header) {
     constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     const std::string text =
         header.text.substr(header.text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);

@@ -8,7 +8,7 @@
 
 namespace clprobe {
 
-struct Header {
+struct HeaderFile {
   std::string path;
   std::string text;
 };
@@ -16,7 +16,7 @@ struct Header {
 // Looks for the header that an #include names. `includer` is the path of the header that has the
 // #include, and is empty for the source itself.
 using FindHeader =
-    std::function<std::optional<Header>(const std::string& name, const std::string& includer)>;
+    std::function<std::optional<HeaderFile>(const std::string& name, const std::string& includer)>;
 
 // Puts each header that is found in the place of its #include, between #line directives.
 std::string with_headers_in_place(const std::string& text, const std::string& name,

@@ -12,7 +12,8 @@ namespace {
 // How many times the function `f` stands in the source once its headers are in place.
 int copies_of_f(const std::string& source, const std::map<std::string, std::string>& headers) {
   const auto find = [&](const std::string& name, const std::string& /*includer*/) {
-    return headers.contains(name) ? std::optional(Header{name, headers.at(name)}) : std::nullopt;
+    return headers.contains(name) ? std::optional(HeaderFile{name, headers.at(name)})
+                                  : std::nullopt;
   };
   int count = 0;
   for (const Definition& each : outline_of(with_headers_in_place(source, "k.cl", find)).definitions)
