@@ -113,6 +113,9 @@ void add_limit_rows(Rows& rows, const Column& column) {
   for (const LimitProbe& probe : limit_probes()) {
     if (!probe.info.beyond_only) probes.push_back(probe.info);
   }
+  for (const ResourceInfo* limit : reported_limits()) {
+    if (limit->probes.empty()) probes.push_back(limit->probe_infos.front());
+  }
   std::set<std::string> figures;
   for (const ProbeInfo& probe : probes) {
     const KnownLimit known = known_limit(probe, column.device);

@@ -149,7 +149,9 @@ class BaselineCheck {
       if (change.kind != ChangeKind::not_compared || told.contains(change.subject)) continue;
       const bool is_case = !change.probe.empty();
       if (change.before.empty()) {
-        if (change.subject != kSmokeProbe || is_asked_for(kSmokeProbe, terms_.asked))
+        // A run reports unsupported cases, and may run the smoke test, without being asked to.
+        if ((!is_case && change.subject != kSmokeProbe) ||
+            is_asked_for(change.subject, terms_.asked))
           (is_case ? new_cases : new_probes).push_back(change.subject);
       } else if (!is_case && change.after.empty() && is_expected(change, record)) {
         not_run.push_back(change.subject);

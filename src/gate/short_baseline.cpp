@@ -127,7 +127,9 @@ JsonOut baseline_json(const T& value) {
 std::string compact_text(const JsonOut& json, std::string_view key, const std::string& indent) {
   if (!json.is_structured() || json.empty()) return json_text(json);
   const bool is_list = json.is_array();
-  const bool has_lines = is_list ? json.front().is_object() && (json.size() > 1 || key != "cases")
+  const bool is_part_of_result = key == "mismatches" || key == "above_failure";
+  const bool is_lone_case = key == "cases" && json.size() == 1;
+  const bool has_lines = is_list ? json.front().is_object() && !is_part_of_result && !is_lone_case
                                  : key.empty() || key == "properties";
   const std::string inner = has_lines ? indent + "  " : indent;
   std::vector<std::string> entries;

@@ -64,6 +64,7 @@ def test_a_short_baseline_keeps_what_tells_them_apart(check, clprobe, tmp_path, 
     then, now, is_worse = FAILURES[name]
     clprobe("check", then.save(tmp_path / "long.json"), "--save-baseline", "short.json")
     assert check(now, "--baseline", "short.json").returncode == is_worse
+    assert not any(line.strip().startswith(('{"subject"', '{"size"')) for line in open(tmp_path / "short.json"))
 
 
 def test_the_new_subject_is_named(check, clprobe):  # noqa: F811
@@ -91,6 +92,12 @@ def test_only_a_built_in_case_is_excused_for_being_new(check, known):  # noqa: F
     assert result.returncode == 0 and findings_with(result, "new-probe") == ["feature-broken"]
     note = "broken, was inconclusive" if known == "inconclusive" else "compare for: fp64/later. Save it again"
     assert note in " ".join(result.stderr.split())
+
+
+def test_what_was_not_asked_for_is_not_called_new(machine):
+    machine.add("pocl")
+    machine.run("check", "--probe", "fp-fma/float", "--save-baseline", "b.json")
+    assert "not-in-baseline" not in machine.run("check", "--probe", "fp-fma/float", "--baseline", "b.json").stdout
 
 
 @pytest.mark.parametrize("probe, code", [("fp64", 4), ("generated-kernels", 0)])

@@ -158,6 +158,7 @@ def with_memory(share):
         (short_of_memory(4 * GIB), 0),
         (short_of_memory(512 * MIB), 1),
         (Saved().with_properties(CL_DEVICE_OPENCL_C_VERSION="OpenCL C 1.1"), 1),
+        (Saved().with_properties(CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS=64), 1),
     ],
 )
 def test_every_view_agrees_on_what_matters(diff, after, code):
