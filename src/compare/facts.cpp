@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "cases/computed.h"
 #include "compare/evidence.h"
 #include "compare/figures.h"
 #include "fit/resources.h"
@@ -146,6 +147,8 @@ void add_feature(const FeatureResult& feature, std::vector<Fact>& facts) {
     Fact& fact = facts.emplace_back(result_fact(one.id, one.result, rank));
     fact.probe = feature.probe;
     if (one.result == Support::broken && one.failure) fact.failure = summary_of(*one.failure);
+    // Which of its outputs a miscompiled kernel gets wrong may differ from run to run.
+    if (fact.failure && is_of_ordinary_kernels(feature.probe)) fact.failure->subjects.clear();
   }
 }
 

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 
+#include "cases/computed.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
 #include "registry.h"
 
 namespace clprobe {
 namespace {
-
-constexpr std::string_view kGeneratedProbe = "generated-kernels";
 
 std::map<std::string, CaseResult> cases_by_id(const Device& device) {
   std::map<std::string, CaseResult> cases;

@@ -106,6 +106,14 @@ def test_only_a_generated_case_may_be_gone(check, probe, code):  # noqa: F811
     assert check(built_in(probe, sum="works"), baseline=baseline).returncode == code
 
 
+def test_a_generated_kernel_may_get_other_outputs_wrong(check):  # noqa: F811
+    def failing_in(output):
+        failure = {"kind": "wrong-data", "mismatches": [{"subject": output}]}
+        return built_in("generated-kernels", one={"result": "broken", "failure": failure})
+
+    assert outcome(check(failing_in("second"), baseline=failing_in("first"))) == (0, [])
+
+
 def test_a_deep_result_may_not_go_missing(check):  # noqa: F811
     baseline = built_in("float-arithmetic", **{"fabs-float": "works"})
     assert outcome(check(Saved(), baseline=baseline)) == (4, ["baseline-not-compared"])
