@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "cases/case.h"
 #include "functions/numbers.h"
 
 namespace clprobe {
@@ -52,15 +51,5 @@ std::vector<BuiltinFamily> integer_families();
 std::vector<BuiltinFamily> conversion_families();
 std::vector<BuiltinFamily> comparison_families();
 std::vector<BuiltinFamily> geometric_families();
-
-// A deep probe for each family.
-std::vector<FeatureProbe> builtin_probes();
-
-// For each element of the whole trial's output, its subject and, as its place, the call.
-std::vector<Mismatch> builtin_calls(const Case& each, const Properties& device, std::uint32_t seed);
-
-// With an `element` of the whole trial's output, a trial of only the call that gives it.
-Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t seed,
-                    std::optional<std::uint64_t> element);
 
 }  // namespace clprobe

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "audit/device_audit.h"
+#include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "drivers/inventory.h"
-#include "registry.h"
 #include "rules/rules.h"
 #include "system/console.h"
 #include "system/parallel.h"

@@ -7,7 +7,7 @@
 #include "audit/probe_runs.h"
 #include "audit/probe_trials.h"
 #include "cases/case_trial.h"
-#include "registry.h"
+#include "cases/registry.h"
 
 namespace clprobe {
 namespace {

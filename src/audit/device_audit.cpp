@@ -8,9 +8,9 @@
 
 #include "audit/jobs.h"
 #include "audit/probe_runs.h"
+#include "cases/registry.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "system/console.h"
 #include "system/parallel.h"
 #include "system/resources.h"
@@ -24,7 +24,7 @@ constexpr std::uint64_t kMostDeepLanes = 12;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
 
-Crew crew_for(const Target& target, unsigned cores, std::size_t jobs) {
+WorkerPlan plan_workers(const Target& target, unsigned cores, std::size_t jobs) {
   // Past the limits, one probe can take all of the memory that another is measuring.
   if (target.options.fresh_workers || target.options.beyond || !target.skip_reason.empty() ||
       target.card.stopped) {
@@ -52,20 +52,20 @@ class DeviceAudit {
 
   WorkerVariables run(unsigned cores) {
     WorkerVariables variables;
-    const Crew crew = crew_for(target_, cores, shared_jobs_);
-    if (crew.lanes > 1) {
-      log_step(fmt::format("{}: starting {} workers", device_.id, crew.lanes + crew.spares));
+    const WorkerPlan workers = plan_workers(target_, cores, shared_jobs_);
+    if (workers.lanes > 1) {
+      log_step(fmt::format("{}: starting {} workers", device_.id, workers.lanes + workers.spares));
       variables = light_contexts();
       target_.location.route.environment.insert(variables.begin(), variables.end());
-      Spares spares(target_.location, target_.timeouts, crew);
+      Spares spares(target_.location, target_.timeouts, workers);
       // They end together: while one context is torn down, no other can be made.
       std::vector<Lane> lanes;
-      lanes.reserve(crew.lanes);
-      while (lanes.size() < crew.lanes) lanes.emplace_back(target_, &spares);
-      in_parallel(crew.lanes, crew.lanes, [&](std::size_t index) {
-        if (pause_unless(all_taken_.get_token(), index * crew.stagger)) run_lane(lanes[index]);
+      lanes.reserve(workers.lanes);
+      while (lanes.size() < workers.lanes) lanes.emplace_back(target_, &spares);
+      in_parallel(workers.lanes, workers.lanes, [&](std::size_t index) {
+        if (pause_unless(all_taken_.get_token(), index * workers.stagger)) run_lane(lanes[index]);
       });
-      in_parallel(crew.lanes, crew.lanes,
+      in_parallel(workers.lanes, workers.lanes,
                   [&](std::size_t index) { lanes[index].session().close(); });
     }
 

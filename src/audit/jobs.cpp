@@ -10,9 +10,9 @@
 #include "audit/probe_runs.h"
 #include "audit/workarounds.h"
 #include "cases/case_trial.h"
+#include "cases/registry.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "system/console.h"
 
 namespace clprobe {

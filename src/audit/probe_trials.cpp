@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "cases/case_trial.h"
-#include "registry.h"
+#include "cases/registry.h"
 
 namespace clprobe {
 namespace {

@@ -15,9 +15,9 @@ bool pause_unless(const std::stop_token& unwanted, std::chrono::milliseconds tim
                                                  [&] { return unwanted.stop_requested(); });
 }
 
-Spares::Spares(DeviceLocation location, const Timeouts& timeouts, const Crew& crew)
-    : location_(std::move(location)), timeouts_(timeouts), replaces_(crew.replaces_spares) {
-  for (std::size_t i = 0; i < crew.spares; ++i) start((crew.lanes + i) * crew.stagger);
+Spares::Spares(DeviceLocation location, const Timeouts& timeouts, const WorkerPlan& workers)
+    : location_(std::move(location)), timeouts_(timeouts), replaces_(workers.replaces_spares) {
+  for (std::size_t i = 0; i < workers.spares; ++i) start((workers.lanes + i) * workers.stagger);
 }
 
 void Spares::start(std::chrono::milliseconds delay) {

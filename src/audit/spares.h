@@ -17,7 +17,7 @@ namespace clprobe {
 bool pause_unless(const std::stop_token& unwanted, std::chrono::milliseconds time);
 
 // The workers that a device starts with.
-struct Crew {
+struct WorkerPlan {
   std::size_t lanes = 1;
   std::size_t spares = 0;
   std::chrono::milliseconds stagger{0};  // between the starts of two workers
@@ -28,7 +28,7 @@ struct Crew {
 // and on a GPU its context can take longer to make than all of a lane's trials take to run.
 class Spares {
  public:
-  Spares(DeviceLocation location, const Timeouts& timeouts, const Crew& crew);
+  Spares(DeviceLocation location, const Timeouts& timeouts, const WorkerPlan& workers);
   ~Spares();
   Spares(const Spares&) = delete;
   Spares& operator=(const Spares&) = delete;

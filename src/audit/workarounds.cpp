@@ -6,8 +6,8 @@
 #include "cases/batches.h"
 #include "cases/case_trial.h"
 #include "cases/computed.h"
+#include "cases/registry.h"
 #include "model/text.h"
-#include "registry.h"
 #include "system/console.h"
 
 namespace clprobe {

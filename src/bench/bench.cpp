@@ -9,9 +9,9 @@
 #include "bench/conclusions.h"
 #include "bench/sampler.h"
 #include "bench/setup.h"
+#include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "drivers/inventory.h"
-#include "registry.h"
 #include "system/console.h"
 #include "system/progress.h"
 

@@ -9,10 +9,10 @@
 #include "cases/case_trial.h"
 #include "cases/computed.h"
 #include "cases/conditions.h"
+#include "cases/registry.h"
 #include "functions/builtin.h"
 #include "kit.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

@@ -36,7 +36,7 @@ std::string id_in(const HeaderLine& line) {
 }
 
 // A case starts as a copy of what its probe's header says. Its own arguments replace the probe's.
-void apply_header(const Section& section, bool is_built_in, Case& each) {
+void apply_header(const FileSection& section, bool is_built_in, Case& each) {
   std::vector<HeaderLine> arguments;
   std::set<std::string> seen;
   for (const HeaderLine& line : section.header) {
@@ -95,8 +95,8 @@ const Properties& any_device() {
   return device;
 }
 
-Case read_case(const std::string& file, bool is_built_in, const Section& of_probe,
-               const Section& section, Case each) {
+Case read_case(const std::string& file, bool is_built_in, const FileSection& of_probe,
+               const FileSection& section, Case each) {
   const HeaderLine& opening = section.header.front();
   const std::string name = id_in(opening);
   each.info.id += "/" + name;
@@ -167,13 +167,13 @@ std::string_view Case::prerequisite() const {
 
 std::vector<FeatureProbe> read_probes(const std::string& file, std::string_view text,
                                       bool is_built_in) {
-  const std::vector<Section> sections = sections_of(file, text, is_built_in);
+  const std::vector<FileSection> sections = sections_of(file, text, is_built_in);
   if (sections.empty())
     HeaderLine{.place = file + ":1"}.refuse("there is no line such as '// probe: my-probe'");
   std::vector<FeatureProbe> probes;
   std::set<std::string> ids;
   for (auto section = sections.begin(); section != sections.end();) {
-    const Section& of_probe = *section;
+    const FileSection& of_probe = *section;
     const HeaderLine& opening = of_probe.header.front();
     if (opening.key != "probe")
       opening.refuse("a line such as '// probe: my-probe' must come first");

@@ -7,10 +7,10 @@
 #include <cmath>
 #include <utility>
 
+#include "cases/builtin_case.h"
 #include "cases/conditions.h"
 #include "cases/values.h"
 #include "clprobe/errors.h"
-#include "functions/builtin.h"
 #include "kit.h"
 #include "model/elements.h"
 #include "model/text.h"

@@ -7,9 +7,9 @@
 
 #include "cases/case_trial.h"
 #include "cases/conditions.h"
+#include "cases/registry.h"
 #include "cases/results.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

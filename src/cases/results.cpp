@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "cases/case_trial.h"
+#include "cases/registry.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

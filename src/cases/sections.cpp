@@ -51,7 +51,7 @@ class SectionReader {
   SectionReader(bool looks_for_typos, bool keeps_comments)
       : looks_for_typos_(looks_for_typos), keeps_comments_(keeps_comments) {}
 
-  std::vector<Section> take() { return std::move(sections_); }
+  std::vector<FileSection> take() { return std::move(sections_); }
 
   // `rest` is the text after this line.
   void read_line(std::string_view line, const std::string& place, std::string_view rest) {
@@ -116,13 +116,13 @@ class SectionReader {
   bool keeps_comments_;
   std::string before_code_;
   bool in_header_ = false;
-  std::vector<Section> sections_;
+  std::vector<FileSection> sections_;
 };
 
 // "T = int uint", or with several names "OP SUM = add 5 | sub 3 - 4": a copy of the section for
 // each value, with $T replaced by it. Of several names, the last takes all the words that are left.
 // A lone "-" stands for nothing.
-void expand_loops(Section section, std::vector<Section>& expanded) {
+void expand_loops(FileSection section, std::vector<FileSection>& expanded) {
   const auto loop = std::find_if(section.header.begin(), section.header.end(),
                                  [](const HeaderLine& line) { return line.key == "for"; });
   if (loop == section.header.end()) return expanded.push_back(std::move(section));
@@ -144,7 +144,7 @@ void expand_loops(Section section, std::vector<Section>& expanded) {
     std::map<std::string, std::string, std::greater<>> value_of;  // $TYPE before $T
     for (std::size_t i = 0; i < names.size(); ++i)
       value_of["$" + names[i]] = values[i] == "-" ? "" : values[i];
-    Section copy = section;
+    FileSection copy = section;
     for (const auto& [name, value] : value_of) {
       for (HeaderLine& other : copy.header) other.text = replace_all(other.text, name, value);
       copy.code = replace_all(copy.code, name, value);
@@ -167,7 +167,8 @@ const std::vector<std::string>& header_keys() {
   return keys;
 }
 
-std::vector<Section> sections_of(const std::string& file, std::string_view text, bool is_built_in) {
+std::vector<FileSection> sections_of(const std::string& file, std::string_view text,
+                                     bool is_built_in) {
   // A test looks for typos in the built-in files, so that every command starts sooner.
   SectionReader reader(!is_built_in, is_built_in && file.ends_with(".c"));
   for (std::size_t number = 1; !text.empty(); ++number) {
@@ -175,8 +176,8 @@ std::vector<Section> sections_of(const std::string& file, std::string_view text,
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     reader.read_line(line, fmt::format("{}:{}", file, number), text);
   }
-  std::vector<Section> sections;
-  for (Section& section : reader.take()) expand_loops(std::move(section), sections);
+  std::vector<FileSection> sections;
+  for (FileSection& section : reader.take()) expand_loops(std::move(section), sections);
   return sections;
 }
 

@@ -21,12 +21,13 @@ bool is_among(std::string_view key, std::string_view keys);
 const std::vector<std::string>& header_keys();
 
 // A `probe:`, `case:` or `row:` line, and all that stands before the next.
-struct Section {
+struct FileSection {
   std::vector<HeaderLine> header;
   std::string code;  // only that of a host case keeps its blank lines and `//` lines
 };
 
 // A section with a `for:` line comes once for each value. Throws UserError, naming the line.
-std::vector<Section> sections_of(const std::string& file, std::string_view text, bool is_built_in);
+std::vector<FileSection> sections_of(const std::string& file, std::string_view text,
+                                     bool is_built_in);
 
 }  // namespace clprobe

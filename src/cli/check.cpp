@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "audit/audit.h"
+#include "cases/registry.h"
 #include "cli/check_output.h"
 #include "cli/run_options.h"
 #include "compare/evidence.h"
@@ -18,7 +19,6 @@
 #include "model/text.h"
 #include "redact/redact.h"
 #include "redact/redact_text.h"
-#include "registry.h"
 #include "system/claims.h"
 #include "system/console.h"
 #include "system/files.h"

@@ -5,11 +5,11 @@
 #include <span>
 
 #include "bench/bench.h"
+#include "cases/registry.h"
 #include "catalog/findings.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

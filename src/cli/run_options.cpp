@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <limits>
 
+#include "cases/registry.h"
 #include "import/load.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "system/progress.h"
 
 namespace clprobe {
@@ -95,7 +95,7 @@ std::vector<Option> probe_options(RunOptions& options) {
       flag_option("--deep",
                   "Also try every built-in function, image format, extension and host call",
                   options.deep),
-      flag_option("--beyond", "Look for the real ceiling past each limit; this can upset a driver",
+      flag_option("--beyond", "Look for the real ceiling past each limit; this can crash a driver",
                   options.beyond),
       flag_option("--thorough", "Check every word of large objects instead of a sample",
                   options.thorough),

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "registry.h"
+#include "cases/registry.h"
 
 namespace clprobe {
 

@@ -7,12 +7,12 @@
 #include <set>
 #include <tuple>
 
+#include "cases/registry.h"
 #include "compare/changes.h"
 #include "compare/evidence.h"
 #include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

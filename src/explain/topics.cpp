@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "bench/bench.h"
+#include "cases/registry.h"
 #include "catalog/error_codes.h"
 #include "catalog/extensions.h"
 #include "catalog/findings.h"
@@ -16,7 +17,6 @@
 #include "clprobe/failure.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

@@ -9,8 +9,8 @@
 #include <map>
 #include <set>
 
+#include "cases/registry.h"
 #include "model/text.h"
-#include "registry.h"
 #include "source/lexer.h"
 
 namespace clprobe {

@@ -6,10 +6,10 @@
 #include <set>
 #include <utility>
 
+#include "cases/registry.h"
 #include "catalog/minimums.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

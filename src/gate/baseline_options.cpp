@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cases/case_trial.h"
-#include "registry.h"
+#include "cases/registry.h"
 
 namespace clprobe {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "cases/computed.h"
+#include "cases/registry.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

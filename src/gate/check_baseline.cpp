@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "cases/registry.h"
 #include "compare/changes.h"
 #include "compare/evidence.h"
 #include "compare/figures.h"
@@ -14,7 +15,6 @@
 #include "gate/check_list.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

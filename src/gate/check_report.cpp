@@ -6,11 +6,11 @@
 #include <map>
 #include <set>
 
+#include "cases/registry.h"
 #include "compare/evidence.h"
 #include "gate/check_list.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

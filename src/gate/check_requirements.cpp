@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "cases/registry.h"
 #include "compare/evidence.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
+#include "cases/registry.h"
 #include "compare/evidence.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
 #include "model/selection.h"
-#include "registry.h"
 #include "rules/rules.h"
 
 namespace clprobe {

@@ -10,12 +10,12 @@
 
 #include <algorithm>
 
+#include "cases/registry.h"
 #include "catalog/findings.h"
 #include "clprobe/errors.h"
 #include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

@@ -7,6 +7,7 @@
 #include <map>
 #include <set>
 
+#include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "compare/evidence.h"
 #include "compare/figures.h"
@@ -17,7 +18,6 @@
 #include "model/text.h"
 #include "model/total_needs.h"
 #include "model/units.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

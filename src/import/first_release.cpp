@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "cases/case_trial.h"
+#include "cases/registry.h"
 #include "cases/results.h"
 #include "import/upgrade.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

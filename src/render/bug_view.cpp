@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
+#include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "model/json_codec.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "render/overview.h"
 #include "rules/wrong_kernels.h"
 

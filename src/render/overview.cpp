@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "cases/registry.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "render/escape.h"
 
 namespace clprobe {
@@ -71,7 +71,7 @@ bool is_narrowed(const Report& report) {
   return !report.unselected.empty() || !report.options.devices.empty();
 }
 
-std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& /*device*/) {
+std::vector<CaseResult> shown_cases(const FeatureResult& feature) {
   const std::vector<CaseResult>& cases = feature.cases;
   const auto was_run = [](const CaseResult& one) { return one.result != Support::not_run; };
   if (feature.result == Support::not_run ? !cases.empty()

@@ -31,7 +31,7 @@ bool has_probe_results(const Report& report);
 bool is_narrowed(const Report& report);
 
 // The feature's cases, or itself as one case where neither the report nor this release has any.
-std::vector<CaseResult> shown_cases(const FeatureResult& feature, const Device& device);
+std::vector<CaseResult> shown_cases(const FeatureResult& feature);
 
 // Whether a plain `check` fails on it.
 inline bool is_grave(const Finding& finding) {

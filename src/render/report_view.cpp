@@ -96,7 +96,7 @@ doc::Blocks log_folds(const Report& report) {
       if (limit.failure) add(limit.probe + " on " + device->id, limit.failure->log);
     }
     for (const FeatureResult& feature : device->features) {
-      for (const CaseResult& one : shown_cases(feature, *device)) {
+      for (const CaseResult& one : shown_cases(feature)) {
         if (one.failure) add(one.id + " on " + device->id, one.failure->log);
       }
     }

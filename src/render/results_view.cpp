@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <map>
 
+#include "cases/registry.h"
 #include "catalog/value_text.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "render/chart.h"
 #include "rules/portable.h"
 
@@ -192,7 +192,7 @@ doc::Table features_table(const Device& device, bool with_working) {
 doc::Table cases_table(const Device& device) {
   doc::Table table{.head = {"case", "result", "impact", "remark"}};
   for (const FeatureResult& feature : device.features) {
-    std::vector<CaseResult> cases = shown_cases(feature, device);
+    std::vector<CaseResult> cases = shown_cases(feature);
     // A deep probe has up to hundreds, so only those that say something get a row.
     if (const FeatureProbe* probe = find_feature_probe(feature.probe);
         probe != nullptr && probe->info.deep) {

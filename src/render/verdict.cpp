@@ -6,9 +6,9 @@
 #include <set>
 
 #include "cases/computed.h"
+#include "cases/registry.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "render/overview.h"
 #include "rules/wrong_kernels.h"
 
@@ -63,7 +63,7 @@ Tally tally_cases(const Device& device) {
   for (const FeatureResult& feature : device.features) {
     std::vector<std::string> failed;
     bool is_open = false;
-    for (const CaseResult& one : shown_cases(feature, device)) {
+    for (const CaseResult& one : shown_cases(feature)) {
       if (one.result == Support::works) ++tally.held;
       if (one.result == Support::not_run) ++tally.not_run;
       if (one.result == Support::broken) failed.push_back(one.id);

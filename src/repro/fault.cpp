@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "model/text.h"
-#include "registry.h"
 
 namespace clprobe {
 namespace {

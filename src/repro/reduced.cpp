@@ -5,9 +5,9 @@
 #include <memory>
 
 #include "audit/reduction.h"
+#include "cases/registry.h"
 #include "cases/results.h"
 #include "drivers/inventory.h"
-#include "registry.h"
 #include "system/files.h"
 #include "system/progress.h"
 

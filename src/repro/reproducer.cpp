@@ -10,12 +10,12 @@
 
 #include "cases/c_text.h"
 #include "cases/case_trial.h"
+#include "cases/registry.h"
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
 #include "drivers/worker.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "repro/c_code.h"
 #include "repro/fault.h"
 #include "repro/query_code.h"

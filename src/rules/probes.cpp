@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "cases/computed.h"
+#include "cases/registry.h"
 #include "catalog/findings.h"
 #include "drivers/shortage.h"
 #include "model/text.h"
 #include "model/units.h"
-#include "registry.h"
 #include "rules/rules.h"
 #include "rules/wrong_kernels.h"
 

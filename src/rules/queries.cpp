@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "cases/registry.h"
 #include "catalog/properties.h"
 #include "model/text.h"
-#include "registry.h"
 #include "rules/inspection.h"
 #include "rules/rules.h"
 

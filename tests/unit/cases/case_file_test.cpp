@@ -125,7 +125,7 @@ TEST(CaseFile, TheBuiltInFilesHaveNoTypos) {
   int conditions = 0;
   for (const std::string& path : embedded_paths()) {
     if (!path.starts_with("probes/features/") && !path.starts_with("probes/compiler/")) continue;
-    for (const Section& section : sections_of(path, embedded_file(path), false)) {
+    for (const FileSection& section : sections_of(path, embedded_file(path), false)) {
       for (const HeaderLine& line : section.header) {
         if (line.key != "needs") continue;
         refuse_impossible_terms(line);

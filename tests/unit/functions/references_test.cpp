@@ -6,7 +6,7 @@
 #include <random>
 
 #include "cases/case_trial.h"
-#include "registry.h"
+#include "cases/registry.h"
 
 namespace clprobe {
 namespace {

@@ -1,14 +1,14 @@
-#include "registry.h"
+#include "cases/registry.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "cases/builtin_case.h"
 #include "cases/computed.h"
 #include "cases/typos.h"
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
-#include "functions/builtin.h"
 #include "limits/limits.h"
 #include "model/text.h"
 

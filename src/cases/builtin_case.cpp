@@ -1,6 +1,4 @@
-// From a row of a table to a case, and from that to a trial.
-
-#include "functions/builtin.h"
+#include "cases/builtin_case.h"
 
 #include <fmt/core.h>
 
@@ -12,6 +10,7 @@
 #include <utility>
 
 #include "cases/conditions.h"
+#include "functions/builtin.h"
 #include "functions/samples.h"
 #include "kit.h"
 #include "model/elements.h"
