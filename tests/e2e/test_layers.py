@@ -1,45 +1,59 @@
-"""Which folder of src/ may include which."""
+"""The folders include each other in the order that docs/architecture.md gives."""
 
+import graphlib
 import re
-from graphlib import TopologicalSorter
+from collections import defaultdict
 
 from machine import ROOT
 
-# A folder includes only those on its own line or below.
-LAYERS = [line.split() for line in """\
-cli render explain
-gate kernel watch replay bench repro fuzz
-audit rules compare fit import
-cases generator
-drivers worker redact interposer
-source
-catalog system model""".splitlines()]
-COMMANDS = LAYERS[1]
-DEPTH = {folder: depth for depth, line in enumerate(LAYERS) for folder in line}
+COMMANDS = "src/gate src/kernel src/watch src/bench src/repro src/fuzz"
+# From the top. A folder may include those on its own line, but for the commands, and those below.
+LAYERS = [
+    "src/cli src/render src/explain",
+    COMMANDS,
+    "src/audit src/rules src/compare src/fit",
+    "src/import",
+    "src/cases src/generator",
+    "probes",
+    "src/drivers src/worker src/redact",
+    "src/source",
+    "src/catalog src/system src/model include/clprobe",
+]
+DEPTH = {folder: depth for depth, line in enumerate(LAYERS) for folder in line.split()}
+
+
+def folder_of(path):
+    parts = path.relative_to(ROOT).parts
+    folder = "probes" if parts[0] == "probes" else "/".join(parts[:2])
+    return "src/watch" if folder == "src/interposer" else folder  # the part of watch that runs in the program
 
 
 def includes():
-    """For each folder, the others whose headers it includes."""
-    return {
-        folder.name: {
-            other
-            for path in folder.rglob("*") if path.suffix in (".h", ".cpp")
-            for other in re.findall(r'#include "(\w+)/', path.read_text())
-            if other != folder.name and (ROOT / "src" / other).is_dir()
-        }
-        for folder in (ROOT / "src").iterdir()
-    }
+    """For each pair of different folders, the lines by which the first includes the second."""
+    found = defaultdict(list)
+    roots = [ROOT / "src", ROOT / "include", ROOT / "probes"]
+    for path in (path for root in roots for path in root.rglob("*") if path.suffix in (".cpp", ".h", ".c", ".inc")):
+        for name in re.findall(r'^#include "(.+)"', path.read_text(), re.MULTILINE):
+            header = next((root / name for root in [path.parent, *roots] if (root / name).exists()), path)
+            if folder_of(header) != folder_of(path):
+                found[folder_of(path), folder_of(header)].append(f"{path.relative_to(ROOT)}: {name}")
+    return found
 
 
-def test_no_include_runs_upward_or_from_one_command_to_another():
-    wrong = [
-        (folder, other)
-        for folder, others in includes().items() for other in others
-        if DEPTH[other] < DEPTH[folder] or (folder in COMMANDS and other in COMMANDS)
-    ]
-    assert wrong == []
+def test_no_include_runs_upward_or_between_commands():
+    found = includes()
+    assert ("src/cli", "src/gate") in found
+    commands = set(COMMANDS.split())
+    assert [
+        line
+        for (user, used), lines in found.items()
+        if DEPTH[used] < DEPTH[user] or {user, used} <= commands
+        for line in lines
+    ] == []
 
 
-def test_no_includes_run_in_a_circle():
-    order = list(TopologicalSorter(includes()).static_order())  # raises on a circle
-    assert order.index("fit") < order.index("watch")
+def test_no_folders_include_each_other_in_a_circle():
+    folders = graphlib.TopologicalSorter()
+    for user, used in includes():
+        folders.add(user, used)
+    assert len(list(folders.static_order())) > len(LAYERS)  # a circle raises an error that names it

@@ -35,7 +35,8 @@ def test_a_rounded_constant_buffer_of_gigabytes_is_still_huge(machine):
 
 def test_grep_leaves_each_device_once(machine):
     lines = [line for line in PLAIN.splitlines(True) if re.search("Device Name|Max constant buffer", line)]
-    assert [each["name"] for each in pasted(machine, "".join(lines))] == [each["name"] for each in pasted(machine, PLAIN)]
+    names = [each["name"] for each in pasted(machine, PLAIN)]
+    assert [each["name"] for each in pasted(machine, "".join(lines))] == names
 
 
 def test_a_context_that_could_not_be_made_is_a_finding(machine):
