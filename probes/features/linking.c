@@ -255,7 +255,6 @@ static void missing_function(void) {
 // title: the program and the log of a link that fails
 // after: linking/missing-function
 // workaround: To see why a link fails, build all the sources together, with clBuildProgram.
-// impact: cosmetic
 
 // "If the linking operation can begin, clLinkProgram returns a valid non-zero program object."
 static void failed_link(void) {
@@ -268,7 +267,6 @@ static void failed_link(void) {
 
 // case: failed-compile
 // title: the status and the log of an object with a mistake
-// impact: cosmetic
 static void failed_compile(void) {
   cl_program object = program_of("uint plus(uint n) {\n"
                                  "  return n + undeclared;\n"

@@ -82,7 +82,8 @@ constexpr ErrorName kErrorNames[] = {
 std::string describe_all(const std::vector<Mismatch>& mismatches) {
   constexpr std::size_t kMostNamed = 4;
   std::vector<std::string> others;
-  for (std::size_t i = 1; i < mismatches.size(); ++i) others.push_back(mismatches[i].subject);
+  for (std::size_t i = 1; i < mismatches.size(); ++i)
+    others.push_back(mismatches[i].subject.empty() ? mismatches[i].place : mismatches[i].subject);
   const std::string first = describe(mismatches.at(0));
   return others.empty() ? first : first + "; also wrong: " + some_of(others, kMostNamed);
 }
