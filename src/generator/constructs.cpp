@@ -77,7 +77,14 @@ Constructs constructs_of(const RandomKernel& kernel) {
 
 std::set<std::string> shape_of(const RandomKernel& kernel) {
   std::set<std::string> shape;
-  each_statement(kernel, [&](const Statement& statement) { shape.insert(words_for(statement)); });
+  // Beside a barrier in a loop or a branch, one that stands alone tells little.
+  const bool has_nested_barrier = std::ranges::any_of(kernel.body, [](const Statement& statement) {
+    return !statement.blocks.empty() && has_barrier(statement);
+  });
+  each_statement(kernel, [&](const Statement& statement) {
+    if (statement.action != Action::barrier || !has_nested_barrier)
+      shape.insert(words_for(statement));
+  });
   each_expression(kernel, [&](const Expression& expression) {
     if (expression.names_variable()) shape.insert(words_for(kernel.variables[expression.variable]));
     if (expression.op >= Operator::add) shape.emplace(info_of(expression.op).name);
@@ -85,8 +92,6 @@ std::set<std::string> shape_of(const RandomKernel& kernel) {
     if (expression.type.width > 1) shape.emplace("vectors");
     if (expression.type.is_float()) shape.emplace("floats");
   });
-  if (shape.contains("a barrier in a branch") || shape.contains("a barrier in a loop"))
-    shape.erase("a barrier");
   shape.erase("");
   return shape;
 }

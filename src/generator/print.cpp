@@ -250,9 +250,19 @@ class Printer {
   void print_selection(const Statement& statement) {
     open(fmt::format("switch ({})", text_of(statement.values[0])));
     for (std::size_t i = 0; i < statement.blocks.size(); ++i) {
-      open(i + 1 < statement.blocks.size() ? fmt::format("case {}:", i) : "default:");
-      print(statement.blocks[i]);
-      close();
+      const Statements& block = statement.blocks[i];
+      const bool is_last = i + 1 == statement.blocks.size();
+      const std::string label = is_last ? "default:" : fmt::format("case {}:", i);
+      if (std::ranges::count(block, Action::declare, &Statement::action) > 0) {
+        open(label);
+        print(block);
+        close();
+        continue;
+      }
+      line(is_last && block.empty() ? label + " break;" : label);
+      ++depth_;
+      print(block);
+      --depth_;
     }
     close();
   }

@@ -107,6 +107,16 @@ std::vector<Statements> simpler_than(const Statement& statement) {
   return simpler;
 }
 
+// Puts the declared value wherever a plain variable is read. That may change what the kernel
+// computes, which does no harm to a try.
+void inline_variable(RandomKernel& kernel, const Statement& declaration) {
+  const Variable& variable = kernel.variables[declaration.target.variable];
+  if (variable.aggregate != Aggregate::none || variable.members[0].length > 0) return;
+  for (Expression* part : parts_of(kernel)) {
+    if (*part == declaration.target) *part = declaration.values[0];
+  }
+}
+
 class Reducer {
  public:
   Reducer(RandomKernel kernel, const KernelTest& still_fails, const KernelTest& will_do)
@@ -127,6 +137,7 @@ class Reducer {
       flatten();
       simplify_expressions();
     }
+    inline_variables();
     return std::move(best_);
   }
 
@@ -216,6 +227,25 @@ class Reducer {
         return accept(std::move(candidate));
       });
       if (!is_simpler && !replace_by_id(i)) ++i;
+    }
+  }
+
+  // All the variables that merely stand for another or for a constant, in one try. Then any others,
+  // as long as the kernel has too many lines.
+  void inline_variables() {
+    RandomKernel plainer = best_;
+    for (const Statement& statement : plainer.body) {
+      if (statement.action == Action::declare && statement.values[0].operands.empty() &&
+          statement.values[0].op <= Operator::read)
+        inline_variable(plainer, statement);
+    }
+    accept(std::move(plainer));
+    for (std::size_t i = spots_of(best_).size(); i-- > 0 && !is_short(best_);) {
+      RandomKernel candidate = best_;
+      const std::vector<Spot> spots = spots_of(candidate);
+      if (i >= spots.size() || spots[i].statement().action != Action::declare) continue;
+      inline_variable(candidate, spots[i].statement());
+      accept(std::move(candidate));
     }
   }
 

@@ -98,6 +98,21 @@ class Liveness {
   VariableSet live_;
 };
 
+// The first stays, as what can stand for the whole call.
+void remove_unused_parameters(Statements& block, RandomKernel& kernel,
+                              const std::vector<bool>& used) {
+  for (Statement& statement : block) {
+    for (Statements& inner : statement.blocks) remove_unused_parameters(inner, kernel, used);
+    if (statement.action != Action::call) continue;
+    std::vector<std::size_t>& parameters = kernel.functions[statement.number].parameters;
+    for (auto i = static_cast<std::ptrdiff_t>(parameters.size()) - 1; i > 0; --i) {
+      if (used[parameters[i]]) continue;
+      parameters.erase(parameters.begin() + i);
+      statement.values.erase(statement.values.begin() + i);
+    }
+  }
+}
+
 }  // namespace
 
 void mend_names(RandomKernel& kernel) {
@@ -110,6 +125,7 @@ void mend_names(RandomKernel& kernel) {
 }
 
 void remove_dead_code(RandomKernel& kernel) {
+  remove_unused_parameters(kernel.body, kernel, used_variables(kernel));
   const Liveness liveness(kernel);
   liveness.remove_dead(kernel.body);
   for (Callee& function : kernel.functions) liveness.remove_dead(function.body);
