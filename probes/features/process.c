@@ -3,11 +3,13 @@
 // probe: teardown
 // about: Releases a context and everything in it, as a program does when it ends.
 
+// A GPU's driver ends no context while it makes another, so this waits for the other cases.
 // case: context
 // title: clReleaseContext, after all that the context holds
 // clause: API, Contexts: clReleaseContext
+// after: smoke/copy
+// spoils-context: yes
 static void release_context(void) {
-  use_new_context();
   cl_program program = program_of("int unused;");
   cl_mem buffer = buffer_from(seed);
   cl_event done;

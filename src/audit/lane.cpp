@@ -72,6 +72,8 @@ Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms
   if (target_.card.stopped) return card_stopped();
   if (!target_.skip_reason.empty()) return Outcome::not_decided(target_.skip_reason, Stop::not_run);
   const std::string name = fmt::format("{} {}", target_.device.id, label);
+  // Objects that earlier trials left would keep the context from ending.
+  if (terms.spoils_context) session_.close();
   if (!session_.is_open()) {
     log_step(name + ": starting a worker");
     if (auto spare = spares_ != nullptr ? spares_->take() : std::nullopt)

@@ -39,7 +39,7 @@ struct TrialTerms {
   bool may_be_rejected = false;
   // The trial may leave the driver damaged even if it passes.
   bool past_limit = false;
-  // It leaves its context in a state that nothing else may rely on.
+  // It leaves its context in a state that nothing else may rely on, so it has a worker to itself.
   bool spoils_context = false;
   // Keep the worker after an error code that left its context working. See ProbeTrials.
   bool keep_after_refusal = false;
