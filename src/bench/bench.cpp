@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "audit/audit.h"
 #include "audit/probe_runs.h"
 #include "bench/conclusions.h"
@@ -12,6 +10,7 @@
 #include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "drivers/inventory.h"
+#include "model/lists.h"
 #include "system/console.h"
 #include "system/progress.h"
 
@@ -54,10 +53,8 @@ std::vector<BenchProbe> bench_probes() {
 std::vector<BenchProbe> selected_bench_probes(const RunOptions& options) {
   std::vector<BenchProbe> probes = bench_probes();
   std::erase_if(probes, [&](const BenchProbe& probe) {
-    const auto names_it = [&](const std::vector<std::string>& ids) {
-      return std::count(ids.begin(), ids.end(), probe.id) > 0;
-    };
-    return (!options.probes.empty() && !names_it(options.probes)) || names_it(options.skip);
+    return (!options.probes.empty() && !contains(options.probes, probe.id)) ||
+           contains(options.skip, probe.id);
   });
   return probes;
 }

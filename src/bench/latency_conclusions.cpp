@@ -5,6 +5,7 @@
 
 #include "bench/conclusions.h"
 #include "bench/figures.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "timing/spaces.h"
@@ -44,10 +45,9 @@ Lead lead_of(const std::vector<const Measurement*>& curve) {
 
 std::string side_by_side(const Experiment& experiment, const Measurement& point) {
   const auto global = curve_of(experiment, kGlobalSpace);
-  const auto twin = std::find_if(global.begin(), global.end(),
-                                 [&](const Measurement* each) { return each->size == point.size; });
+  const Measurement* twin = *find_in(global, point.size, &Measurement::size);
   return fmt::format("{} ns against {} ns at {}", figure_text(point.value.median),
-                     figure_text((*twin)->value.median), scaled_bytes(point.size.value_or(0)));
+                     figure_text(twin->value.median), scaled_bytes(point.size.value_or(0)));
 }
 
 std::string local_claim(const Properties& device, bool faster) {

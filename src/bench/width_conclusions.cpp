@@ -4,6 +4,7 @@
 
 #include "bench/conclusions.h"
 #include "bench/figures.h"
+#include "model/lists.h"
 #include "timing/widths.h"
 
 namespace clprobe {
@@ -47,9 +48,9 @@ Conclusion conclude_width(const Experiment& experiment, const Properties& device
     return {question.id, "scalar", message,
             fmt::format("Scalar {} will do; use vectors where they suit the data.", question.work)};
   }
-  const auto narrowest = std::find_if(
-      experiment.measurements.begin(), experiment.measurements.end(),
-      [&](const Measurement& each) { return each.value.median >= kNearBest * best.value.median; });
+  const Measurement* narrowest = find_where(experiment.measurements, [&](const Measurement& each) {
+    return each.value.median >= kNearBest * best.value.median;
+  });
   return {question.id, "vector", message,
           fmt::format("Write {} with {}, the narrowest type within 10% of the best.", question.work,
                       narrowest->variant)};

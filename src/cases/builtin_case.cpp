@@ -14,6 +14,7 @@
 #include "functions/samples.h"
 #include "kit.h"
 #include "model/elements.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -222,8 +223,7 @@ constexpr FloatingType kConfigs[] = {{Element::f32, "", "CL_DEVICE_SINGLE_FP_CON
                                      {Element::f16, "cl_khr_fp16", "CL_DEVICE_HALF_FP_CONFIG"}};
 
 bool uses(const Builtin& builtin, Element type) {
-  return builtin.result == type || builtin.vector_result == type ||
-         std::count(builtin.inputs.begin(), builtin.inputs.end(), type) > 0;
+  return builtin.result == type || builtin.vector_result == type || contains(builtin.inputs, type);
 }
 
 Operands blank_for(const Builtin& builtin, const Properties& device) {

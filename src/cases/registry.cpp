@@ -10,6 +10,7 @@
 #include "clprobe/embedded.h"
 #include "clprobe/errors.h"
 #include "limits/limits.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -94,26 +95,19 @@ const std::deque<FeatureProbe>& feature_probes() { return feature_registry().pro
 const FeatureProbe& attribute_controls() { return feature_registry().controls; }
 
 const FeatureProbe* find_feature_probe(std::string_view id) {
-  for (const FeatureProbe& probe : feature_probes()) {
-    if (probe.info.id == id) return &probe;
-  }
-  return nullptr;
+  return find_where(feature_probes(), [&](const FeatureProbe& one) { return one.info.id == id; });
 }
 
 const Case* find_case(std::string_view id) {
   const FeatureProbe* probe = find_feature_probe(probe_of(id));
   if (probe == nullptr) return nullptr;
-  const auto found = std::find_if(probe->cases.begin(), probe->cases.end(),
-                                  [&](const Case& each) { return each.info.id == id; });
-  return found == probe->cases.end() ? nullptr : &*found;
+  return find_where(probe->cases, [&](const Case& each) { return each.info.id == id; });
 }
 
 std::vector<std::string> add_user_probes(const std::string& file, std::string_view text) {
   std::vector<std::string> ids;
   for (FeatureProbe& probe : read_probes(file, with_plain_spaces(text), false)) {
-    const std::vector<std::string> taken = selectable_names();
-    if (probe.info.id == kAttributeControls ||
-        std::count(taken.begin(), taken.end(), probe.info.id) > 0)
+    if (probe.info.id == kAttributeControls || contains(selectable_names(), probe.info.id))
       probe.cases.front().setting("probe")->refuse(
           fmt::format("there is a probe named '{}' already", probe.info.id));
     ids.emplace_back(probe.info.id);
@@ -145,25 +139,23 @@ std::vector<CaseInfo> case_infos(std::string_view probe) {
 
 void require_probe_name(const std::string& name) {
   const std::vector<std::string> names = selectable_names();
-  if (std::count(names.begin(), names.end(), name) > 0) return;
+  if (contains(names, name)) return;
   throw UserError(fmt::format("'{}' is not a probe or a case{}. `clprobe explain` lists them", name,
                               suggestion_clause(name, names)));
 }
 
 bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const RunOptions& options) {
-  const auto has = [](const std::vector<std::string>& names, std::string_view name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
   const auto names_it = [&](const std::vector<std::string>& names) {
-    return has(names, case_id) || has(names, probe.id) || has(names, name_of(probe.group));
+    return contains(names, case_id) || contains(names, probe.id) ||
+           contains(names, name_of(probe.group));
   };
   const auto is_deep_case = [&] {
     const Case* each = find_case(case_id);
     return each != nullptr && each->is_deep;
   };
   // Naming a probe brings a deep probe in, but not the deep cases of a default one.
-  const bool is_deep_enough = options.deep || has(options.probes, case_id) ||
-                              (probe.deep ? has(options.probes, probe.id) : !is_deep_case());
+  const bool is_deep_enough = options.deep || contains(options.probes, case_id) ||
+                              (probe.deep ? contains(options.probes, probe.id) : !is_deep_case());
   return (options.probes.empty() || names_it(options.probes)) && !names_it(options.skip) &&
          is_deep_enough && (options.beyond || !probe.beyond_only);
 }

@@ -6,6 +6,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/registry.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -129,20 +130,14 @@ void record_failure(const Failure& failure, CaseResult& result) {
 
 void sum_up_cases(FeatureResult& feature) {
   const std::vector<CaseResult>& cases = feature.cases;
-  const auto first = [&](const auto& is_wanted) {
-    const auto found = std::find_if(cases.begin(), cases.end(), is_wanted);
-    return found == cases.end() ? nullptr : &*found;
-  };
-  const auto first_with = [&](Support wanted) {
-    return first([&](const CaseResult& each) { return each.result == wanted; });
-  };
+  const auto first_with = [&](Support one) { return find_in(cases, one, &CaseResult::result); };
   const CaseResult* decisive = nullptr;
   feature.stopped_by = Stop::none;
   if (decisive = first_with(Support::broken); decisive != nullptr) {
     feature.reason = reasons_of_broken(cases);
-  } else if (const CaseResult* open = first(is_open)) {
+  } else if (const CaseResult* open = find_where(cases, is_open)) {
     const CaseResult* failed =
-        first([](const CaseResult& each) { return is_open(each) && each.failure; });
+        find_where(cases, [](const CaseResult& each) { return is_open(each) && each.failure; });
     decisive = failed != nullptr ? failed : open;
     feature.reason = decisive->reason;
     feature.stopped_by = decisive->stopped_by;

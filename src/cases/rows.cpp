@@ -7,6 +7,7 @@
 
 #include "cases/conditions.h"
 #include "cases/values.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -15,10 +16,8 @@ namespace {
 // What a type needs of the device is implied.
 void add_needs_of(const ValueType& type, const HeaderLine& line, Case& row) {
   const auto need = [&](const std::string& condition) {
-    const bool known =
-        std::any_of(row.needs.begin(), row.needs.end(),
-                    [&](const HeaderLine& other) { return other.text == condition; });
-    if (!known) row.needs.insert(row.needs.begin(), {"needs", condition, line.place});
+    if (!contains(row.needs, condition, &HeaderLine::text))
+      row.needs.insert(row.needs.begin(), {"needs", condition, line.place});
     const std::string pragma = fmt::format("#pragma OPENCL EXTENSION {} : enable\n", condition);
     if (condition.starts_with("cl_") && row.own_source.find(pragma) == std::string::npos)
       row.own_source += pragma;

@@ -11,6 +11,7 @@
 
 #include "cases/c_text.h"
 #include "cases/typos.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -37,7 +38,7 @@ std::optional<HeaderLine> keyed_comment(std::string_view line) {
       key, std::string(keeps_blanks ? line.substr(colon + 2) : trim(line.substr(colon + 1)))};
 }
 
-bool is_key(const std::string& word) { return std::ranges::count(header_keys(), word) > 0; }
+bool is_key(const std::string& word) { return contains(header_keys(), word); }
 
 // Whether the text goes on with a header line that opens no section.
 bool continues_header(std::string_view text) {

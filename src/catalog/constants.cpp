@@ -1,19 +1,15 @@
 #include "catalog/constants.h"
 
+#include "model/lists.h"
+
 namespace clprobe {
 
 const Constant* find_constant(Constants constants, std::uint64_t value) {
-  for (const Constant& constant : constants) {
-    if (constant.value == value) return &constant;
-  }
-  return nullptr;
+  return find_in(constants, value, &Constant::value);
 }
 
 const Constant* find_constant(Constants constants, std::string_view name) {
-  for (const Constant& constant : constants) {
-    if (constant.name == name) return &constant;
-  }
-  return nullptr;
+  return find_in(constants, name, &Constant::name);
 }
 
 }  // namespace clprobe

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "model/lists.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -74,7 +75,7 @@ bool is_readable(const PropertyInfo& info, std::size_t size) {
 
 std::string flaw_of(const PropertyInfo& info, Bytes bytes) {
   if (info.type == PropertyType::text) {
-    const bool ends = bytes.empty() || std::find(bytes.begin(), bytes.end(), 0) != bytes.end();
+    const bool ends = bytes.empty() || contains(bytes, 0);
     return ends ? "" : "the string does not end in a NUL";
   }
   const Shape shape = shape_of(info);

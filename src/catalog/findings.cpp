@@ -1,9 +1,9 @@
 #include "catalog/findings.h"
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "catalog/kernel_findings.h"
+#include "model/lists.h"
 
 namespace clprobe {
 
@@ -29,9 +29,7 @@ std::vector<FindingInfo> all_finding_infos() {
 
 const FindingInfo* find_finding_info(std::string_view id) {
   static const std::vector<FindingInfo> all = all_finding_infos();
-  const auto found =
-      std::find_if(all.begin(), all.end(), [&](const FindingInfo& info) { return info.id == id; });
-  return found == all.end() ? nullptr : &*found;
+  return find_in(all, id, &FindingInfo::id);
 }
 
 Finding make_finding(std::string_view id, std::string_view subject, Severity severity,

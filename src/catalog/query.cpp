@@ -1,9 +1,8 @@
 #include "catalog/query.h"
 
-#include <algorithm>
-
 #include "catalog/decode.h"
 #include "catalog/properties.h"
+#include "model/lists.h"
 
 namespace clprobe {
 namespace {
@@ -16,9 +15,7 @@ std::vector<const PropertyInfo*> asking_order(Scope scope) {
     order.push_back(find_property(prefix + name));
   }
   for (const PropertyInfo& info : property_table(scope)) {
-    if (info.has(kOfKernel) || std::find(order.begin(), order.end(), &info) != order.end())
-      continue;
-    order.push_back(&info);
+    if (!info.has(kOfKernel)) add_new(order, &info);
   }
   return order;
 }

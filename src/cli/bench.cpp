@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cstdlib>
 #include <memory>
 
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -20,7 +20,7 @@ Option benchmark_option(std::string names, std::string help, std::vector<std::st
             const std::vector<std::string> known = benchmark_ids();
             if (split(ids, ", ").empty()) throw UserError("the benchmark's id is empty");
             for (const std::string& id : split(ids, ", ")) {
-              if (std::count(known.begin(), known.end(), id) == 0) {
+              if (!contains(known, id)) {
                 throw UserError(
                     fmt::format("'{}' is not a benchmark; there are {}", id, join(known, ", ")));
               }

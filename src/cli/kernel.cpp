@@ -1,6 +1,5 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <memory>
 #include <set>
 
@@ -9,6 +8,7 @@
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "kernel/check.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "source/lexer.h"
 #include "system/claims.h"
@@ -31,7 +31,7 @@ void claim_unseen_headers(const KernelSource& source, const BuildOptions& option
   std::vector<std::string> names = split(options.text(), " \t\"'=<>");
   for (const Token& token : tokens_of(source.outline.text)) {
     if (!token.is_directive()) continue;
-    for (std::string& name : split(token.text, " \t\"<>(),")) names.push_back(std::move(name));
+    append(names, split(token.text, " \t\"<>(),"));
   }
   std::vector<std::string> folders = options.include_folders;
   folders.insert(folders.end(), {".", source.folder});
@@ -68,8 +68,7 @@ Option names_option(std::string names, const std::string& value_name, std::strin
           [&target, value_name](const std::string& value) {
             if (value.empty())
               throw UserError(fmt::format("the {}'s name is empty", lower_case(value_name)));
-            if (value == "-" || std::count(target.begin(), target.end(), value) == 0)
-              target.push_back(value);
+            if (value == "-" || !contains(target, value)) target.push_back(value);
           },
           true};
 }

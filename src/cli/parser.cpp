@@ -9,6 +9,7 @@
 
 #include "cli/command.h"
 #include "cli/examples.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "system/files.h"
 
@@ -45,9 +46,7 @@ void add_option(CLI::App& app, const Option& option) {
 bool takes_value(const std::vector<Command>& commands, const std::string& word) {
   for (const Command& command : commands) {
     for (const Option& option : command.options) {
-      const std::vector<std::string> names = split(option.names, ",");
-      if (!option.value_name.empty() && std::count(names.begin(), names.end(), word) > 0)
-        return true;
+      if (!option.value_name.empty() && contains(split(option.names, ","), word)) return true;
     }
   }
   return false;
@@ -55,13 +54,11 @@ bool takes_value(const std::vector<Command>& commands, const std::string& word) 
 
 // Puts the command first, wherever it stood among the options, or the default if there is none.
 void lead_with_command(std::vector<std::string>& words, const std::vector<Command>& commands) {
-  std::vector<std::string> names;
-  names.reserve(commands.size());
-  for (const Command& command : commands) names.push_back(command.name);
+  const std::vector<std::string> names = transformed(commands, &Command::name);
   for (auto word = words.begin(); word != words.end(); ++word) {
     if (word->starts_with('-')) {
       if (takes_value(commands, *word) && word + 1 != words.end()) ++word;
-    } else if (std::count(names.begin(), names.end(), *word) > 0) {
+    } else if (contains(names, *word)) {
       std::rotate(words.begin(), word, word + 1);
       return;
     } else {
@@ -91,7 +88,7 @@ std::string examples_help(std::string_view command) {
 std::string option_suggestion(const Command& command, const std::vector<std::string>& words) {
   std::vector<std::string> names{"--help"};
   for (const Option& option : command.options) {
-    for (std::string& name : split(option.names, ",")) names.push_back(std::move(name));
+    append(names, split(option.names, ","));
   }
   for (const std::string& word : words) {
     if (word.starts_with("--")) return suggestion_clause(word.substr(0, word.find('=')), names);
@@ -113,11 +110,9 @@ ExitCode run_command_line(std::vector<std::string> words) {
   }
 
   lead_with_command(words, commands);
-  const auto chosen = std::find_if(commands.begin(), commands.end(), [&](const Command& command) {
-    return command.name == words.front();
-  });
-  const std::string name = chosen == commands.end() ? "" : chosen->name;
-  const bool takes_rest = chosen != commands.end() && chosen->rest != nullptr;
+  const Command* chosen = find_in(commands, words.front(), &Command::name);
+  const std::string name = chosen == nullptr ? "" : chosen->name;
+  const bool takes_rest = chosen != nullptr && chosen->rest != nullptr;
   if (const auto mark = std::find(words.begin(), words.end(), "--");
       takes_rest && mark != words.end()) {
     chosen->rest->assign(mark + 1, words.end());

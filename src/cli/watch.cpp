@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <fstream>
@@ -14,6 +13,7 @@
 #include "cli/run_options.h"
 #include "import/json_document.h"
 #include "import/load.h"
+#include "model/lists.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "system/claims.h"
@@ -58,7 +58,7 @@ bool is_replaceable(const std::string& file) {
     return read_json_document(std::string(std::istreambuf_iterator<char>(in), {})).is_report;
   }
   constexpr std::array kOfText{"", ".txt", ".log", ".out", ".md", ".markdown", ".html", ".htm"};
-  return std::find(kOfText.begin(), kOfText.end(), extension) != kOfText.end();
+  return contains(kOfText, extension);
 }
 
 // The command reads what its words name, and may read any other file.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compare/figures.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -168,10 +169,7 @@ class Comparison {
   void compare_feature_probe(const std::string& probe) {
     if (!probes_done_.insert(probe).second) return;
     const std::vector<Change>& cases = of_cases_[probe];
-    const auto has_case = [&](ChangeKind kind) {
-      return std::any_of(cases.begin(), cases.end(),
-                         [&](const Change& change) { return change.kind == kind; });
-    };
+    const auto has_case = [&](ChangeKind kind) { return contains(cases, kind, &Change::kind); };
     const FactPair pair{find_fact(before_, FactKind::feature, probe),
                         find_fact(after_, FactKind::feature, probe)};
     std::vector<Change> own;

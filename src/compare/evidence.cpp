@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cases/registry.h"
+#include "model/lists.h"
 
 namespace clprobe {
 
@@ -17,8 +18,7 @@ std::string contradiction(const FeatureResult& feature) {
   }
   if (feature.result != Support::works) return "";
   if (feature.failure) return called + ", but it has a failure";
-  const auto works = [](const CaseResult& one) { return one.result == Support::works; };
-  return feature.cases.empty() || std::any_of(feature.cases.begin(), feature.cases.end(), works)
+  return feature.cases.empty() || contains(feature.cases, Support::works, &CaseResult::result)
              ? ""
              : called + ", but none of its cases works";
 }

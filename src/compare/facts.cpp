@@ -8,6 +8,7 @@
 #include "compare/evidence.h"
 #include "compare/figures.h"
 #include "fit/resources.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -59,8 +60,7 @@ Fact property_fact(const Properties& properties, const std::string& name, const 
   }
   if (auto bits = bit_names(name, properties)) return set_fact(FactKind::property, name, *bits);
   Fact fact{.subject = name, .text = property_text(name, value)};
-  if (const auto flag = properties.flag(name);
-      flag && std::count(kFeatureFlags.begin(), kFeatureFlags.end(), name) > 0) {
+  if (const auto flag = properties.flag(name); flag && contains(kFeatureFlags, name)) {
     fact.kind = FactKind::feature;
     fact.range = exactly(*flag ? 1 : 0);
   } else if (const auto number = properties.number(name);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -13,10 +14,8 @@ namespace {
 constexpr std::size_t kMostSubjectsNamed = 6;
 
 std::string kinds_text(const FailureSummary& summary) {
-  std::vector<std::string> names;
-  names.reserve(summary.kinds.size());
-  for (const FailureKind kind : summary.kinds) names.emplace_back(name_of(kind));
-  return join(names, " and ");
+  const auto text = [](FailureKind kind) { return std::string(name_of(kind)); };
+  return join(transformed(summary.kinds, text), " and ");
 }
 
 std::string subjects_text(const FailureSummary& summary, std::vector<std::string> subjects) {

@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <type_traits>
 
 #include "catalog/properties.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -31,9 +31,7 @@ std::string number_text(const PropertyInfo* info, std::uint64_t number) {
 
 }  // namespace
 
-bool is_address(std::string_view property) {
-  return std::count(kAddressProperties.begin(), kAddressProperties.end(), property) > 0;
-}
+bool is_address(std::string_view property) { return contains(kAddressProperties, property); }
 
 bool is_comparable(std::string_view property) {
   // A versioned list repeats the plain one.
@@ -46,7 +44,7 @@ bool is_comparable(std::string_view property) {
 }
 
 bool follows_memory(std::string_view property, const Properties& device) {
-  if (std::count(kMemoryFigures.begin(), kMemoryFigures.end(), property) > 0) return true;
+  if (contains(kMemoryFigures, property)) return true;
   const PropertyInfo* info = find_property(property);
   return info != nullptr && info->unit == "bytes" && device.number(property) >= kMemoryScale;
 }
@@ -89,10 +87,7 @@ std::string property_text(std::string_view property, const Value& value) {
   return std::visit(
       [&]<class T>(const T& typed) {
         if constexpr (requires { typename T::allocator_type; } && !std::is_same_v<T, std::string>) {
-          std::vector<std::string> parts;
-          parts.reserve(typed.size());
-          for (const auto& item : typed) parts.push_back(text_of(item));
-          return join(parts, ", ");
+          return join(transformed(typed, text_of), ", ");
         } else {
           return text_of(typed);
         }

@@ -7,6 +7,7 @@
 #include <iterator>
 
 #include "compare/majority.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -86,9 +87,7 @@ FleetGroup FleetSurvey::judge_group(const std::vector<Member>& members) const {
     ++devices_on[member.machine];
   }
 
-  std::vector<std::size_t> counts;
-  counts.reserve(devices_on.size());
-  for (const auto& [machine, count] : devices_on) counts.push_back(count);
+  auto counts = transformed(devices_on, [](const auto& entry) { return entry.second; });
   std::sort(counts.begin(), counts.end());
   const std::size_t median_count = counts[counts.size() / 2];
   for (const auto& [machine, count] : devices_on) {

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "fit/resources.h"
+#include "model/lists.h"
 #include "model/total_needs.h"
 #include "model/units.h"
 
@@ -22,7 +23,7 @@ std::optional<Facts> kernel_facts(const KernelCheck& check, const std::string& i
   if (std::none_of(check.devices.begin(), check.devices.end(), is_checked)) return std::nullopt;
   std::vector<Finding> findings;
   for (const KernelFinding& one : check.problems) {
-    if (std::count(one.devices.begin(), one.devices.end(), id) == 0) continue;
+    if (!contains(one.devices, id)) continue;
     const std::string& whole = check.files.size() > 1 && !one.file.empty() ? one.file : file;
     findings.push_back({one.id, one.subject.empty() ? whole : one.subject, one.severity});
   }

@@ -11,6 +11,7 @@
 #include "compare/changes.h"
 #include "compare/evidence.h"
 #include "fit/resources.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -171,8 +172,7 @@ void add_property_rows(Rows& rows, const Column& column) {
         rows.put(DifferenceKind::extension, item, column.index, {"yes"});
     } else if ((fact->kind == FactKind::property || fact->kind == FactKind::feature) &&
                name.starts_with("CL_DEVICE_") && name != "CL_DEVICE_NAME") {
-      const bool is_needed =
-          fact->kind == FactKind::feature || std::count(kNeeded.begin(), kNeeded.end(), name) > 0;
+      const bool is_needed = fact->kind == FactKind::feature || contains(kNeeded, name);
       const std::string text = fact->items ? join(*fact->items, ", ") : fact->text;
       rows.put(is_needed ? DifferenceKind::feature : DifferenceKind::property, name, column.index,
                {text.empty() ? "none" : text, fact->items ? nullptr : fact});

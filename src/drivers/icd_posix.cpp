@@ -5,6 +5,7 @@
 
 #include "clprobe/errors.h"
 #include "drivers/icd.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "system/console.h"
 
@@ -65,9 +66,7 @@ std::vector<std::string> find_icd_files(bool with_vendor_path) {
 std::vector<Icd> find_icds(const std::vector<std::string>& files) {
   std::vector<Icd> icds;
   const auto add = [&](const Icd& icd) {
-    const bool listed = std::any_of(icds.begin(), icds.end(),
-                                    [&](const Icd& other) { return other.library == icd.library; });
-    if (!listed || icd.library.empty()) icds.push_back(icd);
+    if (icd.library.empty() || !contains(icds, icd.library, &Icd::library)) icds.push_back(icd);
   };
   for (const std::string& library :
        split(environment_variable("OCL_ICD_FILENAMES").value_or(""), ":")) {

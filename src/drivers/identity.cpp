@@ -5,6 +5,7 @@
 
 #include "catalog/decode.h"
 #include "catalog/properties.h"
+#include "model/lists.h"
 
 namespace clprobe {
 namespace {
@@ -45,8 +46,7 @@ std::optional<bool> share_pci_address(const Properties& a, const Properties& b) 
 }
 
 void DeviceIdentity::note(const Question& question, const std::vector<std::uint8_t>& answer) {
-  if (std::count(kIdentifyingQueries.begin(), kIdentifyingQueries.end(), question.name) > 0)
-    answers.emplace_back(question, answer);
+  if (contains(kIdentifyingQueries, question.name)) answers.emplace_back(question, answer);
 }
 
 bool DeviceIdentity::answers_like(const DeviceIdentity& other) const {

@@ -8,6 +8,7 @@
 #include "drivers/host.h"
 #include "drivers/shortage.h"
 #include "drivers/survey.h"
+#include "model/lists.h"
 #include "model/selection.h"
 #include "system/claims.h"
 #include "system/console.h"
@@ -76,9 +77,7 @@ void place_stranger(Inventory& inventory, DriverSession& together, const Listing
   platform.driver = listed.code_file.empty() ? listing.loader : listed.code_file;
   std::vector<Driver>& drivers = inventory.report.drivers;
   const Driver driver{platform.driver, "the loader"};
-  if (!repeated && std::count(drivers.begin(), drivers.end(), driver) == 0) {
-    drivers.push_back(driver);
-  }
+  if (!repeated) add_new(drivers, driver);
   place(inventory, std::move(platform), together.route(), together.identities(), index);
 }
 

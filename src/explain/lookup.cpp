@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clprobe/errors.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -69,16 +70,13 @@ bool has_words(const std::string& text, const std::vector<std::string>& words) {
 // Whether its text has the other's id, and not merely as a part of a longer name.
 bool refers_to(const Topic& topic, const Topic& other) {
   const std::vector<std::string> words = split(topic.text + " " + topic.advice, " .,;:()`");
-  return other.id.find_first_of("-_") != std::string::npos &&
-         std::find(words.begin(), words.end(), other.id) != words.end();
+  return other.id.find_first_of("-_") != std::string::npos && contains(words, other.id);
 }
 
 void add_where(Topics& topics, const Topics& except, const auto& fits) {
   for (const Topic& topic : all_topics()) {
-    const auto lacks = [&](const Topics& list) {
-      return std::find(list.begin(), list.end(), &topic) == list.end();
-    };
-    if (lacks(topics) && lacks(except) && fits(topic)) topics.push_back(&topic);
+    if (!contains(topics, &topic) && !contains(except, &topic) && fits(topic))
+      topics.push_back(&topic);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -32,9 +33,7 @@ ArgumentCounts count_arguments(const std::vector<std::string>& arguments,
   for (const std::string& argument : arguments) {
     const std::vector<std::string> words = split(argument, " *");
     const auto has = [&](const std::string& keyword) {
-      return std::any_of(words.begin(), words.end(), [&](const std::string& word) {
-        return word == keyword || word == "__" + keyword;
-      });
+      return contains(words, keyword) || contains(words, "__" + keyword);
     };
     const bool is_image = !words.empty() && words.back().starts_with("image") &&
                           words.back().ends_with("_t") && words.back().find("d_") == 6;

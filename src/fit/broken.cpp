@@ -10,6 +10,7 @@
 #include <set>
 
 #include "cases/registry.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "source/lexer.h"
 
@@ -101,8 +102,7 @@ std::string type_extension_of(const std::string& id) {
 // "mad_sat", "fma with cl_khr_fp64" or "loops"; empty if the case is about nothing that is used.
 std::string use_of(const std::string& id, const Words& subjects, const Needs& needs) {
   std::string extension = type_extension_of(id);
-  if (!extension.empty() &&
-      std::count(needs.extensions.begin(), needs.extensions.end(), extension) == 0) {
+  if (!extension.empty() && !contains(needs.extensions, extension)) {
     return "";
   }
   if (extension == "cl_khr_" + std::string(probe_of(id))) return extension;

@@ -7,6 +7,7 @@
 #include <span>
 
 #include "clprobe/trial.h"
+#include "model/lists.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -44,10 +45,8 @@ using KernelQuery = std::optional<std::uint64_t> KernelFacts::*;
 
 std::optional<std::uint64_t> reading_of(const std::vector<KernelFacts>& kernels,
                                         const KnownArray& array, KernelQuery query) {
-  const auto found = std::find_if(kernels.begin(), kernels.end(), [&](const KernelFacts& kernel) {
-    return kernel.name == array.kernel;
-  });
-  return found == kernels.end() ? std::nullopt : (*found).*query;
+  const KernelFacts* found = find_in(kernels, array.kernel, &KernelFacts::name);
+  return found == nullptr ? std::nullopt : found->*query;
 }
 
 QueryTrust trust_in(const std::vector<KernelFacts>& kernels, std::span<const KnownArray> arrays,

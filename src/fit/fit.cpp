@@ -12,6 +12,7 @@
 #include "fit/ceilings.h"
 #include "fit/language.h"
 #include "fit/resources.h"
+#include "model/lists.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -59,8 +60,7 @@ class FitJudge {
     }
     judge_group();
     judge_image_formats();
-    for (KernelFinding& problem : language_problems(needs_, *known_.device))
-      problems_.push_back(std::move(problem));
+    append(problems_, language_problems(needs_, *known_.device));
     return std::move(problems_);
   }
 
@@ -159,7 +159,7 @@ class FitJudge {
     for (const ImageFormats& list : (has_lists ? known_.device : known_.audit)->image_formats) {
       for (const ImageUse& image : needs_.images) {
         if (list.image_type != image.image_type || list.access != image.access ||
-            std::count(list.formats.begin(), list.formats.end(), image.format) > 0) {
+            contains(list.formats, image.format)) {
           continue;
         }
         add("image-format", Severity::error,
@@ -242,10 +242,7 @@ std::vector<KernelFinding> merged_problems(const std::vector<KernelFinding>& pro
     const auto [entry, is_new] = index_of.try_emplace(
         {one.cause, one.severity, one.file, one.subject, one.message}, merged.size());
     if (is_new) merged.push_back(one);
-    std::vector<std::string>& ids = merged[entry->second].devices;
-    for (const std::string& id : one.devices) {
-      if (std::count(ids.begin(), ids.end(), id) == 0) ids.push_back(id);
-    }
+    for (const std::string& id : one.devices) add_new(merged[entry->second].devices, id);
   }
   std::stable_sort(
       merged.begin(), merged.end(),

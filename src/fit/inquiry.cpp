@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -133,9 +134,7 @@ std::vector<std::string> Inquiry::required_extensions(const Answers& answers) co
   if (without.taken.empty()) return needed;
   const std::vector<std::string> still =
       extensions_of(outline, without.taken, without.wide_atomics);
-  std::erase_if(needed, [&](const std::string& extension) {
-    return std::count(still.begin(), still.end(), extension) == 0;
-  });
+  std::erase_if(needed, [&](const std::string& extension) { return !contains(still, extension); });
   return needed;
 }
 

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "fit/fit.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -134,8 +135,7 @@ std::string extension_behind(std::string_view word) {
 std::vector<std::string> macros_of(const std::vector<std::string>& extensions) {
   std::vector<std::string> macros = extensions;
   for (const OptionalPart& part : kOptionalParts) {
-    if (std::count(extensions.begin(), extensions.end(), part.extension) == 0) continue;
-    for (std::string& other : split(part.others)) macros.push_back(std::move(other));
+    if (contains(extensions, part.extension)) append(macros, split(part.others));
   }
   return macros;
 }

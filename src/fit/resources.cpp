@@ -2,12 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <set>
 #include <utility>
 
 #include "cases/registry.h"
 #include "catalog/minimums.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -100,8 +100,7 @@ std::vector<const ResourceInfo*> reported_limits() {
 
 const ResourceInfo& info_of(Resource resource) {
   const std::span<const ResourceInfo> infos = resource_infos();
-  return *std::find_if(infos.begin(), infos.end(),
-                       [&](const ResourceInfo& info) { return info.resource == resource; });
+  return *find_in(infos, resource, &ResourceInfo::resource);
 }
 
 std::string need_text(const Need& need) {

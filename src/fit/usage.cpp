@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "model/lists.h"
+
 namespace clprobe {
 namespace {
 
@@ -115,9 +117,7 @@ std::vector<std::string> kernel_names(const std::vector<DeviceKernels>& devices)
 }
 
 const KernelUsage* find_kernel(const std::vector<KernelUsage>& kernels, std::string_view name) {
-  const auto found = std::find_if(kernels.begin(), kernels.end(),
-                                  [&](const KernelUsage& kernel) { return kernel.name == name; });
-  return found == kernels.end() ? nullptr : &*found;
+  return find_in(kernels, name, &KernelUsage::name);
 }
 
 }  // namespace clprobe

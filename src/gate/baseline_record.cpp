@@ -6,6 +6,7 @@
 #include "cases/registry.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
+#include "model/lists.h"
 
 namespace clprobe {
 namespace {
@@ -117,11 +118,8 @@ bool DeviceRecord::is_as_undecided(const std::string& probe) const {
 }
 
 bool DeviceRecord::is_users(const std::string& probe) const {
-  const auto names_it = [&](const Report& report) {
-    const std::vector<std::string>& ids = report.options.user_probes;
-    return std::find(ids.begin(), ids.end(), probe) != ids.end();
-  };
-  return names_it(report_) || names_it(*terms_.baseline);
+  return contains(report_.options.user_probes, probe) ||
+         contains(terms_.baseline->options.user_probes, probe);
 }
 
 // A probe that the baseline's run would have included, had it existed. One that the baseline's own
@@ -139,8 +137,7 @@ bool DeviceRecord::is_newer_query(const std::string& subject) const {
   return subject.starts_with("CL_") && baseline.source == Source::live &&
          baseline.tool.version != report_.tool.version &&
          before_.properties.find(subject) == nullptr &&
-         std::none_of(before_.failed_queries.begin(), before_.failed_queries.end(),
-                      [&](const FailedQuery& query) { return query.property == subject; });
+         !contains(before_.failed_queries, subject, &FailedQuery::property);
 }
 
 }  // namespace clprobe

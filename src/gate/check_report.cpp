@@ -9,6 +9,7 @@
 #include "cases/registry.h"
 #include "compare/evidence.h"
 #include "gate/check_list.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -114,9 +115,8 @@ class DeviceCheck {
   void require_asked_results(const RunOptions& asked) {
     std::vector<std::string> missing;
     for (const ProbeInfo& probe : all_probe_infos()) {
-      const bool named =
-          !asked.probes.empty() || (asked.deep && probe.deep) ||
-          std::count(asked.user_probes.begin(), asked.user_probes.end(), probe.id) > 0;
+      const bool named = !asked.probes.empty() || (asked.deep && probe.deep) ||
+                         contains(asked.user_probes, probe.id);
       if (named && is_selected(probe, asked) && !run_.contains(probe.id))
         missing.emplace_back(probe.id);
     }

@@ -9,6 +9,7 @@
 #include "compare/evidence.h"
 #include "fit/resources.h"
 #include "gate/check_list.h"
+#include "model/lists.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -43,12 +44,9 @@ Assessment contradicted(const std::string& flaw) {
 
 // Whether the run was to try this very size, and did not see it work.
 bool missed_own_trial(const LimitResult& limit, std::uint64_t need, const RunOptions& options) {
-  const auto has_need = [&](const std::vector<std::uint64_t>& sizes) {
-    return std::find(sizes.begin(), sizes.end(), need) != sizes.end();
-  };
   const auto asked = options.required_sizes.find(limit.probe);
-  return asked != options.required_sizes.end() && has_need(asked->second) &&
-         !has_need(limit.required_sizes_held) && limit.works != need;
+  return asked != options.required_sizes.end() && contains(asked->second, need) &&
+         !contains(limit.required_sizes_held, need) && limit.works != need;
 }
 
 Assessment stopped_short(const LimitResult& limit, std::uint64_t need) {

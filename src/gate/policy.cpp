@@ -14,6 +14,7 @@
 #include "catalog/findings.h"
 #include "clprobe/errors.h"
 #include "fit/resources.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -29,13 +30,9 @@ struct PolicyMistake {
   throw PolicyMistake{where.begin.line, std::move(message)};
 }
 
-bool is_among(std::string_view name, const std::vector<std::string>& names) {
-  return std::find(names.begin(), names.end(), name) != names.end();
-}
-
 void require_known(std::string_view name, const std::vector<std::string>& valid,
                    std::string_view what, const toml::source_region& where) {
-  if (is_among(name, valid)) return;
+  if (contains(valid, name)) return;
   constexpr std::size_t kMostListed = 8;
   std::string hint = suggestion_clause(name, valid);
   if (hint.empty()) {
@@ -67,7 +64,7 @@ struct PolicyNames {
 
 void require_probe(std::string_view id, bool limit, const PolicyNames& names,
                    const toml::source_region& where) {
-  if (is_among(id, limit ? names.features : names.limits)) {
+  if (contains(limit ? names.features : names.limits, id)) {
     refuse(where, fmt::format("'{}' belongs under {}", id, limit ? "features" : "limits"));
   }
   if (id.starts_with("cl_")) refuse(where, fmt::format("'{}' belongs under extensions", id));
@@ -179,9 +176,7 @@ Requirement read_requirement(const toml::table& table, const PolicyNames& names)
     require_probe(requirement.features.back(), false, names, entry->source());
   }
   for (const toml::node* entry : entries_at(table, "extensions")) {
-    for (std::string& name : split(text_at(*entry, "an extension"), " ,")) {
-      requirement.extensions.push_back(std::move(name));
-    }
+    append(requirement.extensions, split(text_at(*entry, "an extension"), " ,"));
   }
   if (const toml::node* opencl = table.get("opencl")) requirement.opencl = version_at(*opencl);
   return requirement;
@@ -196,8 +191,8 @@ Waiver read_waiver(const toml::table& table, const PolicyNames& names) {
                 .line = table.source().begin.line};
   if (waiver.finding.empty()) refuse(table.source(), "this [[waive]] needs a finding = \"ID\"");
   const toml::source_region& where = table.get("finding")->source();
-  if (!is_among(waiver.finding, names.findings) &&
-      (is_among(waiver.finding, names.features) || is_among(waiver.finding, names.limits))) {
+  if (!contains(names.findings, waiver.finding) &&
+      (contains(names.features, waiver.finding) || contains(names.limits, waiver.finding))) {
     refuse(where, fmt::format("'{}' belongs under subject, beside a finding such as "
                               "\"feature-broken\" or \"limit-fails\"",
                               waiver.finding));
@@ -216,8 +211,8 @@ Policy read_policy(const toml::table& root, const PolicyNames& names) {
   }
   if (const toml::node* severities = root.get("severity")) {
     std::vector<std::string> ids = names.findings;
-    ids.insert(ids.end(), names.limits.begin(), names.limits.end());
-    ids.insert(ids.end(), names.features.begin(), names.features.end());
+    append(ids, names.limits);
+    append(ids, names.features);
     for (const auto& [id, level] : table_at(*severities, "severity")) {
       require_known(id.str(), ids, "the id of a finding, a probe or a case", id.source());
       const std::string name = lower_case(text_at(level, "a severity"));

@@ -8,6 +8,7 @@
 
 #include "catalog/properties.h"
 #include "import/entries.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -38,8 +39,7 @@ bool is_evidently_whole(const ClinfoEntry& entry, const Properties& earlier) {
     constexpr std::array kLastNames{"cl_amd_assembly_program", "cl_amd_planar_yuv",
                                     "cl_khr_gl_event"};
     const std::string last = entry.text.substr(entry.text.rfind(' ') + 1);
-    return entry.label.text.ends_with(':') &&
-           std::find(kLastNames.begin(), kLastNames.end(), last) != kLastNames.end();
+    return entry.label.text.ends_with(':') && contains(kLastNames, last);
   }
   const PropertyInfo* info = find_property(entry.name);
   if (info == nullptr) return false;

@@ -9,6 +9,7 @@
 
 #include "catalog/properties.h"
 #include "import/values.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -63,8 +64,7 @@ std::vector<std::size_t> section_indices(const Dump& dump) {
   }
   if (!indices.empty() && !dump.platforms[0].properties.text("CL_PLATFORM_NAME")) {
     const std::size_t next = indices.size() > 1 ? indices[1] : none;
-    if (next > 0 && std::count(indices.begin(), indices.end(), next - 1) == 0)
-      indices[0] = next - 1;
+    if (next > 0 && !contains(indices, next - 1)) indices[0] = next - 1;
   }
   return indices;
 }

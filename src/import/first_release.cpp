@@ -8,6 +8,7 @@
 #include "cases/registry.h"
 #include "cases/results.h"
 #include "import/upgrade.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -169,7 +170,7 @@ void infer(const FeatureResult& feature, const OldTrial& trial, bool after_failu
 }
 
 bool covers(const OldTrial& trial, std::string_view case_id) {
-  return std::ranges::count(split(trial.cases), case_id.substr(trial.probe.size() + 1)) > 0;
+  return contains(split(trial.cases), case_id.substr(trial.probe.size() + 1));
 }
 
 }  // namespace

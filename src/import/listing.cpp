@@ -12,6 +12,7 @@
 #include "import/dump.h"
 #include "import/listing_rows.h"
 #include "import/rows.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -23,9 +24,7 @@ struct ListedRecord {
   std::vector<ListingRow> rows;
 
   const ListingRow* find(std::string_view target) const {
-    const auto found = std::find_if(rows.begin(), rows.end(),
-                                    [&](const ListingRow& row) { return row.target == target; });
-    return found == rows.end() ? nullptr : &*found;
+    return find_in(rows, target, &ListingRow::target);
   }
 };
 

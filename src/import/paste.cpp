@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -19,7 +20,7 @@ bool is_wrapping_tag(std::string_view tag) {
   if (!tag.starts_with('<') || !tag.ends_with('>')) return false;
   tag.remove_prefix(tag.starts_with("</") ? 2 : 1);
   const std::string name = lower_case(tag.substr(0, tag.find_first_of(" />")));
-  return std::find(kNames.begin(), kNames.end(), name) != kNames.end();
+  return contains(kNames, name);
 }
 
 std::size_t opening_markup_length(std::string_view line) {
@@ -59,9 +60,8 @@ std::string with_plain_characters(std::string_view text) {
   while (!text.empty()) {
     const std::size_t run = std::min(text.find_first_of("&\\\xc2\xef\xe2", 1), text.size());
     const auto* spelling =
-        std::find_if(std::begin(kSpellings), std::end(kSpellings),
-                     [&](const auto& one) { return text.starts_with(one.first); });
-    const bool found = spelling != std::end(kSpellings);
+        find_where(kSpellings, [&](const auto& one) { return text.starts_with(one.first); });
+    const bool found = spelling != nullptr;
     plain += found ? spelling->second : text.substr(0, run);
     text.remove_prefix(found ? spelling->first.size() : run);
   }

@@ -6,6 +6,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/registry.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -29,9 +30,8 @@ std::string subject_at(const std::string& place, const Case& tried) {
   std::string first = place.substr(0, place.find(", "));
   if (!tried.function.empty()) return first.starts_with("CL_") ? first : "";  // a format or a query
   const HeaderLine* names = tried.setting("names");
-  const bool is_name =
-      names != nullptr && std::ranges::count(split(names->text, " \t,"), first) > 0;
-  return is_name || std::ranges::count(tried.parameters, first) > 0 ? first : "";
+  const bool is_name = names != nullptr && contains(split(names->text, " \t,"), first);
+  return is_name || contains(tried.parameters, first) ? first : "";
 }
 
 void upgrade_case(CaseResult& result, const FeatureResult& feature, const Properties& device) {

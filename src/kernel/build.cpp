@@ -11,6 +11,7 @@
 #include "fit/language.h"
 #include "fit/usage.h"
 #include "kernel/diagnostics.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -66,10 +67,7 @@ std::vector<std::string> parameter_types(const Definition& function) {
 std::vector<std::string> kernels_in(const Outline& outline, const Branches& taken) {
   std::vector<std::string> names;
   for (const Definition& each : outline.definitions) {
-    if (each.is_kernel && counts(each.branch, taken) &&
-        std::count(names.begin(), names.end(), each.name) == 0) {
-      names.push_back(each.name);
-    }
+    if (each.is_kernel && counts(each.branch, taken)) add_new(names, each.name);
   }
   return names;
 }
@@ -124,7 +122,7 @@ Outcome Builder::with_fatal_kernels_skipped(Outcome outcome, const KernelSource&
     program.skipped_kernels.push_back(name);
     outcome = compile_(program, source.name + " without " + name);
   }
-  outcome.kernels.insert(outcome.kernels.end(), fatal.begin(), fatal.end());
+  append(outcome.kernels, std::move(fatal));
   return outcome;
 }
 
@@ -216,11 +214,9 @@ void Builder::measure(Program program, const std::vector<KernelFacts>& kernels,
     unoptimised = compile_(program, "the source, unoptimised").kernels;
   }
   for (const KernelFacts& facts : kernels) {
-    const auto twin =
-        std::find_if(unoptimised.begin(), unoptimised.end(),
-                     [&](const KernelFacts& other) { return other.name == facts.name; });
+    const KernelFacts* twin = find_in(unoptimised, facts.name, &KernelFacts::name);
     device.kernels.push_back(
-        own_usage(device, facts, twin == unoptimised.end() ? std::nullopt : twin->private_bytes));
+        own_usage(device, facts, twin == nullptr ? std::nullopt : twin->private_bytes));
   }
 }
 

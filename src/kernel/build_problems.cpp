@@ -7,6 +7,7 @@
 #include "fit/resources.h"
 #include "kernel/diagnostics.h"
 #include "kernel/problems.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -135,7 +136,7 @@ bool complains_of_constant_size(const DeviceKernels& device,
   return std::any_of(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& one) {
     return one.message.find("attribute") != std::string::npos &&
            one.message.find("max_constant_size") != std::string::npos &&
-           std::count(one.devices.begin(), one.devices.end(), device.id) > 0;
+           contains(one.devices, device.id);
   });
 }
 

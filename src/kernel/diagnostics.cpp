@@ -5,6 +5,7 @@
 #include <map>
 #include <tuple>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "source/includes.h"
 #include "system/path.h"
@@ -145,16 +146,13 @@ std::vector<Diagnostic> said_by(const std::vector<Diagnostic>& diagnostics,
                                 const DeviceKernels& device) {
   std::vector<Diagnostic> said;
   for (const Diagnostic& one : diagnostics) {
-    if (one.source == device.file &&
-        std::count(one.devices.begin(), one.devices.end(), device.id) > 0)
-      said.push_back(one);
+    if (one.source == device.file && contains(one.devices, device.id)) said.push_back(one);
   }
   return said;
 }
 
 bool has_error(const std::vector<Diagnostic>& diagnostics) {
-  return std::any_of(diagnostics.begin(), diagnostics.end(),
-                     [](const Diagnostic& one) { return one.severity == Severity::error; });
+  return contains(diagnostics, Severity::error, &Diagnostic::severity);
 }
 
 }  // namespace clprobe

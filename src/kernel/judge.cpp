@@ -15,6 +15,7 @@
 #include "fit/usage.h"
 #include "kernel/diagnostics.h"
 #include "kernel/problems.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -22,19 +23,6 @@ namespace {
 
 // The most that a compiler adds to a kernel's __local arrays to align them.
 constexpr std::uint64_t kMostPadding = 512;
-
-template <class T>
-void move_onto(std::vector<T>& list, std::vector<T> more) {
-  list.insert(list.end(), std::make_move_iterator(more.begin()),
-              std::make_move_iterator(more.end()));
-}
-
-std::vector<DeviceKernels> devices_of(const std::vector<Build>& builds) {
-  std::vector<DeviceKernels> devices;
-  devices.reserve(builds.size());
-  for (const Build& build : builds) devices.push_back(build.device);
-  return devices;
-}
 
 // What one file needs on each device, and what is wrong with that.
 class FileJudge {
@@ -45,7 +33,7 @@ class FileJudge {
 
   void add(std::vector<KernelFinding> problems) {
     for (KernelFinding& problem : problems) problem.file = source_.name;
-    move_onto(check_.problems, std::move(problems));
+    append(check_.problems, std::move(problems));
   }
 
   // The first needs are those of the whole file.
@@ -76,10 +64,8 @@ class FileJudge {
     if (is_new) least_.push_back({needs.subject});
     std::vector<Need>& amounts = least_[entry->second].amounts;
     for (const Need& need : needs.amounts) {
-      const auto known = std::find_if(amounts.begin(), amounts.end(), [&](const Need& each) {
-        return each.resource == need.resource;
-      });
-      if (known == amounts.end()) {
+      Need* known = find_in(amounts, need.resource, &Need::resource);
+      if (known == nullptr) {
         amounts.push_back(need);
       } else if (std::pair(need.estimate, need.amount) <
                  std::pair(known->estimate, known->amount)) {
@@ -103,7 +89,7 @@ std::vector<Needs> needs_on(const Needs& program, const std::vector<KernelUsage>
 
 // The kernels that some build has, or failing that, declares.
 std::vector<std::string> names_in(const std::vector<Build>& builds) {
-  std::vector<DeviceKernels> lists = devices_of(builds);
+  std::vector<DeviceKernels> lists = transformed(builds, &Build::device);
   for (const Build& build : builds) lists.push_back({.kernels = build.declared});
   return kernel_names(lists);
 }
@@ -167,7 +153,7 @@ std::vector<KernelFinding> unknown_limits(const std::vector<Needs>& all, const K
 
 void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
                   const std::vector<KnownDevice>& builders, KernelCheck& check) {
-  const std::vector<DeviceKernels> built_on = devices_of(builds);
+  const std::vector<DeviceKernels> built_on = transformed(builds, &Build::device);
   const std::vector<Diagnostic> diagnostics = shared_diagnostics(built_on, source);
   FileJudge judge(source, true, check);
   for (std::size_t i = 0; i < builds.size(); ++i) {
@@ -189,7 +175,7 @@ void judge_builds(const KernelSource& source, const std::vector<Build>& builds,
     judge.hold(std::move(device), needs, known);
   }
   judge.hold_to_minimums(builders);
-  move_onto(check.diagnostics, diagnostics);
+  append(check.diagnostics, diagnostics);
 }
 
 void judge_for_others(const KernelSource& source, std::vector<Build> builds,
@@ -200,7 +186,8 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
   const bool any_built = std::any_of(builds.begin(), builds.end(), [](const Build& build) {
     return build.device.build == BuildStatus::built;
   });
-  const std::vector<Diagnostic> said = shared_diagnostics(devices_of(builds), source);
+  const std::vector<Diagnostic> said =
+      shared_diagnostics(transformed(builds, &Build::device), source);
   FileJudge judge(source, false, check);
   std::vector<DeviceKernels> heard;
   std::string lacking;  // an extension for want of which nothing here builds the file
@@ -217,7 +204,7 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
       judge.add(build_problems(device, said, {}, builders[i]));
     }
   }
-  move_onto(check.diagnostics, shared_diagnostics(heard, source));
+  append(check.diagnostics, shared_diagnostics(heard, source));
 
   const auto best =
       std::max_element(builds.begin(), builds.end(), [](const Build& a, const Build& b) {
@@ -227,7 +214,7 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
   DeviceKernels estimated{.build = BuildStatus::estimated,
                           .file = source.name,
                           .constant_bytes = best->device.constant_bytes};
-  const std::vector<DeviceKernels> built_on = devices_of(builds);
+  const std::vector<DeviceKernels> built_on = transformed(builds, &Build::device);
   for (const std::string& name : names_in(builds))
     estimated.kernels.push_back(kernel_elsewhere(name, builds, built_on));
   if (!any_built && estimated.kernels.empty()) {

@@ -12,6 +12,7 @@
 #include "import/load.h"
 #include "kernel/build.h"
 #include "kernel/offline_figures.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "source/options.h"
@@ -190,7 +191,7 @@ std::vector<std::string> OfflineCompiler::command(const Program& program, const 
                                  "-D__OPENCL_VERSION__=200", "-D__IMAGE_SUPPORT__=1"};
   if (!device_libraries_.empty() && program.options.find("--rocm-") == std::string::npos)
     words.push_back("--rocm-device-lib-path=" + device_libraries_);
-  for (std::string& word : option_words(program.options)) words.push_back(std::move(word));
+  append(words, option_words(program.options));
   words.insert(words.end(), {input, "-o", folder + "/kernels.s"});
   return words;
 }

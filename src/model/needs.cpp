@@ -2,23 +2,21 @@
 
 #include <algorithm>
 
+#include "model/lists.h"
 #include "model/total_needs.h"
 
 namespace clprobe {
 
 const Need* Needs::find(Resource resource) const {
-  const auto found = std::find_if(amounts.begin(), amounts.end(),
-                                  [&](const Need& need) { return need.resource == resource; });
-  return found == amounts.end() ? nullptr : &*found;
+  return find_in(amounts, resource, &Need::resource);
 }
 
 void Needs::add(const Need& need) {
-  for (Need& known : amounts) {
-    if (known.resource != need.resource) continue;
-    if (need.amount > known.amount) known = need;
-    return;
+  if (Need* known = find_in(amounts, need.resource, &Need::resource)) {
+    if (need.amount > known->amount) *known = need;
+  } else if (need.amount > 0) {
+    amounts.push_back(need);
   }
-  if (need.amount > 0) amounts.push_back(need);
 }
 
 void Needs::add_group(const std::vector<std::uint64_t>& sides, bool is_required) {

@@ -3,10 +3,10 @@
 #include <CL/cl.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 #include <type_traits>
 
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -116,9 +116,7 @@ bool has_extension(const Properties& properties, std::string_view name) {
 bool has_c_feature(const Properties& device, std::string_view name) {
   const auto* features =
       std::get_if<std::vector<NamedVersion>>(device.find("CL_DEVICE_OPENCL_C_FEATURES"));
-  return features != nullptr &&
-         std::any_of(features->begin(), features->end(),
-                     [&](const NamedVersion& feature) { return feature.name == name; });
+  return features != nullptr && contains(*features, name, &NamedVersion::name);
 }
 
 bool is_embedded(const Properties& device) {

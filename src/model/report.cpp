@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "model/lists.h"
+
 namespace clprobe {
 namespace {
-
-template <class Result>
-const Result* result_of(const std::vector<Result>& results, std::string_view probe) {
-  const auto found = std::find_if(results.begin(), results.end(),
-                                  [&](const Result& result) { return result.probe == probe; });
-  return found == results.end() ? nullptr : &*found;
-}
 
 template <class Pointer>
 std::vector<Pointer> devices_of(auto& platforms) {
@@ -23,10 +18,12 @@ std::vector<Pointer> devices_of(auto& platforms) {
 
 }  // namespace
 
-const LimitResult* Device::limit(std::string_view probe) const { return result_of(limits, probe); }
+const LimitResult* Device::limit(std::string_view probe) const {
+  return find_in(limits, probe, &LimitResult::probe);
+}
 
 const FeatureResult* Device::feature(std::string_view probe) const {
-  return result_of(features, probe);
+  return find_in(features, probe, &FeatureResult::probe);
 }
 
 std::vector<Device*> Report::devices() { return devices_of<Device*>(platforms); }

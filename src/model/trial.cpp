@@ -1,13 +1,13 @@
 #include "clprobe/trial.h"
 
-#include <algorithm>
+#include "model/lists.h"
 
 namespace clprobe {
 
 std::vector<std::string> Trial::kernel_names() const {
   std::vector<std::string> names;
   const auto add = [&](const std::string& name) {
-    if (!name.empty() && std::count(names.begin(), names.end(), name) == 0) names.push_back(name);
+    if (!name.empty()) add_new(names, name);
   };
   for (const Step& step : steps) {
     if (const auto* launch = std::get_if<Launch>(&step)) add(launch->kernel);

@@ -1,8 +1,7 @@
 #include "redact/redact.h"
 
-#include <algorithm>
-
 #include "model/json_codec.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "redact/redact_text.h"
 
@@ -12,9 +11,7 @@ namespace {
 // Whether a property, a variable or an unknown field of this name holds nothing but an identifier.
 bool names_identifier(std::string_view key) {
   const std::vector<std::string> words = split(lower_case(key), "_- ");
-  const auto has = [&](std::string_view word) {
-    return std::find(words.begin(), words.end(), word) != words.end();
-  };
+  const auto has = [&](std::string_view word) { return contains(words, word); };
   if (has("valid")) return false;
   const std::string whole = join(words, "");
   return has("uuid") || has("luid") || has("serial") || has("hostname") || has("username") ||

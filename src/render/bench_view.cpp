@@ -8,6 +8,7 @@
 
 #include "bench/figures.h"
 #include "bench/statistics.h"
+#include "model/lists.h"
 #include "model/units.h"
 #include "render/chart.h"
 #include "render/findings_view.h"
@@ -125,7 +126,7 @@ doc::Blocks curve_blocks(const Experiment& experiment, const CurveGrid& grid, De
     if (points[0] != nullptr && detail == Detail::brief) {
       row.back().bar = {share_of(std::log(points[0]->value.median), bottom, top)};
     }
-    const bool is_step = std::count(experiment.steps.begin(), experiment.steps.end(), size) > 0;
+    const bool is_step = contains(experiment.steps, size);
     row.emplace_back(is_step ? "then a step" : "", doc::Tone::note);
     if (is_step) chart.steps.push_back(chart.ticks.size());
     chart.ticks.push_back(scaled_bytes(size));

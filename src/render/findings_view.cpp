@@ -7,6 +7,7 @@
 #include <map>
 #include <tuple>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/escape.h"
@@ -107,10 +108,8 @@ std::string place_of(const Cause& cause, std::size_t devices, bool with_name) {
   if (cause.devices.empty() || devices == 1) return "";
   if (cause.devices.size() == devices) return " on all devices";
   if (cause.devices.size() == 1 && with_name) return " on " + device_title(cause.devices[0], 100);
-  std::vector<std::string> ids;
-  ids.reserve(cause.devices.size());
-  for (const PlacedDevice& placed : cause.devices) ids.push_back(placed.device->id);
-  return " on " + some_of(ids, 12);
+  const auto id_of = [](const PlacedDevice& placed) { return placed.device->id; };
+  return " on " + some_of(transformed(cause.devices, id_of), 12);
 }
 
 std::string also_sentence(const Cause& cause, std::size_t most) {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "fit/usage.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -109,7 +110,7 @@ doc::Blocks constant_buffer_limits(const KernelCheck& check) {
     if (!ceiling.safe || std::none_of(device.kernels.begin(), device.kernels.end(), takes_one))
       continue;
     const std::string limit = fmt::format("{} on {}", scaled_bytes(*ceiling.safe), device.id);
-    if (std::count(limits.begin(), limits.end(), limit) == 0) limits.push_back(limit);
+    add_new(limits, limit);
   }
   if (limits.empty()) return {};
   return {doc::Paragraph{fmt::format(
@@ -157,8 +158,7 @@ doc::Section query_caveats(const KernelCheck& check) {
                          Usage KernelUsage::*which) {
       const auto rests_on_it = [&](const KernelFinding& problem) {
         return problem.cause.starts_with(cause) && problem.severity > Severity::note &&
-               problem.file == device.file &&
-               std::count(problem.devices.begin(), problem.devices.end(), device.id) > 0;
+               problem.file == device.file && contains(problem.devices, device.id);
       };
       const std::string remedy = usage_remedy(device, which);
       if (!remedy.empty() && !trust.evidence.empty() &&

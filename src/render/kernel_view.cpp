@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "kernel/diagnostics.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/total_needs.h"
 #include "render/findings_view.h"

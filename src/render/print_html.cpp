@@ -5,6 +5,7 @@
 
 #include "clprobe/embedded.h"
 #include "clprobe/record.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "render/chart.h"
 #include "render/escape.h"
@@ -93,7 +94,7 @@ std::string html_row(const doc::Row& row, const doc::Table& table, std::string_v
       table.searchable && row.size() > 2 && std::any_of(row.begin() + 2, row.end(), differs);
   std::string out = is_marked ? "<tr class=\"differs\">" : "<tr>";
   for (std::size_t i = 0; i < row.size(); ++i) {
-    const bool is_figure = std::count(table.figures.begin(), table.figures.end(), i) > 0;
+    const bool is_figure = contains(table.figures, i);
     const std::string& text = row[i].text;
     const char* kind = is_figure                             ? " class=\"figure\""
                        : text.size() > kLongestName          ? " class=\"long\""

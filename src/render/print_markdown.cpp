@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/escape.h"
@@ -114,7 +115,7 @@ class MarkdownPrinter {
     for (const doc::Row& row : table.rows) columns = std::max(columns, row.size());
     std::string rule = "|";
     for (std::size_t i = 0; i < columns; ++i) {
-      rule += std::count(table.figures.begin(), table.figures.end(), i) > 0 ? "--:|" : "---|";
+      rule += contains(table.figures, i) ? "--:|" : "---|";
     }
     add(markdown_cells(table.head, columns) + rule + "\n");
     for (const doc::Row& row : table.rows) add(markdown_cells(row, columns));

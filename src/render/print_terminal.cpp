@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "render/escape.h"
 #include "render/print.h"
@@ -144,7 +145,7 @@ class TerminalPrinter {
       for (std::size_t i = 0; i < cells.size(); ++i) {
         const std::string text = line < cells[i].size() ? cells[i][line] : "";
         const std::size_t slack = widths[i] - std::min(widths[i], display_width(text));
-        const bool is_figure = std::count(table.figures.begin(), table.figures.end(), i) > 0;
+        const bool is_figure = contains(table.figures, i);
         if (is_figure) spaces += slack;
         if (!text.empty()) {
           out.append(std::exchange(spaces, 0), ' ');

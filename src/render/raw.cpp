@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "render/overview.h"
 
@@ -65,12 +66,11 @@ std::string raw_properties(std::string_view prefix, Scope scope, const Propertie
   for (const PropertyInfo& info : property_table(scope)) {
     const std::string_view name = raw_name(info, properties, patterns);
     if (name.empty() || info.type == PropertyType::handle) continue;
-    const auto failure = std::find_if(failed.begin(), failed.end(), [&](const FailedQuery& query) {
-      return find_property(query.property) == &info;
-    });
+    const FailedQuery* failure = find_where(
+        failed, [&](const FailedQuery& query) { return find_property(query.property) == &info; });
     if (const Value* value = properties.find(info.name)) {
       out += raw_line(prefix, "  " + std::string(name), raw_value(info, *value));
-    } else if (failure != failed.end()) {
+    } else if (failure != nullptr) {
       out += raw_line(prefix, "  " + std::string(name), raw_failure(*failure));
     }
   }

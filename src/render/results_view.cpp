@@ -7,6 +7,7 @@
 
 #include "cases/registry.h"
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/chart.h"
@@ -254,9 +255,7 @@ doc::Section safe_limits_section(const Report& report, Detail detail) {
   const std::vector<const Device*> devices = report.devices();
   if (devices.size() < 2) return {};
   const auto ids = [&](const std::vector<std::size_t>& indices) {
-    std::vector<std::string> names;
-    names.reserve(indices.size());
-    for (const std::size_t index : indices) names.push_back(devices[index]->id);
+    const auto names = transformed(indices, [&](std::size_t index) { return devices[index]->id; });
     return indices.size() == devices.size() ? "all" : some_of(names, 4);
   };
   doc::Table table{.head = {"limit", "value", "set by", "seen to work"}};

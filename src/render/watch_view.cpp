@@ -5,6 +5,7 @@
 #include <array>
 
 #include "fit/resources.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/total_needs.h"
 #include "model/units.h"
@@ -177,7 +178,7 @@ doc::Section targets_section(const Watch& watch) {
 }
 
 bool is_not_known(const WatchedKernel& kernel, Resource resource) {
-  return std::count(kernel.not_known.begin(), kernel.not_known.end(), name_of(resource)) > 0;
+  return contains(kernel.not_known, name_of(resource));
 }
 
 std::string need_cell(const WatchedKernel& kernel, Resource resource) {
@@ -237,10 +238,7 @@ doc::Section needs_section(const Watch& watch, Detail detail) {
                           {need.from, doc::Tone::faint}});
   }
   std::vector<std::string> formats;
-  for (const ImageUse& image : total.images) {
-    if (std::count(formats.begin(), formats.end(), image.format) == 0)
-      formats.push_back(image.format);
-  }
+  for (const ImageUse& image : total.images) add_new(formats, image.format);
   doc::Table words;
   if (!formats.empty()) words.rows.push_back({"image formats", join(formats, ", ")});
   if (!total.language.empty()) words.rows.push_back({"language", total.language});

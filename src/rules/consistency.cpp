@@ -3,11 +3,11 @@
 #include <CL/cl.h>
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <bit>
 #include <initializer_list>
 
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "rules/inspection.h"
 
@@ -22,7 +22,7 @@ void reject_value(Inspection& at, std::string_view property, std::string_view ru
 void allow_only(Inspection& at, std::string_view property,
                 std::initializer_list<std::uint64_t> allowed, std::string_view rule) {
   const auto value = at.number(property);
-  if (value && std::find(allowed.begin(), allowed.end(), *value) == allowed.end()) {
+  if (value && !contains(allowed, *value)) {
     reject_value(at, property, rule);
   }
 }
@@ -98,7 +98,7 @@ void check_partitioning(Inspection& at) {
     reject_value(at, "PARTITION_PROPERTIES", "a device that cannot be split must give a single 0");
   }
   if (ways && at.is_nonzero("PARTITION_AFFINITY_DOMAIN") == true &&
-      std::count(ways->begin(), ways->end(), CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN) == 0) {
+      !contains(*ways, CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN)) {
     disagree(at, "PARTITION_AFFINITY_DOMAIN", "PARTITION_PROPERTIES",
              "a device that cannot be split by affinity should give 0", Severity::warning);
   }

@@ -3,8 +3,7 @@
 #include <CL/cl.h>
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "model/lists.h"
 #include "model/units.h"
 #include "rules/inspection.h"
 
@@ -58,7 +57,7 @@ void note_work_groups(Inspection& at) {
     note_habit(at, "narrow-work-items", "MAX_WORK_ITEM_SIZES",
                fmt::format(", so a group of the full {} cannot lie along the first dimension.",
                            quantity(*group, "work-items")));
-  } else if (*group > 1 && std::find(sizes->begin(), sizes->end(), 1) != sizes->end()) {
+  } else if (*group > 1 && contains(*sizes, 1)) {
     note_habit(at, "narrow-work-items", "MAX_WORK_ITEM_SIZES",
                ", so groups cannot extend into every dimension.");
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "catalog/variables.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "rules/inspection.h"
 
@@ -73,11 +74,8 @@ constexpr OptInPlatform kOptInPlatforms[] = {
 void diagnose_empty_platform(const ReportIndex& report_index, const Platform& platform,
                              FindingList& findings) {
   const Report& report = report_index.report;
-  const auto* const opt_in =
-      std::find_if(std::begin(kOptInPlatforms), std::end(kOptInPlatforms),
-                   [&](const OptInPlatform& each) { return each.platform == platform.name; });
-  if (opt_in != std::end(kOptInPlatforms) &&
-      (!opt_in->only_if_none || report_index.found_nothing())) {
+  const auto* opt_in = find_in(kOptInPlatforms, platform.name, &OptInPlatform::platform);
+  if (opt_in != nullptr && (!opt_in->only_if_none || report_index.found_nothing())) {
     const std::string given = setting(report, opt_in->variable);
     const std::string why = !given.empty() ? given + " names none that is here"
                             : report.source == Source::live

@@ -7,6 +7,7 @@
 
 #include "catalog/findings.h"
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -168,9 +169,6 @@ void Inspection::cite(std::string_view id, std::string_view subject, std::string
   add(id, subject, grade, fmt::format("{} ({}).", sentence, section)).clause = section;
 }
 
-bool is_known_version(Version version) {
-  return std::find(std::begin(kKnownVersions), std::end(kKnownVersions), version) !=
-         std::end(kKnownVersions);
-}
+bool is_known_version(Version version) { return contains(kKnownVersions, version); }
 
 }  // namespace clprobe

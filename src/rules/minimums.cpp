@@ -7,6 +7,7 @@
 
 #include "catalog/minimums.h"
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/units.h"
 #include "rules/inspection.h"
 
@@ -111,7 +112,7 @@ void hold_allocation(Inspection& at, const Minimum& minimum) {
 
 void hold_work_items(Inspection& at) {
   const auto sizes = at.properties.numbers("CL_DEVICE_MAX_WORK_ITEM_SIZES");
-  if (sizes && std::find(sizes->begin(), sizes->end(), 0) != sizes->end()) {
+  if (sizes && contains(*sizes, 0)) {
     fall_short(at, "MAX_WORK_ITEM_SIZES", 1, " in each dimension");
   }
   const bool sub_groups_are_core = at.within({2, 1}, {2, 2}) || at.since({3, 1});

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "rules/inspection.h"
 
@@ -95,8 +96,7 @@ void check_optional(Inspection& at, const OptionalFeature& feature) {
   if (*present) {
     const std::vector<std::string> bases = split(feature.builds_on);
     for (const OptionalFeature& base : kOptionalFeatures) {
-      if (std::count(bases.begin(), bases.end(), base.name) > 0 &&
-          indicates(at, base.indicator, base.bits) == false) {
+      if (contains(bases, base.name) && indicates(at, base.indicator, base.bits) == false) {
         against.push_back(indication(at, base.indicator));
       }
     }

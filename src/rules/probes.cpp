@@ -9,6 +9,7 @@
 #include "cases/registry.h"
 #include "catalog/findings.h"
 #include "drivers/shortage.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "rules/rules.h"
@@ -161,7 +162,7 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
 
 void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings) {
   const auto has_case = [&](Support result) {
-    return std::ranges::count(feature.cases, result, &CaseResult::result) > 0;
+    return contains(feature.cases, result, &CaseResult::result);
   };
   const bool was_held_back = feature.stopped_by == Stop::none && has_case(Support::not_run) &&
                              !has_case(Support::inconclusive);
@@ -208,8 +209,7 @@ void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings)
     worst = std::max(worst.value_or(each.impact), each.impact);
     const Case* known = find_case(each.id);
     const std::string workaround = known != nullptr ? known->info.workaround : "";
-    if (!workaround.empty() && std::ranges::count(workarounds, workaround) == 0)
-      workarounds.push_back(workaround);
+    if (!workaround.empty()) add_new(workarounds, workaround);
   }
   if (const std::string cure = cure_sentence(feature.cases); !cure.empty())
     workarounds.insert(workarounds.begin(), cure);
@@ -261,11 +261,8 @@ void judge_card_fault(const Device& device, std::vector<Finding>& findings) {
 void judge_unstable(const Device& device, std::vector<Finding>& findings) {
   std::size_t count = reasons_for(device, Stop::unstable).size();
   for (const FeatureResult& feature : device.features) {
-    const auto is_unstable = [](const CaseResult& each) {
-      return each.stopped_by == Stop::unstable;
-    };
     if (feature.stopped_by != Stop::unstable &&
-        std::any_of(feature.cases.begin(), feature.cases.end(), is_unstable))
+        contains(feature.cases, Stop::unstable, &CaseResult::stopped_by))
       ++count;
   }
   if (count == 0) return;

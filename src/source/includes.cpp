@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "model/lists.h"
 #include "source/lexer.h"
 
 namespace clprobe {
@@ -111,7 +112,7 @@ class HeaderInliner {
   // Whether a compiler that has come this far has passed through those branches.
   bool has_passed(const std::vector<std::size_t>& branches) const {
     return std::all_of(branches.begin(), branches.end(), [&](std::size_t branch) {
-      return branch == 0 || std::count(branches_.begin(), branches_.end(), branch) > 0;
+      return branch == 0 || contains(branches_, branch);
     });
   }
 

@@ -5,6 +5,7 @@
 #include <map>
 #include <span>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "source/lexer.h"
 #include "source/options.h"
@@ -19,7 +20,7 @@ using DefinitionKind = Definition::Kind;
 constexpr std::uint64_t kFewElements = 64;
 
 bool is_one_of(const Token& token, std::initializer_list<std::string_view> words) {
-  return std::find(words.begin(), words.end(), token.text) != words.end();
+  return contains(words, token.text);
 }
 
 bool has_one_of(Tokens tokens, std::initializer_list<std::string_view> words) {
@@ -281,8 +282,7 @@ std::size_t declared_samplers(const Outline& outline, const std::string& kernel,
 
 bool defines_all(const Outline& outline, const std::vector<std::string>& functions) {
   return std::all_of(functions.begin(), functions.end(), [&](const std::string& name) {
-    return std::any_of(outline.definitions.begin(), outline.definitions.end(),
-                       [&](const Definition& each) { return each.name == name; });
+    return contains(outline.definitions, name, &Definition::name);
   });
 }
 

@@ -16,6 +16,7 @@
 
 #include "clprobe/errors.h"
 #include "interposer/record_layout.h"
+#include "model/lists.h"
 #include "system/console.h"
 #include "system/posix.h"
 #include "watch/command.h"
@@ -85,7 +86,7 @@ std::vector<std::string> watched_environment(const std::string& folder, bool syn
        {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")},
        {layout::kFolderVariable, folder},
        {layout::kSyncVariable, sync ? std::optional<std::string>("1") : std::nullopt}});
-  for (std::string& variable : cache_variables()) all.push_back(std::move(variable));
+  append(all, cache_variables());
   return all;
 }
 

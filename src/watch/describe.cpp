@@ -11,6 +11,7 @@
 #include "audit/lane.h"
 #include "fit/calibration.h"
 #include "fit/usage.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "source/outline.h"
@@ -49,9 +50,7 @@ const Device* find_device(const RecordedDevice& recorded, const Report& inventor
 
 bool has_keyword(std::string_view text, const std::string& keyword) {
   const std::vector<std::string> words = split(text, " \t\r\n*(),;{}=\\\"'");
-  return std::any_of(words.begin(), words.end(), [&](const std::string& word) {
-    return word == keyword || word == "__" + keyword;
-  });
+  return contains(words, keyword) || contains(words, "__" + keyword);
 }
 
 // False only if the whole text is known, and lacks it.
@@ -59,7 +58,7 @@ bool may_have_keyword(const RecordedBuild* build, const std::string& keyword) {
   if (build == nullptr || build->text.empty()) return true;
   const std::string text = build->text + " " + build->options;
   const std::vector<std::string> words = split(text, " \t\r\n#\"<-");
-  if (std::count(words.begin(), words.end(), "include") > 0) return true;
+  if (contains(words, "include")) return true;
   return has_keyword(text, keyword) || text.find("##") != std::string::npos;
 }
 

@@ -8,6 +8,7 @@
 
 #include "fit/broken.h"
 #include "fit/language.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -132,9 +133,7 @@ void judge_target(WatchTarget target, const KnownDevice& known,
 std::string label_for(const Device& device, const Watch& watch) {
   const std::string name(trim(device.name).empty() ? "a device" : trim(device.name));
   std::string label = name;
-  for (int count = 2; std::any_of(watch.targets.begin(), watch.targets.end(),
-                                  [&](const WatchTarget& one) { return one.id == label; });
-       ++count) {
+  for (int count = 2; contains(watch.targets, label, &WatchTarget::id); ++count) {
     label = fmt::format("{} #{}", name, count);
   }
   return label;

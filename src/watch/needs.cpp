@@ -12,6 +12,7 @@
 #include "fit/arguments.h"
 #include "fit/fit.h"
 #include "fit/language.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/total_needs.h"
 
@@ -41,9 +42,7 @@ const ImageType* image_type_of(std::uint32_t code) {
       {CL_MEM_OBJECT_IMAGE3D,
        "CL_MEM_OBJECT_IMAGE3D",
        {image3d_width, image3d_height, image3d_depth}}};
-  const auto found = std::find_if(types.begin(), types.end(),
-                                  [&](const ImageType& type) { return type.code == code; });
-  return found == types.end() ? nullptr : &*found;
+  return find_in(types, code, &ImageType::code);
 }
 
 // A null buffer was passed as a value, of a pointer's size.
@@ -221,11 +220,9 @@ PassedAs kind_of(const RecordedArgument& argument) {
 }
 
 std::vector<WatchedArgument> arguments_of(const RecordedKernel& kernel, Launches launches) {
-  std::vector<WatchedArgument> all;
-  all.reserve(kernel.arguments.size());
-  for (const RecordedArgument& one : kernel.arguments)
-    all.push_back({one.name, kind_of(one), bytes_of(one, launches)});
-  return all;
+  return transformed(kernel.arguments, [&](const RecordedArgument& one) {
+    return WatchedArgument{one.name, kind_of(one), bytes_of(one, launches)};
+  });
 }
 
 LaunchShape shape_of(const layout::Shape& shape) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "fit/language.h"
+#include "model/lists.h"
 
 namespace clprobe {
 namespace {
@@ -50,11 +51,10 @@ bool builds_without(const std::string& extension, const Inquiry& inquiry, const 
     });
   }
   const std::vector<std::string> still = extensions_of(outline, rest, answers.wide_atomics);
-  if (std::count(still.begin(), still.end(), extension) > 0) return false;
+  if (contains(still, extension)) return false;
   const Outcome outcome = inquiry.compile({text, inquiry.options}, inquiry.name + " in part");
   const auto is_there = [&](const std::string& name) {
-    return std::any_of(outcome.kernels.begin(), outcome.kernels.end(),
-                       [&](const KernelFacts& kernel) { return kernel.name == name; });
+    return contains(outcome.kernels, name, &KernelFacts::name);
   };
   return outcome.passed() && std::all_of(kernels.begin(), kernels.end(), is_there);
 }
@@ -74,9 +74,7 @@ void add_declared_arrays(RecordedKernel& kernel, const Outline& outline, const A
 void add_source_needs(RecordedBuild& build, const std::vector<RecordedKernel*>& kernels,
                       const SourceSettings& settings) {
   const Outline outline = outline_of(build.text, build.options);
-  std::vector<std::string> names;
-  names.reserve(kernels.size());
-  for (const RecordedKernel* kernel : kernels) names.push_back(kernel->name);
+  const std::vector<std::string> names = transformed(kernels, &RecordedKernel::name);
   const Questions questions{.arrays = arrays_of(outline, names), .atomics = atomics_in(outline)};
   const bool is_hidden = hides_extensions(outline) || lacks_a_header(outline, {});
   const bool uses_vary = settings.wants_uses && !names.empty() && outline.branches.size() > 1;

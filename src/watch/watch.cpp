@@ -13,6 +13,7 @@
 #include "compare/match.h"
 #include "drivers/inventory.h"
 #include "fit/ceilings.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "system/files.h"
 #include "system/progress.h"
@@ -80,7 +81,7 @@ bool is_refusal(const FailedCall& call) {
       CL_MEM_OBJECT_ALLOCATION_FAILURE, CL_OUT_OF_RESOURCES,      CL_OUT_OF_HOST_MEMORY,
       CL_IMAGE_FORMAT_NOT_SUPPORTED,    CL_INVALID_IMAGE_SIZE,    CL_INVALID_BUFFER_SIZE,
       CL_INVALID_WORK_GROUP_SIZE,       CL_INVALID_WORK_ITEM_SIZE};
-  return std::count(kCodes.begin(), kCodes.end(), call.code) > 0;
+  return contains(kCodes, call.code);
 }
 
 // A program that failed may not have come to its largest needs.

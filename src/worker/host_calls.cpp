@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdarg>
@@ -16,6 +15,7 @@
 #include <thread>
 #include <vector>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "system/process.h"
@@ -44,8 +44,7 @@ struct CaseRecord {
   void add(const HostMismatch& given) {
     Mismatch mismatch{narrowed(subject, given.subject), "", given.expected, given.seen};
     if (given.place != nullptr) mismatch.place = narrowed(mismatch.subject, given.place);
-    if (std::ranges::count(mismatches, mismatch.subject, &Mismatch::subject) == 0)
-      mismatches.push_back(mismatch);
+    if (!contains(mismatches, mismatch.subject, &Mismatch::subject)) mismatches.push_back(mismatch);
   }
 
   void fail_if_wrong() const {

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "model/elements.h"
+#include "model/lists.h"
 #include "model/units.h"
 
 namespace clprobe {
@@ -61,10 +62,6 @@ const std::string& subject_in(const Span& span, std::size_t index) {
   return index < span.names.size() ? span.names[index] : span.label;
 }
 
-bool has_subject(const std::vector<Mismatch>& mismatches, const std::string& subject) {
-  return std::ranges::find(mismatches, subject, &Mismatch::subject) != mismatches.end();
-}
-
 // Adds the first wrong value of each subject that `mismatches` does not have yet.
 void compare(const Span& span, const std::uint32_t* found, std::vector<Mismatch>& mismatches) {
   const std::vector<std::uint32_t> words = words_of(span, 0, span.count);
@@ -77,7 +74,7 @@ void compare(const Span& span, const std::uint32_t* found, std::vector<Mismatch>
     if (span.highest.empty() ? seen[i] == low[i] : is_within(element, seen[i], low[i], high[i]))
       continue;
     const std::string& subject = subject_in(span, i);
-    if (has_subject(mismatches, subject)) continue;
+    if (contains(mismatches, subject, &Mismatch::subject)) continue;
     const bool is_unwritten = bits_of_unwritten(element) == seen[i];
     const std::string upto = high[i] == low[i] ? "" : " to " + element_text(element, high[i]);
     mismatches.push_back({.subject = subject,
@@ -208,7 +205,7 @@ void TrialMemory::compare_with(std::size_t index, const std::vector<Span>& spans
   std::vector<std::uint32_t> whole;
   for (const Span& span : spans) {
     const bool has_one_subject = span.names.empty() && span.subject_of.empty();
-    if (has_one_subject && has_subject(mismatches, subject_in(span, 0))) continue;
+    if (has_one_subject && contains(mismatches, subject_in(span, 0), &Mismatch::subject)) continue;
     if (memory.is_large_buffer()) {
       compare(span, read(index, span.offset, span.count).data(), mismatches);
       continue;

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "catalog/image_formats.h"
+#include "model/lists.h"
 #include "model/units.h"
 #include "system/library.h"
 #include "worker/dispatch.h"
@@ -117,7 +118,7 @@ std::string platform_text(cl_platform_id platform, cl_platform_info code) {
 void add_custom_devices(cl_platform_id platform, std::vector<cl_device_id>& devices) {
   if (parse_version(platform_text(platform, CL_PLATFORM_VERSION)) < Version{1, 2}) return;
   for (cl_device_id custom : devices_of_type(platform, CL_DEVICE_TYPE_CUSTOM)) {
-    if (std::count(devices.begin(), devices.end(), custom) == 0) devices.push_back(custom);
+    add_new(devices, custom);
   }
 }
 

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -169,7 +170,7 @@ std::vector<KernelFacts> describe_kernels(const OpenDevice& open, const BuiltPro
   const std::vector<std::string>& skipped = built.program.skipped_kernels;
   std::vector<KernelFacts> described;
   for (const std::string& name : names_of_kernels(built.handle)) {
-    if (std::count(skipped.begin(), skipped.end(), name) > 0) continue;
+    if (contains(skipped, name)) continue;
     const auto create = CLPROBE_CALL(clCreateKernel);
     tell_supervisor(Calling{.call = create.name, .kernel = name});
     take_driver_message();

@@ -1,0 +1,52 @@
+#pragma once
+
+// Searching and building lists. A `key` is a member or a function that is applied to each item.
+
+#include <functional>
+#include <iterator>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace clprobe {
+
+// The first such item; null if there is none.
+template <class List, class Test>
+auto find_where(List& list, const Test& test) -> decltype(&*std::begin(list)) {
+  for (auto& item : list) {
+    if (test(item)) return &item;
+  }
+  return nullptr;
+}
+
+template <class List, class Wanted, class Key>
+auto find_in(List& list, const Wanted& wanted, const Key& key) {
+  return find_where(
+      list, [&](const auto& item) { return std::equal_to<>()(std::invoke(key, item), wanted); });
+}
+
+template <class List, class Wanted, class Key = std::identity>
+bool contains(const List& list, const Wanted& wanted, const Key& key = {}) {
+  return find_in(list, wanted, key) != nullptr;
+}
+
+template <class Item>
+void add_new(std::vector<Item>& items, const std::type_identity_t<Item>& item) {
+  if (!contains(items, item)) items.push_back(item);
+}
+
+template <class Item>
+void append(std::vector<Item>& items, std::vector<Item> more) {
+  for (Item& item : more) items.push_back(std::move(item));
+}
+
+// What the key gives for each item.
+template <class List, class Key>
+auto transformed(const List& list, const Key& key) {
+  std::vector<std::decay_t<decltype(std::invoke(key, *std::begin(list)))>> results;
+  results.reserve(std::size(list));
+  for (const auto& item : list) results.push_back(std::invoke(key, item));
+  return results;
+}
+
+}  // namespace clprobe
