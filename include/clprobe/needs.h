@@ -96,6 +96,7 @@ struct Needs {
   UnknownFields unknown;
 
   const Need* find(Resource resource) const;
+  const Need* group() const;  // the required one, or else the largest that was launched
   // Keeps the larger amount if the resource is there already. Zero is no need.
   void add(const Need& need);
   // The group's work-items and each of its sides.

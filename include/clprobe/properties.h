@@ -69,6 +69,8 @@ std::optional<Version> opencl_version(const Properties& properties);
 std::vector<std::string> extensions(const Properties& properties);
 bool has_extension(const Properties& properties, std::string_view name);
 
+// As CL_DEVICE_OPENCL_C_VERSION states it.
+std::optional<Version> opencl_c_version(const Properties& device);
 bool has_c_feature(const Properties& device, std::string_view name);
 bool is_embedded(const Properties& device);
 

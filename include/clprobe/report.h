@@ -89,6 +89,10 @@ struct Device {
   }
 };
 
+inline bool is_probed(const Device& device) {
+  return !device.limits.empty() || !device.features.empty();
+}
+
 // A platform's number is its index in the report: -d removes devices and never a platform.
 struct Platform {
   std::string name;

@@ -17,19 +17,10 @@ std::uint64_t version_number(const std::optional<Version>& version) {
   return version ? version->major_number * 100 + version->minor_number * 10 : 0;
 }
 
-std::optional<Version> stated_language(const Properties& device) {
-  return parse_version(device.text("CL_DEVICE_OPENCL_C_VERSION").value_or(""));
-}
-
 bool claims_language(const Properties& device, Version version) {
-  const auto listed = device.versions("CL_DEVICE_OPENCL_C_ALL_VERSIONS");
-  if (listed && !listed->empty()) {
-    return std::any_of(listed->begin(), listed->end(), [&](const NamedVersion& entry) {
-      return unpack_version(entry.version) == version;
-    });
-  }
+  if (const auto listed = lists_language(device, version)) return *listed;
   // A version brings the 1.x versions under it, but 3.0 does not bring 2.0.
-  const std::optional<Version> stated = stated_language(device);
+  const std::optional<Version> stated = opencl_c_version(device);
   return version.major_number == 1 ? stated >= version : stated == version;
 }
 
@@ -94,7 +85,7 @@ using Number = std::uint64_t;
 constexpr Fact kFacts[] = {
     {"yes", [](const Properties&) -> Number { return 1; }},
     {"opencl_version", [](const Properties& d) { return version_number(opencl_version(d)); }},
-    {"opencl_c_version", [](const Properties& d) { return version_number(stated_language(d)); }},
+    {"opencl_c_version", [](const Properties& d) { return version_number(opencl_c_version(d)); }},
     {"cpu", [](const Properties& d) -> Number { return device_type(d) == DeviceType::cpu; }},
     {"embedded", [](const Properties& d) -> Number { return is_embedded(d); }},
     {"int64",

@@ -10,6 +10,7 @@
 #include "cases/case.h"
 #include "clprobe/options.h"
 #include "clprobe/probe.h"
+#include "clprobe/report.h"
 
 namespace clprobe {
 
@@ -40,6 +41,9 @@ std::vector<CaseInfo> case_infos(std::string_view probe);
 
 // "images" for "images/copy-2d", and for "images".
 inline std::string_view probe_of(std::string_view id) { return id.substr(0, id.find('/')); }
+
+// Whether the plainest kernel was tried, and is broken.
+bool fails_smoke(const Device& device);
 
 // Whether it was asked for and never started. A case that is about a large object may be left to
 // the memory budget without that.

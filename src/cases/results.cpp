@@ -104,6 +104,11 @@ std::string list_of_checked(const std::vector<CaseResult>& cases) {
 
 }  // namespace
 
+bool fails_smoke(const Device& device) {
+  const FeatureResult* smoke = device.feature(kSmokeProbe);
+  return smoke != nullptr && smoke->result == Support::broken;
+}
+
 bool is_cut_off(const CaseResult& each) {
   if (each.result != Support::not_run || each.stopped_by == Stop::none) return false;
   const Case* known = find_case(each.id);

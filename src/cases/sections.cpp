@@ -42,7 +42,7 @@ bool is_key(const std::string& word) { return contains(header_keys(), word); }
 
 // Whether the text goes on with a header line that opens no section.
 bool continues_header(std::string_view text) {
-  const std::optional<HeaderLine> next = keyed_comment(text.substr(0, text.find('\n')));
+  const std::optional<HeaderLine> next = keyed_comment(take_line(text));
   return next && is_key(next->key) && !is_among(next->key, kOpeningKeys);
 }
 
@@ -173,8 +173,7 @@ std::vector<FileSection> sections_of(const std::string& file, std::string_view t
   // A test looks for typos in the built-in files, so that every command starts sooner.
   SectionReader reader(!is_built_in, is_built_in && file.ends_with(".c"));
   for (std::size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    const std::string_view line = take_line(text);
     reader.read_line(line, fmt::format("{}:{}", file, number), text);
   }
   std::vector<FileSection> sections;

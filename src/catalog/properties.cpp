@@ -4,6 +4,7 @@
 #include <map>
 
 #include "catalog/property_rows.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -95,6 +96,12 @@ void add_aliases(Scope scope, Properties& properties) {
 Version unpack_version(std::uint64_t packed) {
   return {static_cast<unsigned>((packed >> 22) & 0x3FF),
           static_cast<unsigned>((packed >> 12) & 0x3FF)};
+}
+
+std::optional<bool> lists_language(const Properties& device, Version language) {
+  const auto listed = device.versions("CL_DEVICE_OPENCL_C_ALL_VERSIONS");
+  if (!listed || listed->empty()) return std::nullopt;
+  return contains(*listed, language, [](const auto& one) { return unpack_version(one.version); });
 }
 
 std::optional<Version> extension_version(const Properties& properties, std::string_view name) {

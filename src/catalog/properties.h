@@ -98,6 +98,9 @@ void add_aliases(Scope scope, Properties& properties);
 // The major and minor number of a packed cl_version.
 Version unpack_version(std::uint64_t packed);
 
+// Empty if the device gives no list of its OpenCL C versions.
+std::optional<bool> lists_language(const Properties& device, Version language);
+
 // The version that the versioned list of extensions gives one of them.
 std::optional<Version> extension_version(const Properties& properties, std::string_view name);
 

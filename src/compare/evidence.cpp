@@ -49,11 +49,6 @@ bool only_fails(const Device& device) {
   return failed;
 }
 
-bool fails_smoke(const Device& device) {
-  const FeatureResult* smoke = device.feature(kSmokeProbe);
-  return smoke != nullptr && smoke->result == Support::broken;
-}
-
 bool is_dead(const Device& device) {
   if (fails_smoke(device)) return true;
   const bool one_fault = device.limits.empty() && device.features.size() == 1 &&

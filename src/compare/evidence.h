@@ -26,7 +26,4 @@ bool only_fails(const Device& device);
 // The plainest kernel fails, or the device only fails and one broken feature does not explain it.
 bool is_dead(const Device& device);
 
-// Whether the plainest kernel was tried, and is broken.
-bool fails_smoke(const Device& device);
-
 }  // namespace clprobe

@@ -199,9 +199,7 @@ Facts FactStore::facts_of(const Platform& platform, const Device& device) {
         {.kind = FactKind::device, .subject = "type", .text = std::string(name_of(type))});
   }
   add_version("opencl", opencl_version(device.properties), facts);
-  add_version("opencl-c",
-              parse_version(device.properties.text("CL_DEVICE_OPENCL_C_VERSION").value_or("")),
-              facts);
+  add_version("opencl-c", opencl_c_version(device.properties), facts);
   add_properties(platform.properties, {}, facts);
   add_properties(device.properties, add_figures(device, facts), facts);
   const bool is_pasted = platform.driver.empty();

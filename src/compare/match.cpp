@@ -158,7 +158,7 @@ std::map<std::string, const Device*> audited_twins(const Report& live, const Rep
   for (const auto& [before, after] : match_devices(then, now)) {
     if (before == nullptr || after == nullptr) continue;
     const Device& audited = *before->device;
-    if (audited.limits.empty() && audited.features.empty()) continue;
+    if (!is_probed(audited)) continue;
     const Device& device = *after->device;
     if (split(audited.name) == split(device.name) &&
         audited.properties.text("CL_DRIVER_VERSION") ==

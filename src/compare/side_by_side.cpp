@@ -102,11 +102,6 @@ struct Column {
   Facts facts;
 };
 
-std::string sized(std::uint64_t figure, std::string_view unit) {
-  if (unit != "bytes") return grouped(figure);
-  return figure < kMiB ? exact_bytes(figure) : scaled_bytes(figure);
-}
-
 // A limit is its reported figure, unless a probe found less.
 void add_limit_rows(Rows& rows, const Column& column) {
   std::vector<ProbeInfo> probes{*known_probe("total-memory")};
@@ -123,10 +118,10 @@ void add_limit_rows(Rows& rows, const Column& column) {
     const bool is_fault = has_fault(column.device, probe.id);
     Cell cell;
     if (known.ends_early && known.failure != nullptr && (known.tried == Tried::fully || is_fault)) {
-      cell = {known.works > 0 ? "fails past " + sized(known.works, probe.unit) : "broken",
+      cell = {known.works > 0 ? "fails past " + short_figure(known.works, probe.unit) : "broken",
               find_fact(column.facts, FactKind::size, probe.id), true};
     } else if (known.reported) {
-      cell = {(known.rounding > 0 ? "about " : "") + sized(*known.reported, probe.unit),
+      cell = {(known.rounding > 0 ? "about " : "") + short_figure(*known.reported, probe.unit),
               find_fact(column.facts, FactKind::figure, figure_subject(probe))};
     }
     Row& row = rows.put(DifferenceKind::limit, std::string(probe.id), column.index, cell);
@@ -208,7 +203,7 @@ DeviceComparison compare_devices(const std::vector<std::pair<std::string, Report
         comparison.devices.push_back(
             {file, device.id, device.name, platform.name,
              std::string(trim(device.properties.text("CL_DRIVER_VERSION").value_or(""))),
-             !device.limits.empty() || !device.features.empty()});
+             is_probed(device)});
       }
     }
   }

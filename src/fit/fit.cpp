@@ -82,11 +82,6 @@ class FitJudge {
     return true;
   }
 
-  const Need* group() const {
-    const Need* required = needs_.find(Resource::required_group);
-    return required != nullptr ? required : needs_.find(Resource::work_group);
-  }
-
   // A driver may give a kernel that requires its group more than the figure for any kernel. It
   // shows that by its answer for this kernel, or by reporting the hardware's own limit.
   Ceiling group_ceiling(const Need& items) const {
@@ -105,7 +100,7 @@ class FitJudge {
   }
 
   void judge_group() {
-    const Need* items = group();
+    const Need* items = needs_.group();
     if (items != nullptr && exceeds(*items, group_ceiling(*items))) return;
     for (const Resource side :
          {Resource::work_item_x, Resource::work_item_y, Resource::work_item_z}) {
@@ -127,8 +122,9 @@ class FitJudge {
   // one stack, and is not certain, so this is never an error.
   void judge_private_memory_of_group(const Need& bytes) {
     const Ceiling each = private_ceiling_in_group(known_);
-    const bool is_fixed = group() != nullptr;
-    const std::uint64_t items = is_fixed ? group()->amount : needs_.largest_group.value_or(1);
+    const bool is_fixed = needs_.group() != nullptr;
+    const std::uint64_t items =
+        is_fixed ? needs_.group()->amount : needs_.largest_group.value_or(1);
     if (items <= 1 || bytes.amount == 0) return;
     if (!each.safe) {
       if (bytes.amount < kMuchPrivateMemory / items) return;

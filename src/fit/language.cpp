@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "catalog/properties.h"
 #include "fit/fit.h"
 #include "model/lists.h"
 #include "model/text.h"
@@ -89,14 +90,9 @@ std::set<std::string> undefined_words(const Outline& outline, const std::vector<
 }  // namespace
 
 std::optional<bool> speaks(const Properties& device, Version language) {
-  if (const auto listed = device.versions("CL_DEVICE_OPENCL_C_ALL_VERSIONS");
-      listed && !listed->empty()) {
-    return std::any_of(listed->begin(), listed->end(), [&](const NamedVersion& entry) {
-      return Version{entry.version >> 22U, entry.version >> 12U & 0x3ffU} == language;
-    });
-  }
+  if (const auto listed = lists_language(device, language)) return listed;
   const auto version = opencl_version(device);
-  const auto stated = parse_version(device.text("CL_DEVICE_OPENCL_C_VERSION").value_or(""));
+  const auto stated = opencl_c_version(device);
   if (stated >= language) return true;
   if (version >= Version{3, 0} || (!stated && (!version || version >= language)))
     return std::nullopt;

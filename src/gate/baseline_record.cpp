@@ -127,7 +127,7 @@ bool DeviceRecord::is_users(const std::string& probe) const {
 bool DeviceRecord::is_newer_probe(const std::string& id) const {
   if (before_.limit(id) != nullptr || before_.feature(id) != nullptr) return false;
   const ProbeInfo* probe = known_probe(id);
-  return !(before_.limits.empty() && before_.features.empty()) && !is_users(id) &&
+  return is_probed(before_) && !is_users(id) &&
          (probe == nullptr || is_selected(*probe, terms_.baseline->options));
 }
 

@@ -56,11 +56,4 @@ GateCheck& CheckList::add_note(const DeviceRef& where, CheckKind kind, std::stri
   return check;
 }
 
-std::set<std::string, std::less<>> probes_run(const Device& device) {
-  std::set<std::string, std::less<>> ids;
-  for (const LimitResult& limit : device.limits) ids.insert(limit.probe);
-  for (const FeatureResult& feature : device.features) ids.insert(feature.probe);
-  return ids;
-}
-
 }  // namespace clprobe

@@ -59,7 +59,4 @@ bool is_asked_for(std::string_view id, const RunOptions& asked);
 // Whether -d lets the device through.
 bool is_asked_for(const DeviceRef& device, const RunOptions& asked);
 
-// The ids of the probes that have a result, whatever it is.
-std::set<std::string, std::less<>> probes_run(const Device& device);
-
 }  // namespace clprobe

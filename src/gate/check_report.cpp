@@ -31,7 +31,10 @@ std::string ending_of(const std::string& id, std::string_view ending, const std:
 class DeviceCheck {
  public:
   DeviceCheck(const DeviceRef& ref, CheckList& checklist)
-      : ref_(ref), device_(*ref.device), checklist_(checklist), run_(probes_run(device_)) {}
+      : ref_(ref), device_(*ref.device), checklist_(checklist) {
+    for (const LimitResult& limit : device_.limits) run_.insert(limit.probe);
+    for (const FeatureResult& feature : device_.features) run_.insert(feature.probe);
+  }
 
   void run(const RunOptions& asked) {
     const std::size_t first = checklist_.entries().size();
@@ -163,7 +166,7 @@ void check_report(const Report& report, const DeviceList& device_list, const Run
     checklist.add_error({}, CheckKind::run, "nothing-to-check", "devices",
                         "There is no device to check.");
   } else if (std::all_of(devices.begin(), devices.end(),
-                         [](const Device* device) { return probes_run(*device).empty(); })) {
+                         [](const Device* device) { return !is_probed(*device); })) {
     checklist.add_note({}, CheckKind::run, "nothing-probed", "probes",
                        "No probe was run, so only what the drivers report was judged.");
   }

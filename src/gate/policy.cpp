@@ -228,11 +228,8 @@ Policy read_policy(const toml::table& root, const PolicyNames& names) {
 
 // The line itself shows what the parser's words do not, such as a curly quote or a bare 64k.
 std::string syntax_complaint(const toml::parse_error& error, std::string_view text) {
-  for (std::uint32_t line = 1; line < error.source().begin.line; ++line) {
-    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-    if (text.empty()) break;
-  }
-  const std::string_view line = trim(text.substr(0, std::min<std::size_t>(text.find('\n'), 200)));
+  for (std::uint32_t line = 1; line < error.source().begin.line; ++line) take_line(text);
+  const std::string_view line = trim(take_line(text).substr(0, 200));
   return fmt::format(
       "not valid TOML: {}\n  {}\nText, and sizes with a unit, go in straight quotes: \"64 KiB\"",
       error.description(), line);

@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "cases/registry.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -52,7 +53,7 @@ std::vector<const GateCheck*> GateResult::worst_first() const {
   // Among equals, what costs a whole device comes first, and a loss after the fault behind it.
   const auto weight = [](const GateCheck* check) {
     const bool whole_device =
-        check->device.empty() || check->subject == "device" || check->subject == "smoke";
+        check->device.empty() || check->subject == "device" || check->subject == kSmokeProbe;
     return std::tuple(check->status, check->severity, check->impact, whole_device,
                       check->kind != CheckKind::baseline, check->finding != "extension-lost");
   };

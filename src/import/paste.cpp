@@ -81,12 +81,6 @@ std::string with_breaks_as_line_ends(std::string text) {
 
 }  // namespace
 
-std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(line.size() + 1, text.size()));
-  return line;
-}
-
 std::string without_markup(std::string_view text) {
   const std::string plain = with_breaks_as_line_ends(with_plain_characters(text));
   std::string bare;

@@ -5,9 +5,6 @@
 
 namespace clprobe {
 
-// Removes the first line from `text` and returns it without its line end.
-std::string_view take_line(std::string_view& text);
-
 // The text without what pasting adds: quote marks, code fences, HTML tags at either end of a line,
 // entities and no-break spaces. Lines keep their numbers, unless <br> stands for the line ends.
 std::string without_markup(std::string_view text);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "import/label_search.h"
-#include "import/paste.h"
 #include "import/rows.h"
 #include "model/text.h"
 

@@ -73,8 +73,7 @@ void follow_line_directive(Diagnostic& diagnostic, std::string_view text) {
   constexpr std::string_view kDirective = "#line ";
   const std::uint64_t wanted = diagnostic.line;
   for (std::uint64_t line = 1; line < wanted && !text.empty(); ++line) {
-    const std::string_view whole = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    const std::string_view whole = take_line(text);
     if (!whole.starts_with(kDirective)) continue;
     const std::vector<std::string> parts = split(whole.substr(kDirective.size()), "\"");
     const auto next = parts.size() < 2 ? std::nullopt : parse_number(trim(parts[0]));

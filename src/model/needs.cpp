@@ -11,6 +11,11 @@ const Need* Needs::find(Resource resource) const {
   return find_in(amounts, resource, &Need::resource);
 }
 
+const Need* Needs::group() const {
+  const Need* required = find(Resource::required_group);
+  return required != nullptr ? required : find(Resource::work_group);
+}
+
 void Needs::add(const Need& need) {
   if (Need* known = find_in(amounts, need.resource, &Need::resource)) {
     if (need.amount > known->amount) *known = need;

@@ -113,6 +113,10 @@ bool has_extension(const Properties& properties, std::string_view name) {
   return false;
 }
 
+std::optional<Version> opencl_c_version(const Properties& device) {
+  return parse_version(device.text("CL_DEVICE_OPENCL_C_VERSION").value_or(""));
+}
+
 bool has_c_feature(const Properties& device, std::string_view name) {
   const auto* features =
       std::get_if<std::vector<NamedVersion>>(device.find("CL_DEVICE_OPENCL_C_FEATURES"));

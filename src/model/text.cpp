@@ -92,6 +92,12 @@ bool contains_ignoring_case(std::string_view text, std::string_view part) {
   return lower_case(text).find(lower_case(part)) != std::string::npos;
 }
 
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
+}
+
 std::vector<std::string> split(std::string_view text, std::string_view separators) {
   std::vector<std::string> parts;
   while (!text.empty()) {
@@ -199,10 +205,6 @@ std::size_t display_width(std::string_view text) {
 
 std::string pad_right(std::string_view text, std::size_t width) {
   return std::string(text).append(width - std::min(width, display_width(text)), ' ');
-}
-
-std::string pad_left(std::string_view text, std::size_t width) {
-  return std::string(width - std::min(width, display_width(text)), ' ').append(text);
 }
 
 std::vector<std::string> wrap(std::string_view text, std::size_t width) {

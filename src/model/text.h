@@ -13,6 +13,8 @@ std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 bool contains_ignoring_case(std::string_view text, std::string_view part);
 
+// Removes the first line from `text` and returns it without its line end.
+std::string_view take_line(std::string_view& text);
 // The non-empty pieces between any of `separators`.
 std::vector<std::string> split(std::string_view text, std::string_view separators = " \t\r\n");
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
@@ -35,10 +37,9 @@ std::string without_workflow_commands(std::string_view text);
 // log.
 std::string shell_word(std::string_view text);
 
-// These four take text that is already printable, and count terminal columns.
+// These three take text that is already printable, and count terminal columns.
 std::size_t display_width(std::string_view text);
 std::string pad_right(std::string_view text, std::size_t width);
-std::string pad_left(std::string_view text, std::size_t width);
 std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 // The last `bytes` of `text` at most, from the start of a line where there is one.

@@ -73,6 +73,11 @@ std::string quantity(std::uint64_t number, std::string_view unit) {
   return unit.empty() ? grouped(number) : fmt::format("{} {}", grouped(number), unit);
 }
 
+std::string short_figure(std::uint64_t figure, std::string_view unit) {
+  if (unit != "bytes") return grouped(figure);
+  return figure < kMiB ? exact_bytes(figure) : scaled_bytes(figure);
+}
+
 std::optional<std::uint64_t> parse_size(std::string_view text) {
   const std::string lower = lower_case(trim(text));
   if (lower.starts_with("0x")) return parse_number(lower);

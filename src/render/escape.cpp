@@ -1,7 +1,5 @@
 #include "render/escape.h"
 
-#include <algorithm>
-
 #include "model/text.h"
 
 namespace clprobe {
@@ -87,9 +85,8 @@ std::vector<std::string> code_lines(std::string_view text) {
   std::vector<std::string> lines;
   text = text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
   while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find('\n'));
+    const std::string_view line = take_line(text);
     lines.push_back(printable(line.substr(0, line.find_last_not_of(" \t\r") + 1)));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
   }
   return lines;
 }

@@ -8,7 +8,7 @@
 #include <set>
 #include <tuple>
 
-#include "compare/evidence.h"
+#include "cases/registry.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/findings_view.h"

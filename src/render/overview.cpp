@@ -59,8 +59,6 @@ std::string device_facts(const PlacedDevice& placed) {
   return join(facts, ", ");
 }
 
-bool is_probed(const Device& device) { return !device.limits.empty() || !device.features.empty(); }
-
 bool has_probe_results(const Report& report) {
   const std::vector<const Device*> devices = report.devices();
   return std::any_of(devices.begin(), devices.end(),

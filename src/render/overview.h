@@ -24,7 +24,6 @@ std::string device_title(const PlacedDevice& placed, std::size_t bytes = 300);
 // "cpu, OpenCL 3.0, driver 3.1".
 std::string device_facts(const PlacedDevice& placed);
 
-bool is_probed(const Device& device);
 bool has_probe_results(const Report& report);
 
 // Whether -d may have left a platform without its devices.

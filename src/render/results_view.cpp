@@ -19,11 +19,6 @@ namespace {
 // Of memory and groups: the limits on images follow them.
 constexpr std::size_t kMainSafeLimits = 7;
 
-std::string short_figure(std::uint64_t figure, std::string_view unit) {
-  if (unit != "bytes") return grouped(figure);
-  return figure < kMiB ? exact_bytes(figure) : scaled_bytes(figure);
-}
-
 // Never rounded where that would hide a difference between what is reported and what works.
 std::string limit_figure(const LimitResult& limit, const std::optional<std::uint64_t>& figure) {
   if (!figure) return "-";

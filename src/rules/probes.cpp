@@ -285,8 +285,7 @@ void judge_stopped_card(const Device& device, std::vector<Finding>& findings) {
 
 void judge_untried(const Device& device, std::vector<Finding>& findings) {
   const std::vector<std::string> reasons = reasons_for(device, Stop::not_run);
-  const FeatureResult* smoke = device.feature(kSmokeProbe);
-  if (reasons.empty() || (smoke != nullptr && smoke->result == Support::broken)) return;
+  if (reasons.empty() || fails_smoke(device)) return;
   findings.push_back(make_finding("probe-inconclusive", "device", Severity::note,
                                   fmt::format("No probe was run: {}.", reasons.front())));
 }

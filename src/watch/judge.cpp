@@ -47,8 +47,7 @@ std::vector<PartialNeeds> as_certain(std::vector<PartialNeeds> parts) {
 
 // Whether a group that was cut down to the device's limit would take little enough local memory.
 bool shrinks_with_group(const Need& local, const Needs& kernel, const KnownDevice& known) {
-  const Need* group = kernel.find(Resource::required_group);
-  if (group == nullptr) group = kernel.find(Resource::work_group);
+  const Need* group = kernel.group();
   const std::optional<std::uint64_t> largest = ceiling_of(Resource::work_group, known).safe;
   if (group == nullptr || !group->asked || !largest || group->amount <= *largest) return false;
   return local.amount / group->amount * *largest <= ceiling_of(local.resource, known).safe;
