@@ -11,9 +11,9 @@
 #include "cli/output.h"
 #include "cli/run_options.h"
 #include "import/load.h"
+#include "model/json_codec.h"
 #include "model/selection.h"
 #include "redact/redact.h"
-#include "render/diff_json.h"
 #include "render/diff_view.h"
 #include "rules/rules.h"
 #include "system/path.h"
@@ -41,10 +41,14 @@ Report comparable_report(const std::string& path, const DiffRequest& request) {
   return report;
 }
 
-void write_comparison(const Output& output, const std::function<std::string()>& json,
+// The JSON has no "schema_version", so that it cannot be taken for a report.
+void write_comparison(const Output& output, const char* view_name, const auto& comparison,
                       const std::function<doc::Document(Detail)>& view) {
   output.write([&](Format format, bool on_terminal) {
-    return format == Format::json ? json() : output.text_of(view, format, on_terminal);
+    if (format != Format::json) return output.text_of(view, format, on_terminal);
+    JsonOut document{{"diff_version", 1}, {"view", view_name}};
+    document.update(encode(comparison));
+    return json_file_text(document);
   });
 }
 
@@ -54,8 +58,7 @@ ExitCode run_pair(const DiffRequest& request) {
   ReportDiff diff = diff_reports(before, after);
   const bool no_device = before.devices().empty() && after.devices().empty();
   if (no_device) diff.remarks.emplace_back("Neither report has a device to compare.");
-  write_comparison(
-      request.output, [&] { return diff_json(diff); }, [&](Detail) { return diff_view(diff); });
+  write_comparison(request.output, "pair", diff, [&](Detail) { return diff_view(diff); });
   if (no_device) return ExitCode::no_device;
   return diff.matters ? ExitCode::failed : ExitCode::ok;
 }
@@ -128,9 +131,8 @@ ExitCode run_devices(const DiffRequest& request) {
   }
   if (count == 1) throw UserError("--devices needs at least two devices, and there is only one");
   const DeviceComparison comparison = compare_devices(reports);
-  write_comparison(
-      request.output, [&] { return devices_json(comparison); },
-      [&](Detail detail) { return devices_view(comparison, detail); });
+  write_comparison(request.output, "devices", comparison,
+                   [&](Detail detail) { return devices_view(comparison, detail); });
   if (count == 0) return ExitCode::no_device;
   return comparison.matters ? ExitCode::failed : ExitCode::ok;
 }
@@ -147,8 +149,7 @@ ExitCode run_fleet(const DiffRequest& request) {
     }
   }
   const Fleet fleet = std::move(survey).finish();
-  write_comparison(
-      request.output, [&] { return fleet_json(fleet); }, [&](Detail) { return fleet_view(fleet); });
+  write_comparison(request.output, "fleet", fleet, [&](Detail) { return fleet_view(fleet); });
   if (const std::size_t count = fleet.unreadable.size(); count > 0) {
     throw UserError(fleet.unreadable.front().message +
                     (count > 1 ? fmt::format("\n{} more files are unreadable", count - 1) : ""));
