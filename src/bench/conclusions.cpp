@@ -40,9 +40,9 @@ const Measurement& fastest_of(const Experiment& experiment) {
 
 bool could_hide_step(const Experiment& experiment) {
   constexpr double kWideInterval = 0.25;
-  return std::any_of(
-      experiment.measurements.begin(), experiment.measurements.end(),
-      [](const Measurement& each) { return uncertainty(each.value) > kWideInterval; });
+  return std::ranges::any_of(experiment.measurements, [](const Measurement& each) {
+    return uncertainty(each.value) > kWideInterval;
+  });
 }
 
 }  // namespace clprobe

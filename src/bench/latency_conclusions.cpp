@@ -37,7 +37,7 @@ Lead lead_of(const std::vector<const Measurement*>& curve) {
     led = leads == Holds::yes;
   }
   if (lead.faster == Holds::no && 2 * unknown > curve.size()) lead.faster = Holds::unknown;
-  lead.lags = std::all_of(curve.begin(), curve.end(), [](const Measurement* point) {
+  lead.lags = std::ranges::all_of(curve, [](const Measurement* point) {
     return differs_by(*point, kSlowerMemory) == Holds::yes;
   });
   return lead;
@@ -103,9 +103,9 @@ std::string cache_claim(const Experiment& experiment, const Properties& device) 
   const std::uint64_t reported = device.number("CL_DEVICE_GLOBAL_MEM_CACHE_SIZE").value_or(0);
   if (reported == 0) return "The driver reports no cache.";
   // Sizes double, and a cache begins to miss before it is full.
-  const bool matches =
-      std::any_of(experiment.steps.begin(), experiment.steps.end(),
-                  [&](std::uint64_t step) { return step <= reported && reported < 4 * step; });
+  const bool matches = std::ranges::any_of(experiment.steps, [&](std::uint64_t step) {
+    return step <= reported && reported < 4 * step;
+  });
   return fmt::format("The driver reports a cache of {}, which matches {}.", scaled_bytes(reported),
                      matches ? "a step" : "no step");
 }

@@ -231,8 +231,9 @@ class Sampler {
   }
 
   bool is_tight() const {
-    return std::all_of(result_.measurements.begin(), result_.measurements.end(),
-                       [](const Measurement& each) { return uncertainty(each.value) <= kTight; });
+    return std::ranges::all_of(result_.measurements, [](const Measurement& each) {
+      return uncertainty(each.value) <= kTight;
+    });
   }
 
   const Design& design_;

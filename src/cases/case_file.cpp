@@ -28,8 +28,7 @@ std::string id_in(const HeaderLine& line) {
   const auto is_allowed = [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
   };
-  if (id.empty() || id.size() > 64 || id.front() == '-' ||
-      !std::all_of(id.begin(), id.end(), is_allowed))
+  if (id.empty() || id.size() > 64 || id.front() == '-' || !std::ranges::all_of(id, is_allowed))
     line.refuse(
         fmt::format("'{}' is not an id: use up to 64 letters, digits, '-', '_' and '.'", id));
   return id;
@@ -78,8 +77,9 @@ void find_kernel(const HeaderLine& opening, Case& each) {
     opening.refuse(fmt::format("the kernel {} has {} parameters, and the header gives {} arguments",
                                each.kernel, each.parameters.size(), each.arguments.size()));
   }
-  if (std::none_of(each.arguments.begin(), each.arguments.end(),
-                   [](const HeaderLine& line) { return is_among(line.key, "out inout observe"); }))
+  if (std::ranges::none_of(each.arguments, [](const HeaderLine& line) {
+        return is_among(line.key, "out inout observe");
+      }))
     opening.refuse(
         "this case checks nothing: add an 'out:' line, or 'global: none' to only build it");
 }

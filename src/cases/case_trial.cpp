@@ -187,10 +187,9 @@ class TrialMaker {
                                      : sizes("global", global);
     }
     if (launch.local.empty()) return;
-    const bool may_be_uneven =
-        std::any_of(case_.needs.begin(), case_.needs.end(), [](const HeaderLine& need) {
-          return need.text.find("CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT") != std::string::npos;
-        });
+    const bool may_be_uneven = std::ranges::any_of(case_.needs, [](const HeaderLine& need) {
+      return need.text.find("CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT") != std::string::npos;
+    });
     const auto divides = [&](std::uint64_t whole, std::uint64_t part) {
       return may_be_uneven || whole % part == 0;
     };

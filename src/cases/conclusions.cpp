@@ -31,8 +31,7 @@ void sum_up_without(std::string_view name, FeatureResult& result) {
 
 // Logs also quote source lines, which name the attribute without complaining of it.
 bool warns_of(const Outcome& outcome, std::string_view name) {
-  const std::vector<std::string> lines = split(outcome.build_log, "\n");
-  return std::any_of(lines.begin(), lines.end(), [&](const std::string& line) {
+  return std::ranges::any_of(split(outcome.build_log, "\n"), [&](const std::string& line) {
     return line.find(name) != std::string::npos && contains_ignoring_case(line, "warning");
   });
 }

@@ -163,7 +163,7 @@ bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const Ru
 bool is_selected(const ProbeInfo& probe, const RunOptions& options) {
   const FeatureProbe* feature = find_feature_probe(probe.id);
   if (feature == nullptr) return is_case_selected(probe, probe.id, options);
-  return std::any_of(feature->cases.begin(), feature->cases.end(), [&](const Case& each) {
+  return std::ranges::any_of(feature->cases, [&](const Case& each) {
     return is_case_selected(probe, each.info.id, options);
   });
 }

@@ -59,8 +59,8 @@ constexpr Minimum kMinimums[] = {
 
 std::uint64_t Minimum::figure(Version version, bool is_full_profile) const {
   constexpr Version kLaterEditions[] = {{1, 1}, {1, 2}, {2, 0}, {3, 0}};
-  const auto edition = std::count_if(std::begin(kLaterEditions), std::end(kLaterEditions),
-                                     [&](Version first) { return version >= first; });
+  const auto edition =
+      std::ranges::count_if(kLaterEditions, [&](Version first) { return version >= first; });
   return (is_full_profile ? full : embedded.value_or(full)).at(edition);
 }
 

@@ -46,8 +46,8 @@ bool meets(std::string_view condition, const Properties& properties) {
 
 bool PropertyInfo::is_vendor_query() const {
   constexpr std::string_view kSuffixes[] = {"_NV", "_AMD", "_INTEL", "_ARM", "_QCOM", "_IMG"};
-  return std::any_of(std::begin(kSuffixes), std::end(kSuffixes),
-                     [&](std::string_view suffix) { return name.ends_with(suffix); });
+  return std::ranges::any_of(kSuffixes,
+                             [&](std::string_view suffix) { return name.ends_with(suffix); });
 }
 
 std::span<const PropertyInfo> property_table(Scope scope) {
@@ -68,15 +68,15 @@ bool is_alias(std::string_view name) {
 }
 
 bool is_available(std::string_view since, const Properties& properties) {
-  const std::vector<std::string> conditions = split(since, "|");
-  return std::any_of(conditions.begin(), conditions.end(),
-                     [&](const std::string& condition) { return meets(condition, properties); });
+  return std::ranges::any_of(split(since, "|"), [&](const std::string& condition) {
+    return meets(condition, properties);
+  });
 }
 
 bool is_available(const PropertyInfo& info, const Properties& properties) {
   const auto aliases = property_aliases();
   return is_available(info.since, properties) ||
-         std::any_of(aliases.begin(), aliases.end(), [&](const PropertyAlias& alias) {
+         std::ranges::any_of(aliases, [&](const PropertyAlias& alias) {
            return alias.main_name == info.name && is_available(alias.since, properties);
          });
 }

@@ -165,7 +165,7 @@ ExitCode run_diff(DiffRequest& request) {
   request.output.check();
   request.identity = local_identity();
   if (request.devices) return run_devices(request);
-  if (request.fleet || paths.size() > 2 || std::any_of(paths.begin(), paths.end(), is_folder)) {
+  if (request.fleet || paths.size() > 2 || std::ranges::any_of(paths, is_folder)) {
     return run_fleet(request);
   }
   if (paths.size() == 2) return run_pair(request);

@@ -37,7 +37,7 @@ void require_property_pattern(const std::string& pattern) {
   }
   for (const PropertyAlias& alias : property_aliases()) names.emplace_back(alias.name);
   const auto matches = [&](const std::string& name) { return matches_property(name, pattern); };
-  if (std::any_of(names.begin(), names.end(), matches)) return;
+  if (std::ranges::any_of(names, matches)) return;
   for (std::string& name : names) {
     name = lower_case(contains_ignoring_case(pattern, "cl_") ? name
                                                              : replace_all(name, "CL_DEVICE_", ""));
@@ -82,7 +82,7 @@ void explain_missing_devices(const Report& report) {
   };
   if (report.devices().empty()) {
     std::fputs(print_terminal(no_device_view(report), wants_colour(stderr)).c_str(), stderr);
-  } else if (std::any_of(report.drivers.begin(), report.drivers.end(), is_troubled)) {
+  } else if (std::ranges::any_of(report.drivers, is_troubled)) {
     std::fputs("clprobe: a driver fails, or is hidden from applications; `clprobe info` says why\n",
                stderr);
   }

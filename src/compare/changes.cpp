@@ -158,7 +158,7 @@ class Comparison {
   }
 
   bool is_probed_on_both(std::string_view figure) const {
-    return std::any_of(before_.begin(), before_.end(), [&](const Fact* was) {
+    return std::ranges::any_of(before_, [&](const Fact* was) {
       if (was->figure != figure || was->tried != Tried::fully) return false;
       const Fact* is = find_fact(after_, FactKind::size, was->subject);
       return is != nullptr && is->tried == Tried::fully;

@@ -52,8 +52,8 @@ ReportDiff diff_reports(const Report& before, const Report& after) {
                             device_changes(pair, before.complete, after.complete, store)});
   }
   diff_sections(before, after, diff);
-  diff.matters = std::any_of(diff.devices.begin(), diff.devices.end(), [](const DeviceDiff& one) {
-    return std::any_of(one.changes.begin(), one.changes.end(), std::mem_fn(&Change::matters));
+  diff.matters = std::ranges::any_of(diff.devices, [](const DeviceDiff& one) {
+    return std::ranges::any_of(one.changes, &Change::matters);
   });
   return diff;
 }

@@ -28,7 +28,7 @@ bool is_left_out(const CaseResult& one) {
 }
 
 bool has_fault(const Device& device, std::string_view probe) {
-  return std::any_of(device.findings.begin(), device.findings.end(), [&](const Finding& finding) {
+  return std::ranges::any_of(device.findings, [&](const Finding& finding) {
     return finding.subject == probe && finding.severity > Severity::note;
   });
 }
@@ -42,8 +42,7 @@ bool only_fails(const Device& device) {
   }
   const auto works = [](const auto& one) { return one.result == Support::works; };
   for (const FeatureResult& feature : device.features) {
-    if (works(feature) || std::any_of(feature.cases.begin(), feature.cases.end(), works))
-      return false;
+    if (works(feature) || std::ranges::any_of(feature.cases, works)) return false;
     failed |= feature.result == Support::broken || feature.result == Support::inconclusive;
   }
   return failed;

@@ -36,8 +36,7 @@ std::vector<std::string> new_subjects(const FailureSummary& before, const Failur
       return known == subject || (before.may_omit_subjects && stands_for(known, subject)) ||
              (after.may_omit_subjects && stands_for(subject, known));
     };
-    if (std::none_of(before.subjects.begin(), before.subjects.end(), is_same))
-      subjects.push_back(subject);
+    if (std::ranges::none_of(before.subjects, is_same)) subjects.push_back(subject);
     if (before.may_omit_subjects) break;
   }
   return subjects;
@@ -64,8 +63,8 @@ FailureSummary summary_of(const LimitResult& limit) {
 }
 
 std::string describe(const FailureSummary& summary) {
-  const bool has_names = std::any_of(summary.subjects.begin(), summary.subjects.end(),
-                                     [](const std::string& subject) { return !subject.empty(); });
+  const bool has_names = std::ranges::any_of(
+      summary.subjects, [](const std::string& subject) { return !subject.empty(); });
   return has_names ? subjects_text(summary, summary.subjects) : kinds_text(summary);
 }
 

@@ -126,8 +126,7 @@ Fleet FleetSurvey::finish() && {
     FleetGroup& group = fleet_.groups.emplace_back(judge_group(members));
     std::tie(group.name, group.platform, group.driver_version) = key;
     for (const FleetOutlier& outlier : group.outliers) {
-      fleet_.matters |= std::any_of(outlier.changes.begin(), outlier.changes.end(),
-                                    std::mem_fn(&Change::matters));
+      fleet_.matters |= std::ranges::any_of(outlier.changes, &Change::matters);
     }
   }
   std::stable_sort(fleet_.groups.begin(), fleet_.groups.end(), [](const auto& a, const auto& b) {

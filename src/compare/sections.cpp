@@ -20,7 +20,7 @@ std::optional<Facts> kernel_facts(const KernelCheck& check, const std::string& i
   const auto is_checked = [&](const DeviceKernels& device) {
     return device.id == id && device.build != BuildStatus::inconclusive;
   };
-  if (std::none_of(check.devices.begin(), check.devices.end(), is_checked)) return std::nullopt;
+  if (std::ranges::none_of(check.devices, is_checked)) return std::nullopt;
   std::vector<Finding> findings;
   for (const KernelFinding& one : check.problems) {
     if (!contains(one.devices, id)) continue;
@@ -42,11 +42,10 @@ void add_kernel_changes(const KernelCheck& before, const KernelCheck& after, Dev
     return;
   }
   // What a file that no longer builds has ceased to show is no gain.
-  const bool still_builds =
-      std::all_of(after.devices.begin(), after.devices.end(), [&](const DeviceKernels& one) {
-        return one.id != device.after || one.build == BuildStatus::built ||
-               one.build == BuildStatus::estimated;
-      });
+  const bool still_builds = std::ranges::all_of(after.devices, [&](const DeviceKernels& one) {
+    return one.id != device.after || one.build == BuildStatus::built ||
+           one.build == BuildStatus::estimated;
+  });
   for (Change& change : compare_facts(*was, *is)) {
     if (change.kind == ChangeKind::gain && !still_builds) change.kind = ChangeKind::other;
     device.changes.push_back(std::move(change));

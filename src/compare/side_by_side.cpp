@@ -78,8 +78,7 @@ class Rows {
     for (const Row& row : rows_) {
       all.push_back({row.kind, row.subject});
       // Where it fails on every device, the values must tell the failures apart.
-      const bool all_fail = std::all_of(row.cells.begin(), row.cells.end(),
-                                        [](const Cell& cell) { return cell.fails; });
+      const bool all_fail = std::ranges::all_of(row.cells, &Cell::fails);
       for (const Cell& cell : row.cells) {
         const bool says_how = all_fail && cell.fact != nullptr && cell.fact->failure;
         all.back().values.push_back(

@@ -12,9 +12,8 @@ namespace {
 
 bool has_devices_of(const Listing& listing, const Survey& survey) {
   const auto& alone = survey.listing.platforms;
-  return std::all_of(alone.begin(), alone.end(), [&](const ListedPlatform& wanted) {
-    return wanted.devices == 0 ||
-           std::any_of(listing.platforms.begin(), listing.platforms.end(), [&](const auto& found) {
+  return std::ranges::all_of(alone, [&](const ListedPlatform& wanted) {
+    return wanted.devices == 0 || std::ranges::any_of(listing.platforms, [&](const auto& found) {
              return same_platform(found, wanted) && found.devices >= wanted.devices;
            });
   });

@@ -34,7 +34,7 @@ std::vector<Unplaced> distinct_platforms(std::vector<Survey>& surveys) {
   for (Survey& survey : surveys) {
     for (std::size_t index = 0; index < survey.platforms.size(); ++index) {
       const Unplaced platform{&survey, index};
-      const bool seen = std::any_of(platforms.begin(), platforms.end(), [&](const Unplaced& other) {
+      const bool seen = std::ranges::any_of(platforms, [&](const Unplaced& other) {
         return other.survey != &survey && !other.listed().code_file.empty() &&
                same_platform(other.listed(), platform.listed());
       });
@@ -166,7 +166,7 @@ Inventory list_devices(const RunOptions& options) {
   const Listing* listing = std::get_if<Listing>(&all);
   if (listing != nullptr) note_loader(report.host, *listing);
   find_conflicts(surveys, together, all, timeouts);
-  if (listing == nullptr && std::all_of(surveys.begin(), surveys.end(), failed_to_load)) {
+  if (listing == nullptr && std::ranges::all_of(surveys, failed_to_load)) {
     surveys.push_back(survey_of_lost_loader(std::get<Loss>(all)));
   }
   excuse_capped_drivers(surveys);

@@ -75,8 +75,7 @@ std::variant<Address, Loss> DriverSession::unread_device(const Address& address)
     found_[first] = std::get<Address>(found);
   }
   Address free{address.platform, 0};
-  while (std::any_of(found_.begin(), found_.end(),
-                     [&](const auto& entry) { return entry.second == free; }))
+  while (std::ranges::any_of(found_, [&](const auto& entry) { return entry.second == free; }))
     ++*free.device;
   return free;
 }

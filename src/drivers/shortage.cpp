@@ -21,8 +21,8 @@ namespace {
 constexpr std::uint64_t kRoomForABuild = 32 * kMiB;
 
 bool mentions(const std::string& text, std::initializer_list<const char*> signs) {
-  return std::any_of(signs.begin(), signs.end(),
-                     [&](const char* sign) { return text.find(sign) != std::string::npos; });
+  return std::ranges::any_of(
+      signs, [&](const char* sign) { return text.find(sign) != std::string::npos; });
 }
 
 bool speaks_of_shortage(const std::string& text) {
@@ -35,12 +35,11 @@ bool speaks_of_shortage(const std::string& text) {
 
 // A compiler that names a line of the source has answered, whatever words it quotes from there.
 bool blames_the_source(const std::string& log) {
-  const std::vector<std::string> lines = split(log, "\n");
-  return std::any_of(lines.begin(), lines.end(), [](const std::string& line) {
+  return std::ranges::any_of(split(log, "\n"), [](const std::string& line) {
     const std::vector<std::string> parts = split(replace_all(line, ", line ", ":"), ":()");
     const auto is_number = [](const std::string& part) { return parse_number(part).has_value(); };
     return mentions(line, {"error"}) && !mentions(line, {"fatal error"}) &&
-           std::any_of(parts.begin(), parts.end(), is_number);
+           std::ranges::any_of(parts, is_number);
   });
 }
 

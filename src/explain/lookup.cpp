@@ -56,15 +56,14 @@ bool is_named(const Topic& topic, const std::string& words) {
     const std::string prefix = plain.substr(0, plain.size() - words.size());
     return prefix.empty() || prefix == "cl " || prefix == "cl device " || prefix == "cl khr ";
   };
-  return fits(topic.id) || std::any_of(topic.aliases.begin(), topic.aliases.end(), fits);
+  return fits(topic.id) || std::ranges::any_of(topic.aliases, fits);
 }
 
 // Whether every word starts a word of `text`.
 bool has_words(const std::string& text, const std::vector<std::string>& words) {
   const std::string plain = " " + plain_words(text);
-  return std::all_of(words.begin(), words.end(), [&](const std::string& word) {
-    return plain.find(" " + word) != std::string::npos;
-  });
+  return std::ranges::all_of(
+      words, [&](const std::string& word) { return plain.find(" " + word) != std::string::npos; });
 }
 
 // Whether its text has the other's id, and not merely as a part of a longer name.

@@ -53,8 +53,7 @@ Words calls_of(const std::string& id) {
 
 // Whether the id has the function's name or its last part, as "atomics-32/global-add" has.
 bool is_named_in(const std::string& id, const std::string& function) {
-  const std::vector<std::string> words = split(id, "/-");
-  return std::any_of(words.begin(), words.end(), [&](std::string word) {
+  return std::ranges::any_of(split(id, "/-"), [&](std::string word) {
     if (word == "images") word = "image";
     return family_of(word) == function || function.ends_with("_" + word) ||
            function.starts_with(word + "_");

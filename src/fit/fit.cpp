@@ -210,8 +210,7 @@ std::vector<KernelFinding> hold_against_minimums(const Needs& needs,
       return need.amount <= ceiling_of(need.resource, known).safe.value_or(need.amount);
     };
     if (info.minimum == 0 || need.amount <= info.minimum ||
-        (need.asked && is_of_group(need.resource)) ||
-        std::none_of(devices.begin(), devices.end(), fits)) {
+        (need.asked && is_of_group(need.resource)) || std::ranges::none_of(devices, fits)) {
       continue;
     }
     problems.push_back(kernel_finding(

@@ -52,9 +52,8 @@ Tried progress_of(const LimitResult& limit, const Device& audit) {
   const auto tells_of_shortage = [&](const Finding& finding) {
     return finding.id == "memory-unavailable" && finding.subject == limit.probe;
   };
-  return std::any_of(audit.findings.begin(), audit.findings.end(), tells_of_shortage)
-             ? Tried::short_of_memory
-             : Tried::fully;
+  return std::ranges::any_of(audit.findings, tells_of_shortage) ? Tried::short_of_memory
+                                                                : Tried::fully;
 }
 
 }  // namespace

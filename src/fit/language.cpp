@@ -167,7 +167,7 @@ std::vector<std::string> extensions_of(const Outline& outline, const Branches& t
       return is_function && wide ? wide->contains(word)
                                  : words.contains(std::string(part.extension));
     };
-    if (std::any_of(words.begin(), words.end(), needs_it)) extensions.emplace_back(part.extension);
+    if (std::ranges::any_of(words, needs_it)) extensions.emplace_back(part.extension);
   }
   return extensions;
 }

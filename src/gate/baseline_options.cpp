@@ -43,13 +43,12 @@ bool stopped_a_card_early(const Report& report) {
   const std::set<std::string> last(report.options.run_last.begin(), report.options.run_last.end());
   const auto stopped_early = [&](const Device* device) {
     const std::set<std::string> ids = card_stoppers(*device);
-    return std::any_of(ids.begin(), ids.end(), [&](const std::string& id) {
+    return std::ranges::any_of(ids, [&](const std::string& id) {
       const Case* known = find_case(id);
       return !last.contains(id) && (known == nullptr || !is_risky(*known, device->properties));
     });
   };
-  const std::vector<const Device*> devices = report.devices();
-  return std::any_of(devices.begin(), devices.end(), stopped_early);
+  return std::ranges::any_of(report.devices(), stopped_early);
 }
 
 void prepare_for_baseline(RunOptions& run, std::uint64_t host_available) {

@@ -75,7 +75,7 @@ CheckStatus DeviceRecord::status_of_case(const GateCheck& check) const {
       return one.result != Support::unsupported;
     };
     const bool is_newer = probe->result != Support::inconclusive ||
-                          std::any_of(probe->cases.begin(), probe->cases.end(), was_meant_to_run);
+                          std::ranges::any_of(probe->cases, was_meant_to_run);
     return is_newer && !is_users(check.part_of) ? CheckStatus::new_probe : check.status;
   }
   const CaseResult& then = found->second;

@@ -165,8 +165,8 @@ void check_report(const Report& report, const DeviceList& device_list, const Run
   if (devices.empty()) {
     checklist.add_error({}, CheckKind::run, "nothing-to-check", "devices",
                         "There is no device to check.");
-  } else if (std::all_of(devices.begin(), devices.end(),
-                         [](const Device* device) { return !is_probed(*device); })) {
+  } else if (std::ranges::all_of(devices,
+                                 [](const Device* device) { return !is_probed(*device); })) {
     checklist.add_note({}, CheckKind::run, "nothing-probed", "probes",
                        "No probe was run, so only what the drivers report was judged.");
   }

@@ -26,7 +26,7 @@ bool narrow_cases(FeatureResult& feature, const RunOptions& asked) {
     return one.result != Support::not_run || one.stopped_by != Stop::none;
   };
   sum_up_cases(feature);
-  return std::any_of(feature.cases.begin(), feature.cases.end(), was_run);
+  return std::ranges::any_of(feature.cases, was_run);
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ bool is_asked_for(std::string_view id, const RunOptions& asked) {
 
 bool is_asked_for(const DeviceRef& device, const RunOptions& asked) {
   return asked.devices.empty() ||
-         std::any_of(asked.devices.begin(), asked.devices.end(), [&](const std::string& selector) {
+         std::ranges::any_of(asked.devices, [&](const std::string& selector) {
            return selects(selector, *device.platform, *device.device);
          });
 }

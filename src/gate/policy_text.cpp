@@ -41,8 +41,8 @@ std::string selector_for(const DeviceRef& ref) {
 // Drivers can share a device's name, and one driver can have unlike devices.
 std::string narrowest_selector(const DeviceRef& ref, const DeviceList& device_list) {
   for (const std::string& selector : {selector_for(ref), std::string(trim(ref.platform->name))}) {
-    const bool names_only_its_like = std::all_of(
-        device_list.all().begin(), device_list.all().end(), [&](const DeviceRef& other) {
+    const bool names_only_its_like =
+        std::ranges::all_of(device_list.all(), [&](const DeviceRef& other) {
           return (other.platform == ref.platform && other.device->name == ref.device->name) ||
                  !names_device(selector, other);
         });
@@ -105,11 +105,10 @@ std::string requirement_text(const std::string& selector, const std::vector<cons
     const auto works = [&](const Device* device) {
       const FeatureResult* feature = device->feature(probe.id);
       return feature != nullptr && feature->result == Support::works &&
-             contradiction(*feature).empty() &&
-             std::none_of(feature->cases.begin(), feature->cases.end(), is_left_out);
+             contradiction(*feature).empty() && std::ranges::none_of(feature->cases, is_left_out);
     };
     if (probe.beyond_only || probe.deep) continue;
-    if (std::all_of(like.begin(), like.end(), works)) {
+    if (std::ranges::all_of(like, works)) {
       features.emplace_back(probe.id);
     } else if (const auto size = safe_size(probe, like)) {
       text += limit_line(probe.id, *size, probe.unit);

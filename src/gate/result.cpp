@@ -28,7 +28,7 @@ ExitCode GateResult::exit_code() const {
 }
 
 std::size_t GateResult::count(CheckStatus status) const {
-  return std::count_if(checks.begin(), checks.end(), [&](const GateCheck& check) {
+  return std::ranges::count_if(checks, [&](const GateCheck& check) {
     return check.status == status && check.part_of.empty();
   });
 }
@@ -65,7 +65,7 @@ std::vector<const GateCheck*> GateResult::worst_first() const {
 std::string GateResult::tolerated_summary() const {
   std::vector<std::string> counts;
   for (const Impact impact : {Impact::edge, Impact::cosmetic}) {
-    const auto count = std::count_if(checks.begin(), checks.end(), [&](const GateCheck& check) {
+    const auto count = std::ranges::count_if(checks, [&](const GateCheck& check) {
       return check.tolerated && check.impact == impact && check.part_of.empty();
     });
     if (count > 0) counts.push_back(fmt::format("{} {}", count, name_of(impact)));

@@ -24,9 +24,8 @@ bool versions_all_of(std::string_view text, const Properties& device) {
   if (words.empty() || !(text.ends_with(')') || parse_number(words.back()) >= 0x400000))
     return false;
   const std::set<std::string_view> listed(words.begin(), words.end());
-  const std::vector<std::string> names = extensions(device);
-  return std::all_of(names.begin(), names.end(),
-                     [&](const std::string& name) { return listed.contains(name); });
+  return std::ranges::all_of(extensions(device),
+                             [&](const std::string& name) { return listed.contains(name); });
 }
 
 // Whether the entry in which the input ends shows that it is whole. `earlier` is its device's.

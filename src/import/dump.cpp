@@ -153,8 +153,8 @@ bool Dump::store(Reading& reading, std::string_view name, std::string_view text)
 }
 
 bool Dump::has_devices() const {
-  return std::any_of(sections.begin(), sections.end(),
-                     [](const DeviceSection& section) { return !section.devices.empty(); });
+  return std::ranges::any_of(sections,
+                             [](const DeviceSection& section) { return !section.devices.empty(); });
 }
 
 // Without its first line, a dump still lacks nothing if every platform is listed from its first

@@ -63,7 +63,7 @@ Report import_report(std::string_view text) {
   const std::string rows = unwrapped(bare);
   std::vector<Dump> dumps = read_clinfo_text(rows);
   // clinfo says the most, so a listing beside it counts only if clinfo's text has no device.
-  if (std::none_of(dumps.begin(), dumps.end(), std::mem_fn(&Dump::has_devices))) {
+  if (std::ranges::none_of(dumps, &Dump::has_devices)) {
     if (auto listing = read_listing(rows)) return std::move(*listing);
   }
   if (!dumps.empty()) return report_of_dumps(std::move(dumps));

@@ -55,8 +55,8 @@ bool is_query_name(std::string_view word) {
   constexpr std::string_view kPrefixes[] = {"CL_PLATFORM_", "CL_DEVICE_", "CL_DRIVER_",
                                             "CL_KERNEL_", "CL_ICDL_"};
   return word.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_x") == word.npos &&
-         std::any_of(std::begin(kPrefixes), std::end(kPrefixes),
-                     [&](std::string_view prefix) { return word.starts_with(prefix); });
+         std::ranges::any_of(kPrefixes,
+                             [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
 std::optional<ClinfoRow> row_at_start(std::string_view line) {
@@ -74,8 +74,8 @@ std::optional<ClinfoRow> row_at_start(std::string_view line) {
 }
 
 bool has_letter(std::string_view word) {
-  return std::any_of(word.begin(), word.end(),
-                     [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
+  return std::ranges::any_of(
+      word, [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
 }
 
 }  // namespace
@@ -117,7 +117,7 @@ bool is_version_entry(std::string_view line) {
 
 bool is_extension_line(std::string_view line) {
   const std::vector<std::string> words = split(line);
-  return !words.empty() && std::all_of(words.begin(), words.end(), [](const std::string& word) {
+  return !words.empty() && std::ranges::all_of(words, [](const std::string& word) {
     return word.starts_with("cl_") || word.starts_with("cles_");
   });
 }

@@ -48,7 +48,7 @@ std::string_view first_word_of(std::string_view line) {
 // A rule, a shell's prompt or a log's "[tag]".
 bool stands_alone(std::string_view line) {
   const std::string_view word = first_word_of(line);
-  const bool is_rule = line.size() > 2 && std::none_of(line.begin(), line.end(), is_word_character);
+  const bool is_rule = line.size() > 2 && std::ranges::none_of(line, is_word_character);
   const bool is_tag = word.starts_with('[') && word.ends_with(']') && !word.starts_with("[0x");
   return is_rule || is_tag || word.find('$') != word.npos;
 }

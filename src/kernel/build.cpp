@@ -144,8 +144,8 @@ Outcome Builder::build_users_program(const KernelSource& source) const {
 // The program with other options, if they make it build. `outcome` is then that build's.
 std::optional<Program> Builder::with_other_options(const KernelSource& source, Outcome& outcome,
                                                    DeviceKernels& device) const {
-  const std::vector<Diagnostic> said = read_build_log(outcome.build_log, source);
-  const bool is_placed = std::any_of(said.begin(), said.end(), may_fail_build);
+  const bool is_placed =
+      std::ranges::any_of(read_build_log(outcome.build_log, source), may_fail_build);
   const auto builds = [&](const Program& program, const std::string& how) {
     Outcome retried = compile_(program, source.name + how);
     if (!retried.passed()) return false;

@@ -133,7 +133,7 @@ KernelFinding failed_creation(const KernelUsage& kernel, const std::vector<Needs
 // Whether its compiler complains of max_constant_size, rather than quotes a line that has it.
 bool complains_of_constant_size(const DeviceKernels& device,
                                 const std::vector<Diagnostic>& diagnostics) {
-  return std::any_of(diagnostics.begin(), diagnostics.end(), [&](const Diagnostic& one) {
+  return std::ranges::any_of(diagnostics, [&](const Diagnostic& one) {
     return one.message.find("attribute") != std::string::npos &&
            one.message.find("max_constant_size") != std::string::npos &&
            contains(one.devices, device.id);

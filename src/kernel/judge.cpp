@@ -183,9 +183,8 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
                       const std::vector<KnownDevice>& others, KernelCheck& check) {
   // The ids are those of the other devices from here on, so a build goes by its platform's name.
   for (Build& build : builds) build.device.id = build.device.platform;
-  const bool any_built = std::any_of(builds.begin(), builds.end(), [](const Build& build) {
-    return build.device.build == BuildStatus::built;
-  });
+  const bool any_built = std::ranges::any_of(
+      builds, [](const Build& build) { return build.device.build == BuildStatus::built; });
   const std::vector<Diagnostic> said =
       shared_diagnostics(transformed(builds, &Build::device), source);
   FileJudge judge(source, false, check);

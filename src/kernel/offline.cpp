@@ -165,7 +165,7 @@ Platform OfflineCompiler::platform() const {
   }
   for (const IntelFamily& family : kIntelFamilies) {
     const auto is_member = [&](Version gpu) { return gpu >= family.first && gpu <= family.last; };
-    if (versions_.empty() || !std::all_of(versions_.begin(), versions_.end(), is_member)) continue;
+    if (versions_.empty() || !std::ranges::all_of(versions_, is_member)) continue;
     limits.set("CL_DEVICE_LOCAL_MEM_SIZE", 64 * kKiB);
     limits.set("CL_DEVICE_MAX_PARAMETER_SIZE", 2 * kKiB);
     limits.set("CL_DEVICE_MAX_WORK_GROUP_SIZE", family.largest_group);

@@ -101,7 +101,7 @@ KernelSource load_kernel_source(const std::string& path, const BuildOptions& opt
     if (passes_every_driver(each)) search_options += "-I " + each.generic_string() + " ";
   }
   // No quoting gets a folder with a space through every driver's -I.
-  const bool drivers_can_search = std::all_of(search.begin(), search.end(), passes_every_driver);
+  const bool drivers_can_search = std::ranges::all_of(search, passes_every_driver);
   for (const std::string& other : option_values("-I", options.others))
     search.push_back(path_of(other));
   const auto find = [&](const std::string& name, const std::string& includer) {

@@ -59,7 +59,7 @@ Needs total_needs(const Watch& watch) {
 }
 
 bool has_unknown_extensions(const Watch& watch) {
-  return std::any_of(watch.builds.begin(), watch.builds.end(), [](const WatchedBuild& build) {
+  return std::ranges::any_of(watch.builds, [](const WatchedBuild& build) {
     return !build.not_known.empty() || (build.built && build.origin != BuildOrigin::source);
   });
 }

@@ -31,9 +31,8 @@ void select_devices(Report& report, const std::vector<std::string>& selectors) {
   report.options.devices = selectors;
   for (Platform& platform : report.platforms) {
     std::erase_if(platform.devices, [&](const Device& device) {
-      const bool wanted = std::any_of(selectors.begin(), selectors.end(), [&](const auto& text) {
-        return selects(text, platform, device);
-      });
+      const bool wanted = std::ranges::any_of(
+          selectors, [&](const auto& text) { return selects(text, platform, device); });
       if (!wanted) {
         report.unselected.push_back({device.id, device.name, device_type(device.properties)});
       }

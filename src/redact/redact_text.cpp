@@ -147,7 +147,7 @@ bool follows_label(std::string_view before, std::initializer_list<std::string_vi
       lower_case(before.substr(before.size() - std::min(before.size(), kLookBack)));
   const std::size_t end = near.find_last_not_of(" :=#'\"") + 1;
   if (near.find_first_of(needed_punctuation, end) == std::string::npos) return false;
-  return std::any_of(labels.begin(), labels.end(), [&](std::string_view label) {
+  return std::ranges::any_of(labels, [&](std::string_view label) {
     return std::string_view(near).substr(0, end).ends_with(label);
   });
 }

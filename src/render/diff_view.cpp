@@ -228,9 +228,8 @@ doc::Document devices_view(const DeviceComparison& comparison, Detail detail) {
     add_differences(table, comparison, DifferenceKind(kind), kTitles.at(kind), detail);
   }
   doc::append(view.blocks, in_columns(table, detail));
-  const auto others = static_cast<std::uint64_t>(std::count_if(
-      comparison.differences.begin(), comparison.differences.end(),
-      [](const DeviceDifference& one) { return one.kind == DifferenceKind::property; }));
+  const auto others = static_cast<std::uint64_t>(std::ranges::count(
+      comparison.differences, DifferenceKind::property, &DeviceDifference::kind));
   const std::uint64_t grave = comparison.differences.size() - others;
   view.blocks.emplace_back(doc::Paragraph{
       comparison.devices.empty() ? "No OpenCL device to work on."

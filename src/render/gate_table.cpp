@@ -97,11 +97,10 @@ class GateView {
 
   doc::Blocks ways_to_accept() const {
     const auto waivable = [](const GateCheck* check) { return !check->waiver.empty(); };
-    const auto recordable = [](const GateCheck* check) { return check->baseline_accepts; };
-    if (std::none_of(blocking_.begin(), blocking_.end(), waivable)) return {};
+    if (std::ranges::none_of(blocking_, waivable)) return {};
     doc::Blocks blocks{doc::Paragraph{
         "To accept one, copy its [[waive]] from above into the file that you give to --policy."}};
-    if (std::all_of(blocking_.begin(), blocking_.end(), recordable)) {
+    if (std::ranges::all_of(blocking_, &GateCheck::baseline_accepts)) {
       blocks.emplace_back(doc::Paragraph{
           "To accept all, record a baseline (clprobe check --save-baseline FILE) and give it to "
           "--baseline."});

@@ -60,8 +60,8 @@ std::string render_job_summary(const GateResult& result) {
                        summary_cell(check->place()), summary_cell(check->title()),
                        summary_cell(check->message), reason);
   }
-  const bool waivable = std::any_of(found.begin(), found.end(),
-                                    [](const GateCheck* check) { return !check->waiver.empty(); });
+  const bool waivable =
+      std::ranges::any_of(found, [](const GateCheck* check) { return !check->waiver.empty(); });
   return waivable ? out + "\nThe job's log has the waiver that accepts each failure.\n" : out;
 }
 

@@ -20,9 +20,8 @@ std::string_view junit_element(CheckStatus status) {
 // Jenkins's schema allows `skipped` on a suite, and not on the list of suites.
 std::string junit_counts(const std::vector<const GateCheck*>& checks, bool with_skipped) {
   const auto count = [&](std::string_view element) {
-    return std::count_if(checks.begin(), checks.end(), [&](const GateCheck* check) {
-      return junit_element(check->status) == element;
-    });
+    return std::ranges::count_if(
+        checks, [&](const GateCheck* check) { return junit_element(check->status) == element; });
   };
   std::string counts = fmt::format(R"(tests="{}" failures="{}" errors="{}")", checks.size(),
                                    count("failure"), count("error"));

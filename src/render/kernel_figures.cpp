@@ -66,7 +66,7 @@ doc::Table registers_table(const std::vector<KernelOnDevice>& rows) {
     const auto has_it = [&](const KernelOnDevice& row) {
       return row.kernel.figures.contains(figure.first);
     };
-    if (std::none_of(rows.begin(), rows.end(), has_it)) continue;
+    if (std::ranges::none_of(rows, has_it)) continue;
     keys.emplace_back(figure.first);
     table.head.emplace_back(figure.second);
   }
@@ -107,8 +107,7 @@ doc::Blocks constant_buffer_limits(const KernelCheck& check) {
     const auto takes_one = [](const KernelUsage& kernel) {
       return kernel.constant_arguments.value > 0U;
     };
-    if (!ceiling.safe || std::none_of(device.kernels.begin(), device.kernels.end(), takes_one))
-      continue;
+    if (!ceiling.safe || std::ranges::none_of(device.kernels, takes_one)) continue;
     const std::string limit = fmt::format("{} on {}", scaled_bytes(*ceiling.safe), device.id);
     add_new(limits, limit);
   }
@@ -162,7 +161,7 @@ doc::Section query_caveats(const KernelCheck& check) {
       };
       const std::string remedy = usage_remedy(device, which);
       if (!remedy.empty() && !trust.evidence.empty() &&
-          std::any_of(check.problems.begin(), check.problems.end(), rests_on_it)) {
+          std::ranges::any_of(check.problems, rests_on_it)) {
         remarks.emplace(device.id, fmt::format("{} {}; {}.", query, trust.evidence, remedy));
       }
     };

@@ -40,10 +40,9 @@ doc::Cell status_cell(const KernelCheck& check, const std::string& id) {
        {BuildStatus::estimated, "estimated", "estimated", doc::Tone::plain},
        {BuildStatus::built, "builds", "build", doc::Tone::good}}};
   for (const Wording& wording : kWorstFirst) {
-    const auto count =
-        std::count_if(check.devices.begin(), check.devices.end(), [&](const DeviceKernels& device) {
-          return device.id == id && device.build == wording.status;
-        });
+    const auto count = std::ranges::count_if(check.devices, [&](const DeviceKernels& device) {
+      return device.id == id && device.build == wording.status;
+    });
     if (count == 0) continue;
     if (check.files.size() < 2) return {wording.one, wording.tone};
     return {fmt::format("{} of {} {}", count, check.files.size(), wording.several), wording.tone};

@@ -60,9 +60,8 @@ std::string device_facts(const PlacedDevice& placed) {
 }
 
 bool has_probe_results(const Report& report) {
-  const std::vector<const Device*> devices = report.devices();
-  return std::any_of(devices.begin(), devices.end(),
-                     [](const Device* device) { return is_probed(*device); });
+  return std::ranges::any_of(report.devices(),
+                             [](const Device* device) { return is_probed(*device); });
 }
 
 bool is_narrowed(const Report& report) {
@@ -72,8 +71,7 @@ bool is_narrowed(const Report& report) {
 std::vector<CaseResult> shown_cases(const FeatureResult& feature) {
   const std::vector<CaseResult>& cases = feature.cases;
   const auto was_run = [](const CaseResult& one) { return one.result != Support::not_run; };
-  if (feature.result == Support::not_run ? !cases.empty()
-                                         : std::any_of(cases.begin(), cases.end(), was_run)) {
+  if (feature.result == Support::not_run ? !cases.empty() : std::ranges::any_of(cases, was_run)) {
     return cases;
   }
   return {{.id = feature.probe,

@@ -51,7 +51,7 @@ std::string markdown_cells(const doc::Row& row, std::size_t columns) {
 
 bool is_blank(const doc::Block& block) {
   if (const auto* section = std::get_if<doc::Section>(&block.part)) {
-    return std::all_of(section->blocks.begin(), section->blocks.end(), is_blank);
+    return std::ranges::all_of(section->blocks, is_blank);
   }
   const auto* table = std::get_if<doc::Table>(&block.part);
   return table != nullptr && table->rows.empty();

@@ -117,8 +117,8 @@ class TerminalPrinter {
 
   std::string print(const doc::Table& table, std::size_t indent) const {
     if (table.rows.empty()) return "";
-    const bool has_headings = std::any_of(table.rows.begin(), table.rows.end(),
-                                          [](const doc::Row& row) { return row.size() == 1; });
+    const bool has_headings =
+        std::ranges::any_of(table.rows, [](const doc::Row& row) { return row.size() == 1; });
     const std::size_t inset = indent + (has_headings ? 2 : 0);
     const std::vector<std::size_t> widths = column_widths(table, kTerminalWidth - inset);
     doc::Row head = table.head;

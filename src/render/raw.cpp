@@ -136,7 +136,7 @@ std::string raw_loader(const std::string& loader, const std::vector<std::string>
     const auto matches = [&](const std::string& pattern) {
       return matches_property(name, pattern);
     };
-    if (patterns.empty() || std::any_of(patterns.begin(), patterns.end(), matches)) {
+    if (patterns.empty() || std::ranges::any_of(patterns, matches)) {
       out += raw_line("[OCLICD/*] ", "  " + std::string(name), values.at(i));
     }
   }

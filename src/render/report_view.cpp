@@ -154,8 +154,7 @@ doc::Blocks unprobed_blocks(const Report& report, FindingSections findings, Deta
   doc::Blocks blocks{unprobed_notice()};
   doc::append(blocks, notices(report));
   const std::vector<PlacedFinding> all = findings_worst_first(report);
-  if (std::none_of(all.begin(), all.end(),
-                   [](const PlacedFinding& one) { return is_grave(*one.finding); })) {
+  if (std::ranges::none_of(all, [](const PlacedFinding& one) { return is_grave(*one.finding); })) {
     blocks.emplace_back(
         doc::Paragraph{"The rules find no fault in the claims that ordinary programs would meet."});
   }
@@ -222,9 +221,8 @@ doc::Document info_view(const Report& report, Detail detail) {
 
 doc::Document saved_view(const Report& report, Detail detail) {
   const std::vector<const Device*> devices = report.devices();
-  const bool is_bench = std::any_of(devices.begin(), devices.end(), [](const Device* device) {
-    return !device->benchmarks.empty();
-  });
+  const bool is_bench = std::ranges::any_of(
+      devices, [](const Device* device) { return !device->benchmarks.empty(); });
   doc::Document view = (report.kernel ? kernel_view
                         : report.fuzz ? fuzz_view
                         : is_bench    ? bench_view

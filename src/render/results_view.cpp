@@ -137,7 +137,7 @@ std::vector<ProbeInfo> claimed_figures(Detail detail) {
   std::vector<ProbeInfo> figures{
       {.id = "global-memory", .query = "CL_DEVICE_GLOBAL_MEM_SIZE", .unit = "bytes"}};
   for (const ProbeInfo& probe : all_probe_infos()) {
-    const bool is_repeated = std::any_of(figures.begin(), figures.end(), [&](const ProbeInfo& one) {
+    const bool is_repeated = std::ranges::any_of(figures, [&](const ProbeInfo& one) {
       return one.query == probe.query && one.element == probe.element;
     });
     const bool is_main = probe.unit == "bytes" || probe.id == "work-group";

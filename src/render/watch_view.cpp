@@ -94,7 +94,7 @@ std::string why_no_suspect(const WatchedStop& stop) {
     const auto is_unknown = [](const WatchedArgument& one) {
       return one.kind == PassedAs::unknown;
     };
-    if (std::any_of(launch.arguments.begin(), launch.arguments.end(), is_unknown)) {
+    if (std::ranges::any_of(launch.arguments, is_unknown)) {
       return fmt::format(
           "No cause is known. Without the source of `{}`, some of its needs are not known either. "
           "If the program caches its binaries, clear that cache and watch again.",

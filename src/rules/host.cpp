@@ -111,9 +111,8 @@ void diagnose_nodes(const ReportIndex& report_index, FindingList& findings) {
 
 void note_variables(const ReportIndex& report_index, FindingList& findings) {
   const Report& report = report_index.report;
-  const bool has_empty_platform =
-      std::any_of(report.platforms.begin(), report.platforms.end(),
-                  [](const Platform& platform) { return platform.devices.empty(); });
+  const bool has_empty_platform = std::ranges::any_of(
+      report.platforms, [](const Platform& platform) { return platform.devices.empty(); });
   for (const auto& [name, value] : report.host.variables) {
     const std::string given = setting(report, name);
     const auto effect = variable_effect(name);

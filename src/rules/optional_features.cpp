@@ -146,10 +146,11 @@ bool offers_format(const Inspection& at, std::string_view image_type, std::strin
                    std::string_view format_start) {
   const auto matches = [&](const ImageFormats& list) {
     return list.image_type.ends_with(image_type) && list.access.ends_with(access) &&
-           std::any_of(list.formats.begin(), list.formats.end(),
-                       [&](const std::string& name) { return name.starts_with(format_start); });
+           std::ranges::any_of(list.formats, [&](const std::string& name) {
+             return name.starts_with(format_start);
+           });
   };
-  return std::any_of(at.device->image_formats.begin(), at.device->image_formats.end(), matches);
+  return std::ranges::any_of(at.device->image_formats, matches);
 }
 
 void check_format_lists(Inspection& at) {

@@ -57,7 +57,7 @@ bool knows_every_device(const Inspection& at) {
   const auto& devices = at.platform.devices;
   return at.report.complete && !devices.empty() &&
          !at.report_index.has_unselected_devices(at.platform) &&
-         std::all_of(devices.begin(), devices.end(), [](const Device& device) {
+         std::ranges::all_of(devices, [](const Device& device) {
            return device.properties.text("CL_DEVICE_EXTENSIONS").has_value();
          });
 }

@@ -27,7 +27,7 @@ std::string_view excuse_for(const Inspection& at, const PropertyInfo& info) {
 // Ordinary programs read a limit, so they meet one that cannot be read.
 Impact impact_of_no_answer(const Inspection& at, const std::string& property) {
   const auto aims_at_it = [&](const LimitProbe& probe) { return probe.info.query == property; };
-  const bool is_limit = std::any_of(limit_probes().begin(), limit_probes().end(), aims_at_it);
+  const bool is_limit = std::ranges::any_of(limit_probes(), aims_at_it);
   return is_limit && at.properties.find(property) == nullptr ? Impact::common : Impact::cosmetic;
 }
 

@@ -60,7 +60,7 @@ void check_il_string(Inspection& at) {
     const std::size_t bar = entry.rfind('_');
     return bar != std::string::npos && bar > 0 && is_bare_version(entry.substr(bar + 1));
   };
-  if (at.has_whole_lists() && !std::all_of(entries.begin(), entries.end(), well_formed)) {
+  if (at.has_whole_lists() && !std::ranges::all_of(entries, well_formed)) {
     at.cite("invalid-value", "CL_DEVICE_IL_VERSION",
             at.stated("IL_VERSION") + "; each entry must have the form \"<name>_<major>.<minor>\"");
   }

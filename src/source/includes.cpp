@@ -111,9 +111,8 @@ class HeaderInliner {
 
   // Whether a compiler that has come this far has passed through those branches.
   bool has_passed(const std::vector<std::size_t>& branches) const {
-    return std::all_of(branches.begin(), branches.end(), [&](std::size_t branch) {
-      return branch == 0 || contains(branches_, branch);
-    });
+    return std::ranges::all_of(
+        branches, [&](std::size_t branch) { return branch == 0 || contains(branches_, branch); });
   }
 
   std::string in_place(const HeaderFile& header) {
@@ -121,7 +120,7 @@ class HeaderInliner {
     const std::string text =
         header.text.substr(header.text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
     const std::vector<Token> tokens = tokens_of(text);
-    const bool is_once = std::any_of(tokens.begin(), tokens.end(), [](const Token& token) {
+    const bool is_once = std::ranges::any_of(tokens, [](const Token& token) {
       return token.is_directive() && is_pragma_once(parts_of(token));
     });
     const std::string guard(header_guard(tokens));

@@ -24,15 +24,13 @@ bool is_one_of(const Token& token, std::initializer_list<std::string_view> words
 }
 
 bool has_one_of(Tokens tokens, std::initializer_list<std::string_view> words) {
-  return std::any_of(tokens.begin(), tokens.end(),
-                     [&](const Token& token) { return is_one_of(token, words); });
+  return std::ranges::any_of(tokens, [&](const Token& token) { return is_one_of(token, words); });
 }
 
 // Projects spell qualifiers by macros such as KERNEL_FQ and LOCAL_VK.
 bool hints_at(Tokens tokens, std::string_view qualifier) {
-  return std::any_of(tokens.begin(), tokens.end(), [&](const Token& token) {
-    return contains_ignoring_case(token.text, qualifier);
-  });
+  return std::ranges::any_of(
+      tokens, [&](const Token& token) { return contains_ignoring_case(token.text, qualifier); });
 }
 
 int nesting_of(const Token& token) {
@@ -191,7 +189,7 @@ class OutlineReader {
     const Tokens head = at_.statement;
     const std::vector<std::size_t> outer = outermost(head);
     const bool is_initialiser =
-        std::any_of(outer.begin(), outer.end(), [&](std::size_t i) { return head[i].text == "="; });
+        std::ranges::any_of(outer, [&](std::size_t i) { return head[i].text == "="; });
     const bool has_parameters = outer.size() > 1 && head[outer.back()].text == "(";
     if (at_.brackets > 0 || is_initialiser || has_one_of(head, {"typedef"}) ||
         (!has_parameters && has_one_of(head, {"struct", "union", "enum", "class"}))) {
@@ -281,7 +279,7 @@ std::size_t declared_samplers(const Outline& outline, const std::string& kernel,
 }
 
 bool defines_all(const Outline& outline, const std::vector<std::string>& functions) {
-  return std::all_of(functions.begin(), functions.end(), [&](const std::string& name) {
+  return std::ranges::all_of(functions, [&](const std::string& name) {
     return contains(outline.definitions, name, &Definition::name);
   });
 }

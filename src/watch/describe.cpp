@@ -63,8 +63,9 @@ bool may_have_keyword(const RecordedBuild* build, const std::string& keyword) {
 }
 
 bool lacks_types(const RecordedKernel& kernel) {
-  return std::any_of(kernel.arguments.begin(), kernel.arguments.end(),
-                     [](const auto& argument) { return kind_of(argument) == PassedAs::unknown; });
+  return std::ranges::any_of(kernel.arguments, [](const auto& argument) {
+    return kind_of(argument) == PassedAs::unknown;
+  });
 }
 
 std::optional<std::uint64_t> figure_of(layout::Count count) {
@@ -99,7 +100,7 @@ class WorkerCompiler {
   // The program's own build is never changed, so the option that makes a driver tell goes to ours.
   void ask_for_types(const RecordedBuild& build, const KernelList& kernels) {
     if (opencl_version(lane_.target().device.properties) < Version{1, 2} ||
-        std::none_of(kernels.begin(), kernels.end(), [](auto* one) { return lacks_types(*one); })) {
+        std::ranges::none_of(kernels, [](auto* one) { return lacks_types(*one); })) {
       return;
     }
     const Program program{build.text, std::string(trim(build.options + " -cl-kernel-arg-info"))};
@@ -210,10 +211,9 @@ void place_devices(Recording& recording, Report& inventory) {
 
 void read_declarations(const RecordedBuild& build, const std::vector<RecordedKernel*>& kernels) {
   const Outline outline = outline_of(build.text, build.options);
-  const bool is_redefined =
-      std::any_of(outline.definitions.begin(), outline.definitions.end(), [](const auto& one) {
-        return one.kind == Definition::Kind::macro && has_keyword(one.name, "constant");
-      });
+  const bool is_redefined = std::ranges::any_of(outline.definitions, [](const auto& one) {
+    return one.kind == Definition::Kind::macro && has_keyword(one.name, "constant");
+  });
   const bool may_have_constant = may_have_keyword(&build, "constant");
   for (RecordedKernel* kernel : kernels) {
     const std::vector<Parameter>* declared = parameters_of(outline, *kernel);

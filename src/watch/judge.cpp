@@ -115,9 +115,8 @@ void judge_target(WatchTarget target, const KnownDevice& known,
       watch.problems.push_back(std::move(problem));
     }
   }
-  const bool needs_something = std::any_of(parts.begin(), parts.end(), [](const PartialNeeds& one) {
-    return !one.needs.amounts.empty();
-  });
+  const bool needs_something = std::ranges::any_of(
+      parts, [](const PartialNeeds& one) { return !one.needs.amounts.empty(); });
   target.audited = known.audit != nullptr && !known.audit->limits.empty();
   target.not_checked = unchecked(parts, known);
   target.fit = worst == Severity::error                        ? Fit::does_not_fit

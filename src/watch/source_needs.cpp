@@ -56,7 +56,7 @@ bool builds_without(const std::string& extension, const Inquiry& inquiry, const 
   const auto is_there = [&](const std::string& name) {
     return contains(outcome.kernels, name, &KernelFacts::name);
   };
-  return outcome.passed() && std::all_of(kernels.begin(), kernels.end(), is_there);
+  return outcome.passed() && std::ranges::all_of(kernels, is_there);
 }
 
 // Some drivers' figures for a kernel's arrays are of no use.

@@ -14,8 +14,8 @@ namespace {
 
 // Programs exit with launches that they never waited for, and with threads that still wait.
 bool was_cut_short(const RecordedProcess& process, const CommandEnd& end) {
-  if (std::any_of(process.failures.begin(), process.failures.end(),
-                  [](const RecordedCall& one) { return one.call.unfinished > 0; })) {
+  if (std::ranges::any_of(process.failures,
+                          [](const RecordedCall& one) { return one.call.unfinished > 0; })) {
     return true;
   }
   if (end.is_clean())

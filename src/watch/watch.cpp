@@ -55,8 +55,9 @@ void note_gaps(const Recording& recording, Report& report) {
       fmt::format("The program looked up {}, an extension's function that clprobe cannot follow. "
                   "What it launched or allocated in that way is missing.",
                   recording.unwatched_function));
-  gap(std::any_of(recording.processes.begin(), recording.processes.end(),
-                  [](const RecordedProcess& one) { return !one.exited && is_running(one.pid); }),
+  gap(std::ranges::any_of(
+          recording.processes,
+          [](const RecordedProcess& one) { return !one.exited && is_running(one.pid); }),
       "A process outlived the command, and its later calls are missing.");
 }
 
@@ -86,9 +87,8 @@ bool is_refusal(const FailedCall& call) {
 
 // A program that failed may not have come to its largest needs.
 void lower_verdicts(Watch& watch, bool complete) {
-  const bool has_failed =
-      watch.exit_status != 0 || !watch.stops.empty() ||
-      std::any_of(watch.failed_calls.begin(), watch.failed_calls.end(), is_refusal);
+  const bool has_failed = watch.exit_status != 0 || !watch.stops.empty() ||
+                          std::ranges::any_of(watch.failed_calls, is_refusal);
   std::set<std::string> suspected;
   for (const WatchedStop& stop : watch.stops) {
     for (const Suspect& suspect : stop.suspects) suspected.insert(suspect.device);
