@@ -18,6 +18,8 @@ struct Option {
   std::function<void(const std::string&)> take;  // once for each value; throws UserError
   bool repeatable = false;
   bool required = false;
+
+  bool is_positional() const { return !names.starts_with('-'); }
 };
 
 struct Command {

@@ -9,12 +9,11 @@
 #include "catalog/findings.h"
 #include "cli/command.h"
 #include "cli/output.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
 namespace {
-
-bool is_positional(const Option& option) { return !option.names.starts_with('-'); }
 
 std::string probe_words() {
   std::vector<std::string> ids;
@@ -29,9 +28,7 @@ std::string finding_words() {
 }
 
 std::string command_words(std::string_view between) {
-  std::vector<std::string> names;
-  for (const Command& command : all_commands()) names.push_back(command.name);
-  return join(names, between);
+  return join(transformed(all_commands(), &Command::name), between);
 }
 
 // An option's help names the values that it takes.
@@ -49,7 +46,7 @@ std::string value_words(const Command& command, const Option& option) {
   if (command.name == "help") return command_words(" ");
   if (option.value_name != "ID") return "";
   if (command.name == "bench") return join(benchmark_ids(), " ");
-  return is_positional(option) ? probe_words() + " " + finding_words() : probe_words();
+  return option.is_positional() ? probe_words() + " " + finding_words() : probe_words();
 }
 
 // The same in all three shells, but for a backslash, which no help text has.
@@ -62,7 +59,7 @@ std::string bash_cases(const Command& command) {
   std::string flags = "--help";
   std::string operands;
   for (const Option& option : command.options) {
-    if (is_positional(option)) {
+    if (option.is_positional()) {
       operands = value_words(command, option);
       continue;
     }
@@ -87,7 +84,7 @@ std::string zsh_specs(const Command& command) {
                                   ? ""
                                   : ":" + replace_all(option.value_name, ":", "\\:") + ":" + action;
     const std::string times = option.repeatable ? "*" : "";
-    if (is_positional(option)) {
+    if (option.is_positional()) {
       specs += " \\\n      " + shell_quoted(times + value);
       continue;
     }
@@ -104,7 +101,7 @@ std::string fish_line(const Command& command, const Option& option) {
   const std::string words = value_words(command, option);
   if (!words.empty()) line += " -a " + shell_quoted(words);
   if (option.value_name == "FILE") line += " -F";
-  if (is_positional(option)) return line + "\n";
+  if (option.is_positional()) return line + "\n";
   for (const std::string& name : split(option.names, ","))
     line += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
   if (!option.value_name.empty()) line += option.value_name == "FILE" ? " -r" : " -x";

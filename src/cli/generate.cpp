@@ -31,7 +31,7 @@ std::string man_page() {
   for (const Command& command : all_commands()) {
     page += fmt::format(".SS {}\n{}\n", command.name, roff(command.summary));
     for (const Option& option : command.options) {
-      const std::string value = option.names.starts_with('-') ? option.value_name : "";
+      const std::string value = option.is_positional() ? "" : option.value_name;
       page += fmt::format(".TP\n\\fB{}\\fR \\fI{}\\fR\n{}\n",
                           roff(replace_all(option.names, ",", ", ")), value, roff(option.help));
     }

@@ -35,9 +35,8 @@ void add_option(CLI::App& app, const Option& option) {
         for (const std::string& value : values) take(value);
       },
       option.help);
-  const bool positional = !option.names.starts_with('-');
-  added->type_name(positional ? "" : option.value_name)->required(option.required);
-  if (positional && option.repeatable) return;
+  added->type_name(option.is_positional() ? "" : option.value_name)->required(option.required);
+  if (option.is_positional() && option.repeatable) return;
   added->expected(1)->allow_extra_args(false);
   added->multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
                                                : CLI::MultiOptionPolicy::Throw);

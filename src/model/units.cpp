@@ -73,9 +73,12 @@ std::string quantity(std::uint64_t number, std::string_view unit) {
   return unit.empty() ? grouped(number) : fmt::format("{} {}", grouped(number), unit);
 }
 
+std::string short_bytes(std::uint64_t bytes) {
+  return bytes < kMiB ? exact_bytes(bytes) : scaled_bytes(bytes);
+}
+
 std::string short_figure(std::uint64_t figure, std::string_view unit) {
-  if (unit != "bytes") return grouped(figure);
-  return figure < kMiB ? exact_bytes(figure) : scaled_bytes(figure);
+  return unit == "bytes" ? short_bytes(figure) : grouped(figure);
 }
 
 std::optional<std::uint64_t> parse_size(std::string_view text) {

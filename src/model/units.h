@@ -26,7 +26,8 @@ bool is_round_size(std::uint64_t bytes);
 // A figure for a sentence, never rounded: "48 KiB", "49,148 bytes", "1,024 work-items".
 std::string quantity(std::uint64_t number, std::string_view unit);
 
-// A figure for a table, rounded from 1 MiB up: "49,148 B", "34.95 GiB", "1,024".
+// Figures for a table, rounded from 1 MiB up: "49,148 B", "34.95 GiB", "1,024".
+std::string short_bytes(std::uint64_t bytes);
 std::string short_figure(std::uint64_t figure, std::string_view unit);
 
 // A size as people type it: 65536, 64k, "64 KB", 1.5GiB, 65,536. Every unit is binary.

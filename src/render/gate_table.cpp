@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "cases/registry.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/findings_view.h"
@@ -153,8 +154,7 @@ class GateView {
 std::string gate_headline(const GateResult& result) {
   constexpr std::array kEndings{"passed", "could not decide", "failed", "has no device to check"};
   Checks all;
-  for (const Checks& checks : result.by_place())
-    all.insert(all.end(), checks.begin(), checks.end());
+  for (const Checks& checks : result.by_place()) append(all, checks);
   return fmt::format("The gate {}: {}.", kEndings.at(static_cast<std::size_t>(result.verdict)),
                      status_tally(all));
 }

@@ -26,10 +26,6 @@ struct KernelOnDevice {
   KernelUsage kernel;
 };
 
-std::string byte_figure(std::uint64_t bytes) {
-  return bytes < kMiB ? exact_bytes(bytes) : scaled_bytes(bytes);
-}
-
 std::string usage_cell(const Usage& usage, const Ceiling& ceiling,
                        std::string (*format)(std::uint64_t)) {
   std::string text = usage.value ? (usage.estimate ? "~" : "") + format(*usage.value) : "?";
@@ -46,14 +42,14 @@ doc::Table usage_table(const std::vector<KernelOnDevice>& rows) {
     const bool is_wider = !kernel.required_group.empty() &&
                           (!kernel.largest_group || kernel.largest_group > limits.group.safe);
     table.rows.push_back(
-        {device->id, usage_cell(kernel.local_bytes, limits.local_bytes, byte_figure),
-         usage_cell(kernel.private_bytes, limits.private_bytes, byte_figure),
+        {device->id, usage_cell(kernel.local_bytes, limits.local_bytes, short_bytes),
+         usage_cell(kernel.private_bytes, limits.private_bytes, short_bytes),
          usage_cell(kernel.constant_arguments, limits.constant_arguments, grouped),
-         usage_cell(kernel.parameter_bytes, limits.parameter_bytes, byte_figure),
+         usage_cell(kernel.parameter_bytes, limits.parameter_bytes, short_bytes),
          usage_cell({kernel.largest_group}, is_wider ? Ceiling() : limits.group, grouped)});
     const Ceiling& in_group = limits.private_bytes_in_group;
     if (in_group.safe && in_group.safe != limits.private_bytes.safe)
-      table.rows.push_back({"", "", "of " + byte_figure(*in_group.safe) + "* in a full group"});
+      table.rows.push_back({"", "", "of " + short_bytes(*in_group.safe) + "* in a full group"});
   }
   return table;
 }

@@ -46,9 +46,7 @@ doc::Paragraph ending_of(const Watch& watch) {
 }
 
 std::string sides_text(const std::vector<std::uint64_t>& sides) {
-  std::vector<std::string> parts(sides.size());
-  std::transform(sides.begin(), sides.end(), parts.begin(), grouped);
-  return join(parts, " x ");
+  return join(transformed(sides, grouped), " x ");
 }
 
 std::string shape_text(const LaunchShape& shape) {
@@ -91,10 +89,7 @@ doc::Note unfinished_note(const UnfinishedLaunch& launch, Detail detail) {
 
 std::string why_no_suspect(const WatchedStop& stop) {
   for (const UnfinishedLaunch& launch : stop.launches) {
-    const auto is_unknown = [](const WatchedArgument& one) {
-      return one.kind == PassedAs::unknown;
-    };
-    if (std::ranges::any_of(launch.arguments, is_unknown)) {
+    if (contains(launch.arguments, PassedAs::unknown, &WatchedArgument::kind)) {
       return fmt::format(
           "No cause is known. Without the source of `{}`, some of its needs are not known either. "
           "If the program caches its binaries, clear that cache and watch again.",
@@ -177,16 +172,12 @@ doc::Section targets_section(const Watch& watch) {
   return {"Devices", {std::move(table)}};
 }
 
-bool is_not_known(const WatchedKernel& kernel, Resource resource) {
-  return contains(kernel.not_known, name_of(resource));
-}
-
 std::string need_cell(const WatchedKernel& kernel, Resource resource) {
   const Need* need = kernel.needs.find(resource);
-  if (need == nullptr) return is_not_known(kernel, resource) ? "?" : "-";
-  return fmt::format("{}{}{}", need->estimate ? "~" : "",
-                     need->amount < kMiB ? exact_bytes(need->amount) : scaled_bytes(need->amount),
-                     is_not_known(kernel, resource) ? " + ?" : "");
+  const bool is_not_known = contains(kernel.not_known, name_of(resource));
+  if (need == nullptr) return is_not_known ? "?" : "-";
+  return fmt::format("{}{}{}", need->estimate ? "~" : "", short_bytes(need->amount),
+                     is_not_known ? " + ?" : "");
 }
 
 doc::Section kernels_section(const Watch& watch, Detail detail) {
@@ -198,7 +189,7 @@ doc::Section kernels_section(const Watch& watch, Detail detail) {
     std::string constant = need_cell(kernel, Resource::constant_buffer);
     if (const Need* count = kernel.needs.find(Resource::constant_args); count && count->amount > 1)
       constant += fmt::format(" (of {})", count->amount);
-    lacks_spaces = lacks_spaces || is_not_known(kernel, Resource::constant_args);
+    lacks_spaces = lacks_spaces || contains(kernel.not_known, name_of(Resource::constant_args));
     const auto items = [](const LaunchShape& shape) {
       double product = 1;
       for (const std::uint64_t side : shape.global) product *= static_cast<double>(side);
