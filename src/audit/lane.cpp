@@ -67,7 +67,19 @@ Target make_target(const Device& device, const DeviceLocation& location, Card& c
           why_unfit(device.properties)};
 }
 
+// After one build with -Werror, NVIDIA's compiler takes warnings for errors in the rest of the
+// process. A refusal there says nothing of another program.
 Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms& terms) {
+  const bool is_strict = trial.program.options.find("-Werror") != std::string::npos;
+  const bool follows_strict = session_.is_open() && has_built_strictly_;
+  Outcome outcome = run_in_worker(trial, label, terms);
+  has_built_strictly_ = follows_strict || is_strict;
+  if (!follows_strict || is_strict || !outcome.build_refused()) return outcome;
+  session_.close();
+  return run(trial, label, terms);
+}
+
+Outcome Lane::run_in_worker(const Trial& trial, const std::string& label, const TrialTerms& terms) {
   if (interrupted()) return Outcome::not_decided("the run was interrupted", Stop::interrupt);
   if (target_.card.stopped) return card_stopped();
   if (!target_.skip_reason.empty()) return Outcome::not_decided(target_.skip_reason, Stop::not_run);

@@ -73,6 +73,7 @@ class Lane {
   Outcome run(const Trial& trial, const std::string& label, const TrialTerms& terms = {});
 
  private:
+  Outcome run_in_worker(const Trial& trial, const std::string& label, const TrialTerms& terms);
   Outcome run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms);
   Outcome judge(std::variant<Outcome, Loss> result, const TrialTerms& terms, std::uint64_t bytes);
 
@@ -80,6 +81,7 @@ class Lane {
   Spares* spares_;
   DeviceSession session_;
   std::size_t memory_refusals_ = 0;
+  bool has_built_strictly_ = false;  // in its present worker, with -Werror
   Rows rows_ = Rows::in_one_kernel;
 };
 

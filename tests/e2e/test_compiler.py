@@ -1,5 +1,7 @@
 """The compiler probes, on real compilers and on one with planted faults."""
 
+import os
+
 import pytest
 from machine import by_probe, cue, device, devices_of, findings_of
 
@@ -19,11 +21,14 @@ def test_what_pocl_offers(machine):
         "intel-sub-group-size": "ignored",
         "amdgpu-group-size": "ignored",
         "cpp-templates": "rejected",
+        "algorithms": "broken",
+        "generated-kernels": "broken",
     }
     assert features["packed"]["details"]["effect"] == "seen"
     assert features["noinline"]["details"]["effect"] == "not-checked"
     assert features["cl-std"]["details"] == {"CL1.1": "works", "CL1.2": "works", "CL3.0": "works"}
-    assert {each["severity"] for each in only["findings"] if each["subject"] in features} <= {"note"}
+    grave = {each["subject"] for each in only["findings"] if each["subject"] in features and each["severity"] != "note"}
+    assert grave == {"algorithms", "generated-kernels"}
 
 
 @pytest.mark.parametrize(
@@ -53,6 +58,14 @@ def test_a_refusal_of_werror_itself_is_not_blamed_on_the_attribute(machine):
     machine.add_liar(refusing("-Werror"))
     result, _ = machine.probe("vec-type-hint")
     assert (result["result"], result["details"]["werror"]) == ("works", "unknown")
+
+
+def test_a_compiler_that_keeps_werror_for_later_builds_is_not_blamed_for_those(machine):
+    later = cue("error", at="build", code=BUILD_FAILURE)
+    machine.add_liar(device(faults=[cue("none", at="build", matching="-Werror", then=later)]))
+    machine.command = ["taskset", "-c", str(min(os.sched_getaffinity(0))), *machine.command]  # one worker for all
+    [only] = devices_of(machine.report("audit", "--probe", "vec-type-hint,algorithms/series-sum"))
+    assert by_probe(only["features"])["algorithms"]["result"] == "works"
 
 
 def test_a_compiler_that_builds_nothing_says_nothing_of_an_attribute(machine):
