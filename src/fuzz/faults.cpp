@@ -22,11 +22,13 @@ std::string about_fault(const Target& target, const std::vector<std::string>& sh
 
 }  // namespace
 
-bool FaultCollection::has(FailureKind kind, const tree::RandomKernel& kernel) const {
+bool FaultCollection::resembles_known(FailureKind kind, const tree::RandomKernel& kernel) const {
   const std::set<std::string> shape = tree::shape_of(kernel);
+  const std::set<std::string> flow = tree::flow_of(kernel);
   const std::lock_guard lock(mutex_);
-  return std::ranges::any_of(
-      known_, [&](const Known& each) { return each.kind == kind && each.shape == shape; });
+  return std::ranges::any_of(known_, [&](const Known& each) {
+    return each.kind == kind && each.flow == flow && std::ranges::includes(shape, each.shape);
+  });
 }
 
 bool FaultCollection::count_if_known(const FailingKernel& failing) {
@@ -63,7 +65,7 @@ void FaultCollection::add(const FailingKernel& failing, Lane& lane) {
   // The result is that of the probe file, so that the commands that are given the file know it.
   const FeatureProbe probe = read_probes(fault.probe, text, false).front();
   const std::size_t index = known_.size();
-  known_.push_back({kind, shape, fault});
+  known_.push_back({kind, shape, tree::flow_of(*failing.generated.generated), fault});
   lock.unlock();
 
   CaseRuns runs{{failing.generated.info.id, {failing.outcome}}};

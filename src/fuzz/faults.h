@@ -16,8 +16,8 @@ class FaultCollection {
  public:
   explicit FaultCollection(std::string folder) : folder_(std::move(folder)) {}
 
-  // Whether a fault of this kind was reduced to the kernel's shape.
-  bool has(FailureKind kind, const tree::RandomKernel& kernel) const;
+  // Whether it has all that a known fault of this kind has, and no other flow of control.
+  bool resembles_known(FailureKind kind, const tree::RandomKernel& kernel) const;
   // False, having counted nothing, if it is of no known fault.
   bool count_if_known(const FailingKernel& failing);
   // A new fault is saved at once, and the workarounds are tried on it.
@@ -30,6 +30,7 @@ class FaultCollection {
   struct Known {
     FailureKind kind;
     std::set<std::string> shape;
+    std::set<std::string> flow;
     FuzzFault fault;
     FeatureResult result;
   };

@@ -29,6 +29,10 @@ namespace {
 // A worker keeps every program that it has built, and its driver's cache grows as well.
 constexpr std::uint64_t kKernelsPerWorker = 1024;
 
+// A common fault would take all the time, so a reduction ends once it resembles a known one. Some
+// go on all the same, or that fault could hide another for ever.
+constexpr std::uint64_t kFullReductionEvery = 8;
+
 class DeviceFuzz {
  public:
   DeviceFuzz(Target target, const FuzzTerms& terms, ProgressLine& progress)
@@ -153,11 +157,12 @@ class DeviceFuzz {
   }
 
   void reduce(const FailingKernel& suspect, Lane& lane) {
-    std::vector<FailingKernel> steps =
-        reduction_steps(lane, suspect.generated, [&](const tree::RandomKernel& kernel) {
-          return faults_.has(suspect.outcome.failure->kind, kernel) ||
-                 (is_late() && tree::is_short(kernel));
-        });
+    const bool goes_to_end = ++reductions_ % kFullReductionEvery == 0;
+    const auto will_do = [&](const tree::RandomKernel& kernel) {
+      return (!goes_to_end && faults_.resembles_known(suspect.outcome.failure->kind, kernel)) ||
+             (is_late() && tree::is_short(kernel));
+    };
+    std::vector<FailingKernel> steps = reduction_steps(lane, suspect.generated, will_do);
     if (!steps.empty() && faults_.count_if_known(steps.back())) return;
     if (const std::optional<FailingKernel> smallest = proven(lane, std::move(steps))) {
       faults_.add(*smallest, lane);
@@ -173,6 +178,7 @@ class DeviceFuzz {
   FaultCollection faults_;
   std::stop_source time_is_up_;
   std::atomic<std::uint64_t> next_ = 0;  // the number of the next kernel
+  std::atomic<std::uint64_t> reductions_ = 0;
   std::atomic<std::uint64_t> passed_ = 0;
   std::atomic<std::uint64_t> failed_ = 0;
   std::atomic<std::uint64_t> undecided_ = 0;

@@ -75,7 +75,7 @@ Constructs constructs_of(const RandomKernel& kernel) {
   return has;
 }
 
-std::set<std::string> shape_of(const RandomKernel& kernel) {
+std::set<std::string> flow_of(const RandomKernel& kernel) {
   std::set<std::string> shape;
   // Beside a barrier in a loop or a branch, one that stands alone tells little.
   const bool has_nested_barrier = std::ranges::any_of(kernel.body, [](const Statement& statement) {
@@ -85,6 +85,12 @@ std::set<std::string> shape_of(const RandomKernel& kernel) {
     if (statement.action != Action::barrier || !has_nested_barrier)
       shape.insert(words_for(statement));
   });
+  shape.erase("");
+  return shape;
+}
+
+std::set<std::string> shape_of(const RandomKernel& kernel) {
+  std::set<std::string> shape = flow_of(kernel);
   each_expression(kernel, [&](const Expression& expression) {
     if (expression.names_variable()) shape.insert(words_for(kernel.variables[expression.variable]));
     if (expression.op >= Operator::add) shape.emplace(info_of(expression.op).name);

@@ -24,4 +24,7 @@ Constructs constructs_of(const RandomKernel& kernel);
 // integers and plain arithmetic are left out, so that two reductions of one fault tend to agree.
 std::set<std::string> shape_of(const RandomKernel& kernel);
 
+// The part of that which its statements give: control flow, barriers, calls and atomics.
+std::set<std::string> flow_of(const RandomKernel& kernel);
+
 }  // namespace clprobe::tree

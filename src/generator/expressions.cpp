@@ -62,7 +62,7 @@ std::optional<Expression> ExpressionMaker::place(
 
 Expression ExpressionMaker::index_below(Expression end) {
   std::optional<Expression> value =
-      place(random_.percent(50) ? names_.fixed : names_.writable,
+      place(!names_.fixed.empty() && random_.percent(50) ? names_.fixed : names_.writable,
             [](const Variable&, const Member& member) { return member.length == 0; });
   return binary(Operator::remainder,
                 value ? converted(std::move(*value), kUint) : constant(kUint, 1), std::move(end));

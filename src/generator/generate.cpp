@@ -57,24 +57,6 @@ Statement when(Expression condition, Statements taken, Statements other = {}) {
           .blocks = {std::move(taken), std::move(other)}};
 }
 
-// A uint that every lane and every bit of the value goes into.
-Expression folded(Expression value) {
-  const DataType type = value.type;
-  if (type.width > 1) {
-    Expression all = folded(operation(Operator::lane, type.scalar(), {value}, 0));
-    for (unsigned lane = 1; lane < type.width; ++lane)
-      all = binary(Operator::add, all,
-                   folded(operation(Operator::lane, type.scalar(), {value}, lane)));
-    return all;
-  }
-  if (type.is_float()) {
-    value = operation(Operator::convert, kInt, {value});
-  } else if (type.bits() == 64) {
-    value = binary(Operator::bit_xor, value, binary(Operator::shift_right, value, 32));
-  }
-  return type == kUint ? value : operation(Operator::convert, kUint, {value});
-}
-
 // Where the next statement stands.
 struct Position {
   Statements* block = nullptr;

@@ -128,6 +128,7 @@ class Reducer {
     RandomKernel live = best_;
     remove_dead_code(live);
     drops_dead_code_ = key_of(live) == key_of(best_) || accept(live);
+    straighten();
     for (std::size_t run = spots_of(best_).size() / 4; run > 1; run /= 2) remove_statements(run);
     for (std::string before; before != key_of(best_);) {
       before = key_of(best_);
@@ -135,6 +136,7 @@ class Reducer {
       remove_statements(1);
       end_early();
       flatten();
+      make_variables_plain();
       simplify_expressions();
     }
     inline_variables();
@@ -157,6 +159,36 @@ class Reducer {
       return false;
     best_ = std::move(candidate);
     return true;
+  }
+
+  // Many faults need no control flow at all.
+  void straighten() {
+    RandomKernel candidate = best_;
+    std::erase_if(candidate.body, [](const Statement& statement) {
+      return statement.action != Action::declare && statement.action != Action::assign &&
+             statement.action != Action::barrier;
+    });
+    accept(std::move(candidate));
+  }
+
+  // A vector, a struct or a float may only happen to carry the value.
+  void make_variables_plain() {
+    std::vector<std::size_t> variables;
+    for (const Statement& statement : best_.body) {
+      if (statement.action == Action::declare) variables.push_back(statement.target.variable);
+    }
+    for (std::size_t i = 0; i < best_.variables.size(); ++i) {
+      if (best_.variables[i].storage == Storage::in_local) variables.push_back(i);
+    }
+    for (const std::size_t variable : variables) {
+      const Variable& before = best_.variables[variable];
+      const Member& first = before.members.front();
+      const bool is_plain = before.members.size() == 1 && first.type == kUint &&
+                            (first.length == 0 || before.is_shared());
+      if (is_plain || before.aggregate == Aggregate::pointer) continue;
+      RandomKernel candidate = best_;
+      if (make_plain(candidate, variable)) accept(std::move(candidate));
+    }
   }
 
   // From the end, where the checksum is: without a value's line there, all that led to it is dead.

@@ -98,6 +98,44 @@ class Liveness {
   VariableSet live_;
 };
 
+// Rewrites the uses of one variable for make_plain().
+struct Retyper {
+  std::size_t variable;
+  bool keeps_index;
+  bool is_addressed = false;
+
+  Expression place_like(const Expression& place) const {
+    return {Operator::read, kUint, keeps_index ? place.operands : std::vector<Expression>(), 0,
+            variable};
+  }
+
+  void rewrite(Expression& expression) {
+    for (Expression& operand : expression.operands) rewrite(operand);
+    if (!expression.names_variable() || expression.variable != variable) return;
+    is_addressed = is_addressed || expression.op != Operator::read;
+    const DataType type = expression.type;
+    expression = place_like(expression);
+    // Small enough for any type.
+    if (type.is_float() || type.is_signed()) expression = binary(Operator::bit_and, expression, 63);
+    if (type.scalar() != kUint)
+      expression = operation(Operator::convert, type.scalar(), {expression});
+    if (type.width > 1) expression = operation(Operator::vector, type, {expression});
+  }
+
+  void rewrite(Statements& block) {
+    for (Statement& statement : block) {
+      for (Expression& value : statement.values) rewrite(value);
+      for (Statements& inner : statement.blocks) rewrite(inner);
+      Expression& place =
+          statement.target.op == Operator::lane ? statement.target.operands[0] : statement.target;
+      for (Expression& index : place.operands) rewrite(index);
+      if (!place.names_variable() || place.variable != variable) continue;
+      statement.target = place_like(place);
+      statement.values = {folded(statement.values.back())};
+    }
+  }
+};
+
 // The first stays, as what can stand for the whole call.
 void remove_unused_parameters(Statements& block, RandomKernel& kernel,
                               const std::vector<bool>& used) {
@@ -122,6 +160,15 @@ void mend_names(RandomKernel& kernel) {
     const VariableSet parameters(function.parameters.begin(), function.parameters.end());
     mender.mend(function.result, mender.mend(function.body, parameters, false, false), false);
   }
+}
+
+bool make_plain(RandomKernel& kernel, std::size_t variable) {
+  Variable& plain = kernel.variables[variable];
+  Retyper retyper{variable, plain.is_shared()};
+  plain.members = {{.length = plain.is_shared() ? kOneEach : 0}};
+  plain.aggregate = Aggregate::none;
+  retyper.rewrite(kernel.body);
+  return !retyper.is_addressed;
 }
 
 void remove_dead_code(RandomKernel& kernel) {

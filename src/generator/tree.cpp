@@ -90,6 +90,23 @@ Expression comparison(Operator op, Expression left, Expression right) {
   return result;
 }
 
+Expression folded(Expression value) {
+  const DataType type = value.type;
+  if (type.width > 1) {
+    Expression all = folded(operation(Operator::lane, type.scalar(), {value}, 0));
+    for (unsigned lane = 1; lane < type.width; ++lane)
+      all = binary(Operator::add, all,
+                   folded(operation(Operator::lane, type.scalar(), {value}, lane)));
+    return all;
+  }
+  if (type.is_float()) {
+    value = operation(Operator::convert, kInt, {value});
+  } else if (type.bits() == 64) {
+    value = binary(Operator::bit_xor, value, binary(Operator::shift_right, value, 32));
+  }
+  return type == kUint ? value : operation(Operator::convert, kUint, {value});
+}
+
 std::size_t variable_of(const Expression& target) {
   return target.op == Operator::lane ? target.operands[0].variable : target.variable;
 }

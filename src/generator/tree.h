@@ -194,6 +194,9 @@ Expression binary(Operator op, Expression left, Expression right);
 Expression binary(Operator op, Expression left, Integer right);
 Expression comparison(Operator op, Expression left, Expression right);
 
+// A uint that every lane and every bit of the value goes into.
+Expression folded(Expression value);
+
 // The variable that an assignment to `target` changes.
 std::size_t variable_of(const Expression& target);
 

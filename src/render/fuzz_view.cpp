@@ -26,7 +26,7 @@ doc::Note fault_note(const FuzzFault& fault, const CaseResult& result, bool with
                               result.stopped_by == Stop::card_fault ? "the card was stopped"
                                                                     : "the run was interrupted"),
       cure_sentence({&result, 1}),
-      fault.kernels > 1 ? fmt::format("{} kernels reduced to this shape.", fault.kernels) : ""};
+      fault.kernels > 1 ? fmt::format("{} kernels seem to share this fault.", fault.kernels) : ""};
   std::erase(sentences, "");
   note.blocks = {doc::Paragraph{join(sentences, " ")}};
   if (with_source) note.blocks.emplace_back(doc::Code{fault.source, "c"});

@@ -45,7 +45,7 @@ TEST(Generator, ASeedNamesTheSameKernelsEverywhere) {
     for (const char letter : generated_case(generate(1, number)).info.id)
       hash = pattern(hash, letter);
   }
-  EXPECT_EQ(hash, 2923280516U);
+  EXPECT_EQ(hash, 2830879979U);
   EXPECT_NE(source_of(generate(1, 0)), source_of(generate(2, 0)));
 }
 
