@@ -68,13 +68,17 @@ Target make_target(const Device& device, const DeviceLocation& location, Card& c
 }
 
 // After one build with -Werror, NVIDIA's compiler takes warnings for errors in the rest of the
-// process. A refusal there says nothing of another program.
+// process. So a refusal there cannot be held against another program.
 Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms& terms) {
   const bool is_strict = trial.program.options.find("-Werror") != std::string::npos;
-  const bool follows_strict = session_.is_open() && has_built_strictly_;
+  // A host case makes builds of its own.
+  const bool is_host_case =
+      !trial.steps.empty() && std::holds_alternative<HostCall>(trial.steps[0]);
+  const bool follows_strict = session_.is_open() && may_keep_werror_;
   Outcome outcome = run_in_worker(trial, label, terms);
-  has_built_strictly_ = follows_strict || is_strict;
-  if (!follows_strict || is_strict || !outcome.build_refused()) return outcome;
+  may_keep_werror_ = follows_strict || is_strict || is_host_case;
+  if (!follows_strict || is_strict || !outcome.build_refused() || terms.expects(outcome))
+    return outcome;
   session_.close();
   return run(trial, label, terms);
 }

@@ -81,7 +81,7 @@ class Lane {
   Spares* spares_;
   DeviceSession session_;
   std::size_t memory_refusals_ = 0;
-  bool has_built_strictly_ = false;  // in its present worker, with -Werror
+  bool may_keep_werror_ = false;  // its present worker
   Rows rows_ = Rows::in_one_kernel;
 };
 
