@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(clprobe VERSION 0.2.0 LANGUAGES CXX
+project(clprobe VERSION 0.3.0 LANGUAGES CXX
         DESCRIPTION "Audits OpenCL devices by running kernels against what their drivers claim")
 
 option(CLPROBE_TESTS "Build the tests" OFF)

@@ -1,7 +1,7 @@
 # cmake --install, and the packages that cpack makes from the same files.
 if(WIN32)
   install(TARGETS clprobe DESTINATION .)
-  install(FILES README.md LICENSE DESTINATION .)
+  install(FILES README.md CHANGELOG.md LICENSE DESTINATION .)
   install(DIRECTORY docs DESTINATION .)
   set(CPACK_GENERATOR ZIP)
   set(CPACK_STRIP_FILES ON)
@@ -17,7 +17,7 @@ cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_BINDIR BASE_DIRECTORY "\${CMAKE_INSTALL_P
            OUTPUT_VARIABLE installed_bin)
 install(CODE "file(RPATH_REMOVE FILE \"\$ENV{DESTDIR}${installed_bin}/clprobe\")")
 install(FILES docs/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/clprobe)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
