@@ -6,7 +6,7 @@ import pty
 import subprocess
 
 import pytest
-from machine import DRIVERS, GPU, KIB, cases_of, cue, device, devices_of, fault, findings_of
+from machine import DRIVERS, GPU, KIB, by_probe, cases_of, cue, device, devices_of, fault, findings_of
 from marks import with_driver
 
 
@@ -178,7 +178,7 @@ def test_the_report_counts_the_extensions_that_were_tried(machine):
     table = machine.run("--probe", "extensions,fp64", "-o", "report.json").stdout
     assert "tried 1 of 3; only the macro of cl_khr_3d_image_writes; nothing of cl_made_up" in " ".join(table.split())
     [only] = devices_of(json.loads((machine.folder / "report.json").read_text()))
-    assert only["features"][-1]["details"]["tried"] == "cl_khr_fp64"
+    assert by_probe(only["features"])["extensions"]["details"]["tried"] == "cl_khr_fp64"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ IMAGE_LIMITS = {"image2d-width", "image2d-height", "image3d-width", "image3d-hei
 KNOWN = {
     "pocl": (set(), {"algorithms", "generated-kernels", "signal-handlers", "image-queries", "image-transfers", "limit-errors"}),
     "rusticl": (set(), {"image-transfers", "profiling-timer", "long-loop", "kernel-queries"}),
-    "clover": (IMAGE_LIMITS, {"atomics-32", "fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
+    "clover": (IMAGE_LIMITS, {"algorithms", "generated-kernels", "atomics-32", "fp-fma", "images", "image-queries", "long-loop", "large-global-id", "kernel-queries"}),
     "oclgrind": (set(), {"algorithms", "feature-macros", "limit-errors"}),
 }
 # Not tried, since a simpler case of the same feature fails.

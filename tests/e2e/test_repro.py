@@ -111,6 +111,8 @@ def test_every_cases_program_makes_the_workers_calls_and_ends_as_the_case_did(ma
     made_by_workers = worker_calls(machine)
     results = {name: case["result"] for name, case in cases_of(devices_of(report)[0]).items() if case["result"] not in ("unsupported", "not-run")}
     assert len(results) >= 2
+    # As if from another version of the driver, so that `repro` reduces no generated kernel on this one.
+    devices_of(report)[0]["properties"]["CL_DRIVER_VERSION"] = "another"
     save(machine, as_failed(report, {"kind": "crash"}))
     for name, result in results.items():
         done = run_repro(machine, name)
