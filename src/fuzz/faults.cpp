@@ -3,12 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "audit/workarounds.h"
 #include "cases/computed.h"
+#include "clprobe/errors.h"
 #include "generator/constructs.h"
 #include "model/text.h"
 #include "system/files.h"
+#include "system/path.h"
+#include "system/progress.h"
 
 namespace clprobe {
 namespace {
@@ -18,6 +22,20 @@ std::string about_fault(const Target& target, const std::vector<std::string>& sh
   return printable(fmt::format("A random kernel{}{}, which failed on {} {}.",
                                shape.empty() ? "" : " with ", join(shape, ", "),
                                trim(target.location.identity.platform), trim(version)));
+}
+
+// Returns the file's path. A file of this name is of the same kernel, and its owner may have edited
+// it since. If none can be written, the search goes on, and its report still has the kernel.
+std::string keep(const std::string& folder, const std::string& probe, const std::string& text) {
+  std::string file = fmt::format("{}{}{}.cl", folder, folder.ends_with('/') ? "" : "/", probe);
+  try {
+    std::error_code ignored;
+    if (!std::filesystem::exists(path_of(file), ignored)) write_file(file, text);
+    return file;
+  } catch (const UserError& error) {
+    log_warning(error.what());
+    return "";
+  }
 }
 
 }  // namespace
@@ -58,10 +76,7 @@ void FaultCollection::add(const FailingKernel& failing, Lane& lane) {
 
   std::unique_lock lock(mutex_);
   if (count_if_known(failing)) return;
-  if (!folder_.empty()) {
-    fault.file = fmt::format("{}{}{}.cl", folder_, folder_.ends_with('/') ? "" : "/", fault.probe);
-    write_file(fault.file, text);
-  }
+  if (!folder_.empty()) fault.file = keep(folder_, fault.probe, text);
   // The result is that of the probe file, so that the commands that are given the file know it.
   const FeatureProbe probe = read_probes(fault.probe, text, false).front();
   const std::size_t index = known_.size();

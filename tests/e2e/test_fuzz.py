@@ -96,11 +96,17 @@ def test_ctrl_c_keeps_what_was_found(machine):
 
 def test_a_crash_on_a_gpu_ends_its_trials_and_is_kept_whole(machine):
     machine.add_liar(device({"CL_DEVICE_TYPE": GPU}, [cue("crash", matching="random_")]))
-    report = machine.report("fuzz", "--time", 3000, "--batch", 2, "--keep", "kept", status=1)
+    report = machine.report("fuzz", "--time", 3000, "--kernels", 8, "--batch", 8, "--keep", "kept", status=1)
     [fault] = fuzzed(report)["faults"]
     assert kernels_launched(machine) == [fault["probe"].replace("fuzz-", "random_")]
     assert findings_of(devices_of(report)[0], "device-fault", fault["probe"])
-    assert (machine.folder / fault["file"]).exists()
+
+    # The next search finds the same kernel, and spares what the user has added to its file.
+    kept = machine.folder / fault["file"]
+    edited = kept.read_text() + "// Reported to the vendor\n"
+    kept.write_text(edited)
+    [again] = fuzzed(machine.report("fuzz", "--time", 3000, "--kernels", 1, "--keep", "kept", status=1))["faults"]
+    assert again["file"] == fault["file"] and kept.read_text() == edited
 
 
 def test_a_failure_that_does_not_repeat_is_no_fault(machine):
