@@ -122,7 +122,7 @@ class Printer {
 
   std::string member_text(const Variable& variable, const Member& member,
                           const std::string& name) const {
-    const std::string text = member.type.name() + " " + name;
+    std::string text = member.type.name() + " " + name;
     if (member.length == 0) return text;
     return fmt::format("{}[{}]", text, kernel_.length_of(variable, member));
   }
