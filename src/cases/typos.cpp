@@ -133,7 +133,7 @@ std::optional<std::string> intended_key(std::string_view line, bool precedes_hea
   const bool has_colon = line.starts_with(':');
   if (!has_colon && !is_comment) return std::nullopt;
   line.remove_prefix(std::min(line.find_first_not_of(" \t:;="), line.size()));
-  const std::optional<std::string> key = suggestion(word, header_keys());
+  std::optional<std::string> key = suggestion(word, header_keys());
   if (key == "row" && std::ranges::count(line, ';') >= 2 && has_colon) return key;
   if (!key || !suits_key(*key, std::string(trim(line)))) return std::nullopt;
 
