@@ -6,7 +6,8 @@ import subprocess
 from windows_machine import NATIVE, devices_of, results_of
 
 # Wine has no OpenCL 2.0 calls, and sends a kernel's text to the host's standard output.
-OUT_OF_REACH = {"printf", "svm", "spir-v"}
+# Windows has no POSIX signals.
+OUT_OF_REACH = {"printf", "svm", "spir-v", "signal-handlers"}
 
 
 def verdicts(device):

@@ -39,11 +39,11 @@ def test_a_folder_of_reports_is_compared(windows, reports):
 
 
 def test_a_kernels_header_is_sought_beside_it(windows, reports):
-    """The host's compiler cannot open a Windows path, and names the one that it was given."""
+    """The folder's name is not for every driver's -I, so the header's text is put in place."""
     (reports / "noyau.cl").write_text('#include "é.h"\n')
     (reports / "é.h").write_text("kernel void fill(void) {}\n")
-    report = windows.run("kernel", f"{reports.name}\\noyau.cl", "--json", status=1).stdout
-    assert f"{reports.name}/é.h" in report
+    report = windows.report("kernel", f"{reports.name}\\noyau.cl")
+    assert [kernel["name"] for kernel in report["kernel"]["devices"][0]["kernels"]] == ["fill"]
 
 
 def test_standard_input_is_read_as_bytes(windows):
