@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 
+#include "cases/registry.h"
 #include "cli/command.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
@@ -37,9 +38,8 @@ ExitCode exit_code_of_fuzz(const Report& report) {
   if (const ExitCode code = exit_code_of(report); code != ExitCode::ok) return code;
   const std::vector<FuzzedDevice>& devices = report.fuzz->devices;
   if (std::ranges::any_of(devices, [](const FuzzedDevice& each) { return !each.faults.empty(); }) ||
-      std::ranges::any_of(report.devices(), [](const Device* device) {
-        return device->features.front().result == Support::broken;
-      }))
+      std::ranges::any_of(report.devices(),
+                          [](const Device* device) { return fails_smoke(*device); }))
     return ExitCode::failed;
   // A run that tried nothing must not pass for a clean one.
   return std::ranges::any_of(devices, [](const FuzzedDevice& each) { return each.passed > 0; })

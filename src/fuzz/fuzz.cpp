@@ -16,6 +16,7 @@
 #include "drivers/inventory.h"
 #include "fuzz/faults.h"
 #include "generator/generate.h"
+#include "model/lists.h"
 #include "model/units.h"
 #include "system/console.h"
 #include "system/files.h"
@@ -112,9 +113,7 @@ class DeviceFuzz {
 
   // Returns those that failed.
   std::vector<FailingKernel> try_cases(const std::vector<Case>& cases, Lane& lane) {
-    std::vector<const Case*> pointers;
-    pointers.reserve(cases.size());
-    for (const Case& each : cases) pointers.push_back(&each);
+    const Batch pointers = transformed(cases, [](const Case& each) { return &each; });
     std::vector<FailingKernel> suspects;
     for (const Batch& batch : plan_batches(pointers, target_.device.properties, kNoLimit))
       try_batch(batch, lane, suspects);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/findings_view.h"
@@ -84,9 +85,9 @@ doc::Document fuzz_view(const Report& report, Detail detail) {
   doc::Document view{"Random kernels", notices(report)};
   std::size_t notes = 0;
   for (const PlacedDevice& placed : placed_devices(report)) {
-    const auto fuzzed =
-        std::ranges::find(report.fuzz->devices, placed.device->id, &FuzzedDevice::device);
-    if (fuzzed == report.fuzz->devices.end()) continue;
+    const FuzzedDevice* fuzzed =
+        find_in(report.fuzz->devices, placed.device->id, &FuzzedDevice::device);
+    if (fuzzed == nullptr) continue;
     doc::Section section{
         device_title(placed),
         {doc::Paragraph{fmt::format("{}; seed {}", device_facts(placed), report.options.seed),

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "cases/computed.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -52,7 +53,7 @@ std::string cure_sentence(std::span<const CaseResult> cases) {
   std::map<std::string, std::set<std::string>> cured_by;
   for (const CaseResult& each : cases) {
     for (const Workaround& workaround : each.workarounds) {
-      if (std::ranges::count(tried, workaround.change) == 0) tried.push_back(workaround.change);
+      add_new(tried, workaround.change);
       if (workaround.cured) cured_by[workaround.change].insert(each.id);
     }
   }
