@@ -22,7 +22,7 @@ function(clprobe_precompile target)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
   add_library(${target} OBJECT ${source})
   target_link_libraries(${target} PRIVATE ${arg_LINK})
-  foreach(header algorithm array chrono filesystem fmt/core.h functional map memory optional set span
+  foreach(header algorithm array chrono filesystem fmt/format.h functional map memory optional set span
                  stdexcept string variant vector ${arg_HEADERS})
     target_precompile_headers(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:<${header}$<ANGLE-R>>")
   endforeach()

@@ -1,6 +1,6 @@
 // The relational functions. A true scalar is 1, and a true lane of a vector is -1.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

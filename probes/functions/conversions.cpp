@@ -1,6 +1,6 @@
 // The convert_ functions, between every two types and with each rounding that can matter.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

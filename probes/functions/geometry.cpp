@@ -1,7 +1,7 @@
 // The geometric functions. Their vectors are made of three inputs: p = (a, b, c, b) and
 // q = (c, a, b, c), each cut to the width.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

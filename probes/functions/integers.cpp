@@ -1,6 +1,6 @@
 // The integer functions and operators.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

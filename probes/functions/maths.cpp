@@ -1,6 +1,6 @@
 // The math and common functions, with the errors that "OpenCL Numerical Compliance" allows them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 // Limits on how many arguments of one kind a kernel may have. Every argument is used.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "timing/calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kit.h"
 #include "timing/trial_builder.h"

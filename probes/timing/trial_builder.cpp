@@ -1,6 +1,6 @@
 #include "timing/trial_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

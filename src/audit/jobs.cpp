@@ -1,6 +1,6 @@
 #include "audit/jobs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #include "audit/lane.h"
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

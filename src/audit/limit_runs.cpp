@@ -1,6 +1,6 @@
 #include "audit/probe_runs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "bench/conclusions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

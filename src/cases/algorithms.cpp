@@ -1,6 +1,7 @@
 #include "algorithms/algorithms.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cases/c_text.h"
 #include "cases/computed.h"

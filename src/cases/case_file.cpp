@@ -1,6 +1,6 @@
 // From the sections of a file to its probes and their cases.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

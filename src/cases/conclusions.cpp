@@ -1,6 +1,6 @@
 // The probes whose result is more than the sum of their cases.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

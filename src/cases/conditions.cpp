@@ -1,6 +1,6 @@
 #include "cases/conditions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 // Revisions are hashes of content, so that nobody has to remember to raise one.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <type_traits>
 #include <variant>

@@ -1,6 +1,6 @@
 #include "cases/typos.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

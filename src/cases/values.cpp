@@ -1,6 +1,6 @@
 #include "cases/values.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 

@@ -1,6 +1,6 @@
 #include "catalog/image_formats.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "catalog/constants.h"
 

@@ -1,6 +1,6 @@
 #include "catalog/value_text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "cli/check_output.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "cli/completions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

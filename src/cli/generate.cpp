@@ -1,6 +1,6 @@
 // The man page, from the same commands that the parser gets.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "cli/run_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "watch/watch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <filesystem>

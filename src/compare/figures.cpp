@@ -1,6 +1,6 @@
 #include "compare/figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <type_traits>
 

@@ -1,6 +1,6 @@
 #include "compare/fleet.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

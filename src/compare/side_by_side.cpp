@@ -1,6 +1,6 @@
 #include "compare/side_by_side.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

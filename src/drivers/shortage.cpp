@@ -1,7 +1,7 @@
 #include "drivers/shortage.h"
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

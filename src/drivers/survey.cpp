@@ -1,6 +1,6 @@
 #include "drivers/survey.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/text.h"
 #include "system/library.h"

@@ -1,6 +1,6 @@
 #include "explain/lookup.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <string>

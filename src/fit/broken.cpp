@@ -3,7 +3,7 @@
 
 #include "fit/broken.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

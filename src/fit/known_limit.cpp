@@ -1,6 +1,6 @@
 #include "fit/known_limit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

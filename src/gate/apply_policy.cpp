@@ -1,6 +1,6 @@
 // Waivers, severities, impacts and --fail-on: what turns findings into a verdict.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

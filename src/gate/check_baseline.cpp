@@ -1,6 +1,6 @@
 // What a baseline accepts, and what has got worse since.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

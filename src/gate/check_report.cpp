@@ -1,6 +1,6 @@
 // The checks that need neither a policy nor a baseline: the run, its probes and its findings.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

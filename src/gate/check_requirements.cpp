@@ -1,6 +1,6 @@
 // A policy's [[require]] tables. A claim can fail a requirement, but only a probe can meet one.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

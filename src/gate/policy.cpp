@@ -1,6 +1,6 @@
 #include "gate/policy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // A policy nests three deep. The default, 256, would multiply what require_shallow() allows.
 #define TOML_MAX_NESTED_VALUES 8

@@ -1,6 +1,6 @@
 #include "clprobe/gate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

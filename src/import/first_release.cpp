@@ -1,6 +1,6 @@
 // Reports of the first release have no `cases`: a feature had a few named trials and one result.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

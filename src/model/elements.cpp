@@ -1,7 +1,7 @@
 #include "model/elements.h"
 
 #include <CL/cl_half.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

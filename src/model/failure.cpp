@@ -1,6 +1,6 @@
 #include "clprobe/failure.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/text.h"
 

@@ -1,7 +1,7 @@
 #include "clprobe/properties.h"
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <type_traits>

@@ -1,6 +1,6 @@
 #include "model/report_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "clprobe/errors.h"
 #include "model/json_codec.h"

@@ -3,7 +3,7 @@
 #include "model/units.h"
 
 #define UTF8PROC_STATIC
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <algorithm>

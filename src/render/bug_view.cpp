@@ -1,6 +1,6 @@
 #include "render/bug_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "render/findings_view.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

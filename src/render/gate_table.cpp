@@ -1,6 +1,6 @@
 #include "render/gate_table.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "render/kernel_figures.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

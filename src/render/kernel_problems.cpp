@@ -1,6 +1,6 @@
 #include "render/kernel_problems.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,7 +1,7 @@
 #include "render/raw.h"
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

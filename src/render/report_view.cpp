@@ -1,6 +1,6 @@
 // The views of `audit`, `show` and `info`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

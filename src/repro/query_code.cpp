@@ -1,6 +1,6 @@
 #include "repro/query_code.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/text.h"
 #include "repro/c_code.h"

@@ -1,6 +1,6 @@
 // Chooses the trial or the query for a fault, and puts it in frame.c.in.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

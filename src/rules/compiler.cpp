@@ -1,6 +1,6 @@
 #include "rules/compiler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,7 +1,7 @@
 // Values that must be among those allowed, or agree with another, in any version.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <initializer_list>

@@ -1,6 +1,6 @@
 // Drivers that could not be listed, alone or beside the others.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "catalog/findings.h"
 #include "model/text.h"

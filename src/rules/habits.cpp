@@ -1,7 +1,7 @@
 // What particular drivers are known to do: legal, and surprising to those who have not met it.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/lists.h"
 #include "model/units.h"

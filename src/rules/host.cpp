@@ -1,6 +1,6 @@
 // Why there are no devices, or fewer than there could be, and what the environment changes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // The versions of OpenCL C and of SPIR-V that a device must accept.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 // Lists that a driver gives twice, as a string and with versions.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,7 +1,7 @@
 // The specification's minimums, by the device's own version and profile.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // In OpenCL 3.x each optional feature shows in several places, and they must agree.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

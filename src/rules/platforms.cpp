@@ -1,6 +1,6 @@
 // What a platform must report, and how its extensions relate to those of its devices.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

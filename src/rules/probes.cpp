@@ -1,7 +1,7 @@
 // What the results of probes amount to.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

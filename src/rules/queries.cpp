@@ -1,6 +1,6 @@
 // Queries that had no answer.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // The capabilities and the extension names that a device must have.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "catalog/value_text.h"
 #include "model/text.h"

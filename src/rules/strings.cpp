@@ -1,6 +1,6 @@
 // The strings whose form the specification fixes.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

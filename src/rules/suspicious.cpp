@@ -1,7 +1,7 @@
 // Figures that break no rule, and that no real device is likely to have.
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 

@@ -1,6 +1,6 @@
 #include "system/claims.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 #include <set>

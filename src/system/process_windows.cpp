@@ -4,7 +4,7 @@
 #include <windows.h>
 #include <psapi.h>
 // clang-format on
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #include "watch/describe.h"
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "watch/judge.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

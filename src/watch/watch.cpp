@@ -1,7 +1,7 @@
 #include "watch/watch.h"
 
 #include <CL/cl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

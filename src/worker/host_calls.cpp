@@ -1,6 +1,6 @@
 #include "worker/host_calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <chrono>

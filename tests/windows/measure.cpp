@@ -1,6 +1,6 @@
 // Prints what the memory watch would see: the host's room, and a worker that holds a known amount.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/units.h"
 #include "system/process.h"

@@ -2,7 +2,7 @@
 // script is a JSON file named after it; windows_machine.py describes and writes it.
 
 #include <CL/cl_icd.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <windows.h>
 
 #include <cstring>

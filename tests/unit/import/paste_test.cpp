@@ -1,6 +1,6 @@
 // A file as people paste it gives the same report as a clean one, and a cut-off one no wrong value.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <functional>

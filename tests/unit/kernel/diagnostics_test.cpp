@@ -1,6 +1,6 @@
 #include "kernel/diagnostics.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "kernel/problems.h"
