@@ -1,7 +1,7 @@
 #pragma once
 
 // The file that each watched process keeps mapped, so that what it holds outlasts any death. The
-// interposer writes it and src/watch/recording.cpp reads it; both are in one executable, so the
+// interposer writes it and src/watch/records.cpp reads it; both are in one executable, so the
 // layout may change freely. Entries are updated in place: the file grows only with what is
 // distinct.
 

@@ -136,16 +136,16 @@ class WorkerCompiler {
 };
 
 // Those that were launched on the device. `compiler` is null if no worker can reach it.
-void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler* compiler,
+void describe_on_device(ProcessRecords& records, std::size_t device, WorkerCompiler* compiler,
                         bool wants_uses) {
   KernelList all;
   std::map<RecordedBuild*, KernelList> by_source;
   std::map<const RecordedBuild*, bool> may_have_arrays;
   bool wants_check = false;
-  for (RecordedProcess& process : recording.processes) {
+  for (RecordedProcess& process : records.processes) {
     for (RecordedKernel& kernel : process.kernels) {
       if (kernel.device != device || kernel.figures.launches == 0) continue;
-      RecordedBuild* build = kernel.build ? &recording.builds[*kernel.build] : nullptr;
+      RecordedBuild* build = kernel.build ? &records.builds[*kernel.build] : nullptr;
       all.push_back(&kernel);
       if (build != nullptr && !build->text.empty()) by_source[build].push_back(&kernel);
       if (!may_have_arrays.contains(build))
@@ -157,7 +157,7 @@ void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler
     }
   }
   for (const auto& [build, kernels] : by_source) read_declarations(*build, kernels);
-  const std::set<std::uint32_t>& asked = recording.devices[device].asked;
+  const std::set<std::uint32_t>& asked = records.devices[device].asked;
   SourceSettings settings{
       [](const Program&, const std::string&) { return Outcome::not_decided("no worker has it"); },
       wants_uses,
@@ -169,7 +169,7 @@ void describe_on_device(Recording& recording, std::size_t device, WorkerCompiler
     for (const auto& [build, kernels] : by_source) compiler->ask_for_types(*build, kernels);
   }
   for (const auto& [build, kernels] : by_source) add_source_needs(*build, kernels, settings);
-  for (RecordedBuild& build : recording.builds) {
+  for (RecordedBuild& build : records.builds) {
     if (build.device == device && !build.text.empty() && !by_source.contains(&build))
       add_source_needs(build, {}, settings);
   }
@@ -189,9 +189,9 @@ const std::vector<Parameter>* parameters_of(const Outline& outline, const Record
 
 }  // namespace
 
-void place_devices(Recording& recording, Report& inventory) {
+void place_devices(ProcessRecords& records, Report& inventory) {
   std::set<std::string> taken;
-  for (RecordedDevice& recorded : recording.devices) {
+  for (RecordedDevice& recorded : records.devices) {
     const Device* device = find_device(recorded, inventory, taken);
     if (device == nullptr) {
       Platform& platform = inventory.platforms.emplace_back(
@@ -230,18 +230,18 @@ void read_declarations(const RecordedBuild& build, const std::vector<RecordedKer
   }
 }
 
-void describe_launched_kernels(Recording& recording, Inventory& inventory, bool wants_uses) {
-  for (std::size_t i = 0; i < recording.devices.size(); ++i) {
-    const std::string& id = recording.devices[i].id;
+void describe_launched_kernels(ProcessRecords& records, Inventory& inventory, bool wants_uses) {
+  for (std::size_t i = 0; i < records.devices.size(); ++i) {
+    const std::string& id = records.devices[i].id;
     if (!inventory.locations.contains(id)) {
-      describe_on_device(recording, i, nullptr, wants_uses);
+      describe_on_device(records, i, nullptr, wants_uses);
       continue;
     }
     Card card;  // nothing is launched, so there are no turns to share
     const Target target = make_target(device_with_id(inventory.report, id),
                                       inventory.locations.at(id), card, inventory.report.options);
     WorkerCompiler compiler(target);
-    describe_on_device(recording, i, &compiler, wants_uses);
+    describe_on_device(records, i, &compiler, wants_uses);
     if (!compiler.ran_out_of_time()) continue;
     inventory.report.complete = false;
     inventory.report.remarks.push_back(

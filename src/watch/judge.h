@@ -9,7 +9,7 @@
 #include "clprobe/report.h"
 #include "fit/fit.h"
 #include "watch/command.h"
-#include "watch/recording.h"
+#include "watch/records.h"
 
 namespace clprobe {
 
@@ -26,7 +26,7 @@ struct OtherMachine {
 void judge_needs(const UsedDevices& used, const std::vector<OtherMachine>& others, Watch& watch);
 
 // What was under way in each process that did not end in good order, and what may be to blame.
-std::vector<WatchedStop> explain_stops(const Recording& recording, const CommandEnd& end,
+std::vector<WatchedStop> explain_stops(const ProcessRecords& records, const CommandEnd& end,
                                        const UsedDevices& used);
 
 }  // namespace clprobe

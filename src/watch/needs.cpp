@@ -133,16 +133,16 @@ Needs with_asked_marked(Needs needs, const RecordedDevice& device, bool asked_fo
 }
 
 // `watched` may hold the same kernel of another process.
-void merge_kernel(WatchedKernel& watched, const Recording& recording,
+void merge_kernel(WatchedKernel& watched, const ProcessRecords& records,
                   const RecordedKernel& kernel) {
   constexpr Launches kAll = &layout::Maxima::largest;
   const layout::KernelEntry& figures = kernel.figures;
-  Needs needs = with_asked_marked(kernel_needs(recording, kernel, kAll),
-                                  recording.devices[kernel.device], figures.asked_for_group != 0);
+  Needs needs = with_asked_marked(kernel_needs(records, kernel, kAll),
+                                  records.devices[kernel.device], figures.asked_for_group != 0);
   needs.uses = kernel.uses;
   const std::vector<WatchedArgument> arguments = arguments_of(kernel, kAll);
   if (watched.launches == 0) {
-    watched = {.device = recording.devices[kernel.device].id,
+    watched = {.device = records.devices[kernel.device].id,
                .build = kernel.build,
                .needs = needs,
                .arguments = arguments};
@@ -163,29 +163,29 @@ void merge_kernel(WatchedKernel& watched, const Recording& recording,
   if (watched.more_shapes) watched.shapes.resize(std::min(watched.shapes.size(), kMostShapes));
 }
 
-void add_kernels(const Recording& recording, Watch& watch) {
+void add_kernels(const ProcessRecords& records, Watch& watch) {
   std::map<std::tuple<std::size_t, std::optional<std::size_t>, std::string>, std::size_t> index_of;
-  for (const RecordedProcess& process : recording.processes) {
+  for (const RecordedProcess& process : records.processes) {
     for (const RecordedKernel& kernel : process.kernels) {
       if (kernel.figures.launches == 0) continue;
       const auto [entry, is_new] =
           index_of.try_emplace({kernel.device, kernel.build, kernel.name}, watch.kernels.size());
       if (is_new) watch.kernels.emplace_back();
-      merge_kernel(watch.kernels[entry->second], recording, kernel);
+      merge_kernel(watch.kernels[entry->second], records, kernel);
     }
   }
 }
 
-void add_failed_calls(const Recording& recording, Watch& watch) {
+void add_failed_calls(const ProcessRecords& records, Watch& watch) {
   using Index = std::optional<std::uint64_t>;
   std::map<std::tuple<std::string, std::int32_t, std::string, Index, Index>, std::size_t> index_of;
-  for (const RecordedProcess& process : recording.processes) {
+  for (const RecordedProcess& process : records.processes) {
     for (const RecordedCall& failure : process.failures) {
       const FailedCall& one = failure.call;
       const auto [entry, is_new] = index_of.try_emplace(
           {one.call, one.code, one.kernel, one.build, one.argument}, watch.failed_calls.size());
       if (is_new) {
-        watch.failed_calls.push_back(placed_call(recording, failure));
+        watch.failed_calls.push_back(placed_call(records, failure));
       } else {
         watch.failed_calls[entry->second].count += one.count;
       }
@@ -238,8 +238,8 @@ std::string in_argument(std::size_t index, const std::string& name) {
   return fmt::format("in argument {}{}", index, name.empty() ? "" : " (" + name + ")");
 }
 
-Needs kernel_needs(const Recording& recording, const RecordedKernel& kernel, Launches launches) {
-  const Properties& device = recording.devices[kernel.device].properties;
+Needs kernel_needs(const ProcessRecords& records, const RecordedKernel& kernel, Launches launches) {
+  const Properties& device = records.devices[kernel.device].properties;
   Needs needs{kernel.name};
   needs.add({Resource::local_memory,
              kernel.local_bytes.value.value_or(0) + kernel.figures.local_arguments.*launches,
@@ -271,27 +271,27 @@ Needs device_needs(const RecordedDevice& device) {
   return needs;
 }
 
-FailedCall placed_call(const Recording& recording, const RecordedCall& call) {
+FailedCall placed_call(const ProcessRecords& records, const RecordedCall& call) {
   FailedCall placed = call.call;
-  if (call.device) placed.device = recording.devices[*call.device].id;
+  if (call.device) placed.device = records.devices[*call.device].id;
   return placed;
 }
 
-void add_needs(const Recording& recording, bool with_source, Watch& watch) {
-  for (const RecordedDevice& device : recording.devices) {
+void add_needs(const ProcessRecords& records, bool with_source, Watch& watch) {
+  for (const RecordedDevice& device : records.devices) {
     Needs needs = with_asked_marked(device_needs(device), device, false);
-    needs.uses.assign(recording.calls.begin(), recording.calls.end());
+    needs.uses.assign(records.calls.begin(), records.calls.end());
     watch.devices.push_back({device.id, std::move(needs)});
   }
-  for (const RecordedBuild& build : recording.builds) {
+  for (const RecordedBuild& build : records.builds) {
     WatchedBuild& watched = watch.builds.emplace_back(WatchedBuild{
-        recording.devices[build.device].id, build.origin, build.options, build.built, build.needs});
+        records.devices[build.device].id, build.origin, build.options, build.built, build.needs});
     watched.needs.language = language_of(build.options);
     if (with_source && !build.source.empty()) watched.source = build.source;
     if (build.built && !build.knows_extensions) watched.not_known = {"extensions"};
   }
-  add_kernels(recording, watch);
-  add_failed_calls(recording, watch);
+  add_kernels(records, watch);
+  add_failed_calls(records, watch);
 }
 
 }  // namespace clprobe

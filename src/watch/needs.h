@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "clprobe/report.h"
-#include "watch/recording.h"
+#include "watch/records.h"
 
 namespace clprobe {
 
@@ -22,14 +22,14 @@ LaunchShape shape_of(const layout::Shape& shape);
 // "in argument 1 (table)".
 std::string in_argument(std::size_t index, const std::string& name);
 
-Needs kernel_needs(const Recording& recording, const RecordedKernel& kernel, Launches launches);
+Needs kernel_needs(const ProcessRecords& records, const RecordedKernel& kernel, Launches launches);
 // Its memory and images.
 Needs device_needs(const RecordedDevice& device);
 
 // With its device's id.
-FailedCall placed_call(const Recording& recording, const RecordedCall& call);
+FailedCall placed_call(const ProcessRecords& records, const RecordedCall& call);
 
 // Fills in the devices, builds, kernels and failed calls. The devices must have been placed.
-void add_needs(const Recording& recording, bool with_source, Watch& watch);
+void add_needs(const ProcessRecords& records, bool with_source, Watch& watch);
 
 }  // namespace clprobe

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fit/inquiry.h"
-#include "watch/recording.h"
+#include "watch/records.h"
 
 namespace clprobe {
 

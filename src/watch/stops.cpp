@@ -25,11 +25,12 @@ bool was_cut_short(const RecordedProcess& process, const CommandEnd& end) {
 
 class StopExplainer {
  public:
-  StopExplainer(const Recording& recording, const RecordedProcess& process, const UsedDevices& used)
-      : recording_(recording), process_(process), used_(used), stop_{process.name} {
+  StopExplainer(const ProcessRecords& records, const RecordedProcess& process,
+                const UsedDevices& used)
+      : records_(records), process_(process), used_(used), stop_{process.name} {
     for (const RecordedKernel& kernel : process.kernels) {
       if (kernel.figures.has_finished == 0) continue;
-      for (const Need& need : kernel_needs(recording, kernel, &layout::Maxima::finished).amounts)
+      for (const Need& need : kernel_needs(records, kernel, &layout::Maxima::finished).amounts)
         finished_[kernel.device].add(need);
     }
   }
@@ -44,10 +45,10 @@ class StopExplainer {
       return a->figures.last_launch > b->figures.last_launch;
     });
     for (const RecordedKernel* kernel : open) {
-      stop_.launches.push_back({kernel->name, recording_.devices[kernel->device].id,
+      stop_.launches.push_back({kernel->name, records_.devices[kernel->device].id,
                                 shape_of(kernel->figures.last_shape),
                                 arguments_of(*kernel, &layout::Maxima::open)});
-      weigh(kernel_needs(recording_, *kernel, &layout::Maxima::open), kernel->device);
+      weigh(kernel_needs(records_, *kernel, &layout::Maxima::open), kernel->device);
     }
     std::stable_sort(
         stop_.suspects.begin(), stop_.suspects.end(),
@@ -57,11 +58,11 @@ class StopExplainer {
 
  private:
   void add_call(const RecordedCall& recorded) {
-    const WatchedCall& call = stop_.calls.emplace_back(placed_call(recording_, recorded));
+    const WatchedCall& call = stop_.calls.emplace_back(placed_call(records_, recorded));
     if (!recorded.device) return;
     Needs needs{call.kernel};
     if (call.call.starts_with("clCreateImage")) {
-      needs.amounts = device_needs(recording_.devices[*recorded.device]).amounts;
+      needs.amounts = device_needs(records_.devices[*recorded.device]).amounts;
       std::erase_if(needs.amounts,
                     [](const Need& one) { return !info_of(one.resource).needs_images(); });
     } else if (!call.argument) {
@@ -82,7 +83,7 @@ class StopExplainer {
 
   // A size that has finished on this device is not suspect, whatever the device reports.
   void weigh(const Needs& needs, std::size_t device) {
-    const KnownDevice& known = used_.at(recording_.devices[device].id);
+    const KnownDevice& known = used_.at(records_.devices[device].id);
     for (const Need& need : needs.amounts) {
       const Need* done = finished_[device].find(need.resource);
       if (done != nullptr && done->amount >= need.amount) continue;
@@ -153,7 +154,7 @@ class StopExplainer {
                               known.device->id, join(split(info.probes), ","))};
   }
 
-  const Recording& recording_;
+  const ProcessRecords& records_;
   const RecordedProcess& process_;
   const UsedDevices& used_;
   std::map<std::size_t, Needs> finished_;  // by device
@@ -162,12 +163,12 @@ class StopExplainer {
 
 }  // namespace
 
-std::vector<WatchedStop> explain_stops(const Recording& recording, const CommandEnd& end,
+std::vector<WatchedStop> explain_stops(const ProcessRecords& records, const CommandEnd& end,
                                        const UsedDevices& used) {
   std::vector<WatchedStop> stops;
-  for (const RecordedProcess& process : recording.processes) {
+  for (const RecordedProcess& process : records.processes) {
     if (!was_cut_short(process, end)) continue;
-    WatchedStop stop = StopExplainer(recording, process, used).explain();
+    WatchedStop stop = StopExplainer(records, process, used).explain();
     if (!stop.calls.empty() || !stop.launches.empty()) stops.push_back(std::move(stop));
   }
   return stops;

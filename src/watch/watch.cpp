@@ -26,8 +26,8 @@ namespace {
 constexpr double kSecondsToEnd = 2;
 
 // A program that waits in a driver may never act on a signal, and what follows may kill us too.
-void tell_what_hangs(const Recording& recording) {
-  for (const RecordedProcess& process : recording.processes) {
+void tell_what_hangs(const ProcessRecords& records) {
+  for (const RecordedProcess& process : records.processes) {
     if (process.in_flight.empty() || !is_running(process.pid)) continue;
     std::vector<std::string> open;
     for (const RecordedKernel& kernel : process.kernels) {
@@ -40,32 +40,32 @@ void tell_what_hangs(const Recording& recording) {
   }
 }
 
-void note_gaps(const Recording& recording, Report& report) {
+void note_gaps(const ProcessRecords& records, Report& report) {
   const auto gap = [&](bool is_there, const std::string& remark) {
     if (!is_there) return;
     report.complete = false;
     report.remarks.push_back(remark);
   };
-  gap(recording.full, "Some calls could not be recorded, for lack of memory or of room in TMPDIR.");
-  gap(recording.damaged, "The program wrote over a part of its record, which is left out.");
-  gap(recording.unwatched_library,
+  gap(records.full, "Some calls could not be recorded, for lack of memory or of room in TMPDIR.");
+  gap(records.damaged, "The program wrote over a part of its record, which is left out.");
+  gap(records.unwatched_library,
       "The program has an OpenCL library that clprobe cannot follow, such as a loader that is "
       "linked statically. Calls that went through it are missing.");
-  gap(!recording.unwatched_function.empty(),
+  gap(!records.unwatched_function.empty(),
       fmt::format("The program looked up {}, an extension's function that clprobe cannot follow. "
                   "What it launched or allocated in that way is missing.",
-                  recording.unwatched_function));
+                  records.unwatched_function));
   gap(std::ranges::any_of(
-          recording.processes,
+          records.processes,
           [](const RecordedProcess& one) { return !one.exited && is_running(one.pid); }),
       "A process outlived the command, and its later calls are missing.");
 }
 
-UsedDevices used_devices(const Recording& recording, Report& report,
+UsedDevices used_devices(const ProcessRecords& records, Report& report,
                          const std::optional<Report>& audit) {
   auto twins = audit ? audited_twins(report, *audit) : std::map<std::string, const Device*>();
   UsedDevices used;
-  for (const RecordedDevice& device : recording.devices) {
+  for (const RecordedDevice& device : records.devices) {
     used[device.id] = {&device_with_id(report, device.id), twins[device.id]};
     if (!audit || twins[device.id] != nullptr) continue;
     report.remarks.push_back(
@@ -110,17 +110,17 @@ WatchResult run_watched(const WatchJob& job) {
     if (!listing.valid() && has_kernels(folder.path()))
       listing = std::async(std::launch::async, list_devices, job.options);
     if (ending_for < kSecondsToEnd || std::exchange(has_told, true)) return;
-    tell_what_hangs(read_recording(folder.path()));
+    tell_what_hangs(read_records(folder.path()));
   });
 
-  Recording recording = read_recording(folder.path());
-  Inventory inventory = listing.valid()               ? listing.get()
-                        : recording.processes.empty() ? Inventory()
-                                                      : list_devices(job.options);
+  ProcessRecords records = read_records(folder.path());
+  Inventory inventory = listing.valid()             ? listing.get()
+                        : records.processes.empty() ? Inventory()
+                                                    : list_devices(job.options);
   Report& report = inventory.report;
-  place_devices(recording, report);
-  describe_launched_kernels(recording, inventory, job.audit || !job.others.empty());
-  note_gaps(recording, report);
+  place_devices(records, report);
+  describe_launched_kernels(records, inventory, job.audit || !job.others.empty());
+  note_gaps(records, report);
 
   Watch watch{.command = job.command.front(),
               .exit_status = end.exit_status,
@@ -128,14 +128,14 @@ WatchResult run_watched(const WatchJob& job) {
               .interrupted_by = end.interrupted_by,
               .sync = job.sync,
               .variables = cache_variables(),
-              .processes = recording.processes.size()};
-  const UsedDevices used = used_devices(recording, report, job.audit);
-  add_needs(recording, job.with_source, watch);
+              .processes = records.processes.size()};
+  const UsedDevices used = used_devices(records, report, job.audit);
+  add_needs(records, job.with_source, watch);
   judge_needs(used, job.others, watch);
-  watch.stops = explain_stops(recording, end, used);
+  watch.stops = explain_stops(records, end, used);
   lower_verdicts(watch, report.complete);
   report.watch = std::move(watch);
-  return {recording.processes.empty() ? std::move(report) : finish_report(std::move(report)), end};
+  return {records.processes.empty() ? std::move(report) : finish_report(std::move(report)), end};
 }
 
 }  // namespace clprobe

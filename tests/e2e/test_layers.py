@@ -16,7 +16,7 @@ LAYERS = [
     "src/cases src/generator",
     "probes",
     "src/drivers src/worker src/redact",
-    "src/source",
+    "src/source src/recording",
     "src/catalog src/system src/model include/clprobe",
 ]
 DEPTH = {folder: depth for depth, line in enumerate(LAYERS) for folder in line.split()}

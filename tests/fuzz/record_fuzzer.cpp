@@ -5,13 +5,13 @@
 #include <string>
 
 #include "interposer/record_layout.h"
-#include "watch/recording.h"
+#include "watch/records.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   // A short input would be refused for its length alone. Its lists may lie within its header.
   std::string bytes(data, data + size);
   bytes.append(sizeof(clprobe::layout::Header), '\0');
-  clprobe::Recording recording;
-  clprobe::add_record(recording, bytes);
+  clprobe::ProcessRecords records;
+  clprobe::add_record(records, bytes);
   return 0;
 }

@@ -73,7 +73,7 @@ struct RecordedProcess {
 };
 
 // Devices and builds that several processes have are there once.
-struct Recording {
+struct ProcessRecords {
   std::vector<RecordedDevice> devices;
   std::vector<RecordedBuild> builds;
   std::vector<RecordedProcess> processes;  // by pid
@@ -84,10 +84,10 @@ struct Recording {
   bool damaged = false;
 };
 
-Recording read_recording(const std::string& folder);
+ProcessRecords read_records(const std::string& folder);
 
 // Adds the bytes of one process's file.
-void add_record(Recording& recording, std::string_view bytes);
+void add_record(ProcessRecords& records, std::string_view bytes);
 
 // Whether some process has made a kernel. It reads little, and may be asked while they run.
 bool has_kernels(const std::string& folder);

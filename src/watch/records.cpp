@@ -1,4 +1,4 @@
-#include "watch/recording.h"
+#include "watch/records.h"
 
 #include <CL/cl.h>
 
@@ -44,18 +44,18 @@ std::string declared_type(const layout::ArgumentEntry& argument) {
 
 class RecordReader {
  public:
-  RecordReader(Recording& recording, std::string_view bytes)
-      : recording_(recording), bytes_(bytes), header_(read<layout::Header>(0)) {}
+  RecordReader(ProcessRecords& records, std::string_view bytes)
+      : records_(records), bytes_(bytes), header_(read<layout::Header>(0)) {}
 
   void add_process() {
-    recording_.full = recording_.full || header_.full != 0;
-    recording_.unwatched_library = recording_.unwatched_library || header_.unwatched_library != 0;
+    records_.full = records_.full || header_.full != 0;
+    records_.unwatched_library = records_.unwatched_library || header_.unwatched_library != 0;
     if (header_.unwatched_function != 0)
-      recording_.unwatched_function = text(header_.unwatched_function);
-    RecordedProcess& process = recording_.processes.emplace_back(
+      records_.unwatched_function = text(header_.unwatched_function);
+    RecordedProcess& process = records_.processes.emplace_back(
         RecordedProcess{text(header_.process), header_.pid, header_.exited != 0});
     for (const auto& [ref, call] : list<layout::Name>(header_.calls))
-      recording_.calls.insert(text(call.text));
+      records_.calls.insert(text(call.text));
     add_devices();
     add_builds();
     for (const auto& [ref, entry] : list<layout::KernelEntry>(header_.kernels)) {
@@ -127,34 +127,34 @@ class RecordReader {
 
   void add_devices() {
     for (const auto& [ref, entry] : list<layout::DeviceEntry>(header_.devices)) {
-      devices_[ref] = interned(recording_.devices,
+      devices_[ref] = interned(records_.devices,
                                {properties_of(Scope::platform, entry.platform_answers),
                                 properties_of(Scope::device, entry.answers), entry.position},
                                [](const RecordedDevice& one) {
                                  return std::tuple(one.platform, one.position,
                                                    one.properties.text("CL_DEVICE_NAME"));
                                });
-      RecordedDevice& device = recording_.devices[devices_[ref]];
+      RecordedDevice& device = records_.devices[devices_[ref]];
       device.uses.push_back(entry);
       for (std::uint32_t i = 0; i < header_.asked.size(); ++i) {
         if (header_.asked[i] != 0) device.asked.insert(layout::kFirstDeviceQuery + i);
       }
     }
     for (const auto& [ref, image] : list<layout::ImageEntry>(header_.images))
-      recording_.devices[device_at(image.device)].images.push_back(image);
+      records_.devices[device_at(image.device)].images.push_back(image);
   }
 
   void add_builds() {
     for (const auto& [ref, entry] : list<layout::BuildEntry>(header_.builds)) {
       if (entry.origin > layout::Origin::il) throw DamagedRecord{};
       builds_[ref] = interned(
-          recording_.builds,
+          records_.builds,
           {device_at(entry.device), static_cast<BuildOrigin>(entry.origin), text(entry.source),
            text(entry.text), text(entry.options), entry.is_linked != 0},
           [](const RecordedBuild& one) {
             return std::tie(one.device, one.origin, one.options, one.text);
           });
-      if (entry.built != 0) recording_.builds[builds_[ref]].built = true;
+      if (entry.built != 0) records_.builds[builds_[ref]].built = true;
     }
   }
 
@@ -181,7 +181,7 @@ class RecordReader {
     return made;
   }
 
-  Recording& recording_;
+  ProcessRecords& records_;
   std::string_view bytes_;
   layout::Header header_;
   std::map<layout::Ref, std::size_t> devices_;
@@ -205,27 +205,27 @@ void for_each_record(const std::string& folder, std::size_t most, const auto& ta
 
 }  // namespace
 
-void add_record(Recording& recording, std::string_view bytes) {
+void add_record(ProcessRecords& records, std::string_view bytes) {
   // A process that could not map its file leaves it blank.
   if (bytes.find_first_not_of('\0') == std::string_view::npos) {
-    recording.full = true;
+    records.full = true;
     return;
   }
   try {
-    RecordReader(recording, bytes).add_process();
+    RecordReader(records, bytes).add_process();
   } catch (const DamagedRecord&) {
-    recording.damaged = true;
+    records.damaged = true;
   }
 }
 
-Recording read_recording(const std::string& folder) {
-  Recording recording;
+ProcessRecords read_records(const std::string& folder) {
+  ProcessRecords records;
   for_each_record(folder, layout::kLargestFile,
-                  [&](const std::string& bytes) { add_record(recording, bytes); });
+                  [&](const std::string& bytes) { add_record(records, bytes); });
   std::stable_sort(
-      recording.processes.begin(), recording.processes.end(),
+      records.processes.begin(), records.processes.end(),
       [](const RecordedProcess& a, const RecordedProcess& b) { return a.pid < b.pid; });
-  return recording;
+  return records;
 }
 
 bool has_kernels(const std::string& folder) {

@@ -1,4 +1,4 @@
-#include "watch/recording.h"
+#include "watch/records.h"
 
 #include <gmock/gmock.h>
 
@@ -26,23 +26,23 @@ struct SampleRecord {
   std::string bytes() const { return {reinterpret_cast<const char*>(this), sizeof *this}; }
 };
 
-Recording recording_of(const std::string& bytes) {
-  Recording recording;
-  add_record(recording, bytes);
-  return recording;
+ProcessRecords records_of(const std::string& bytes) {
+  ProcessRecords records;
+  add_record(records, bytes);
+  return records;
 }
 
-TEST(Recording, ALoopOrAnOffsetPastTheEndIsDamage) {
+TEST(ProcessRecords, ALoopOrAnOffsetPastTheEndIsDamage) {
   SampleRecord record;
-  const Recording whole = recording_of(record.bytes());
+  const ProcessRecords whole = records_of(record.bytes());
   EXPECT_FALSE(whole.damaged);
   EXPECT_EQ(whole.processes.at(0).kernels.at(0).figures.launches, 3U);
-  EXPECT_TRUE(recording_of(record.bytes().substr(0, offsetof(SampleRecord, argument))).damaged);
+  EXPECT_TRUE(records_of(record.bytes().substr(0, offsetof(SampleRecord, argument))).damaged);
   record.kernel.next = record.header.kernels;
-  EXPECT_TRUE(recording_of(record.bytes()).damaged);
+  EXPECT_TRUE(records_of(record.bytes()).damaged);
 }
 
-TEST(Recording, WhatAProgramWroteOverStillGivesAReport) {
+TEST(ProcessRecords, WhatAProgramWroteOverStillGivesAReport) {
   std::mt19937 dice(1);
   int damaged = 0;
   for (int round = 0; round < 500; ++round) {
@@ -51,12 +51,12 @@ TEST(Recording, WhatAProgramWroteOverStillGivesAReport) {
       const std::size_t place = round % 2 == 0 ? dice() % 192 : bytes.size() - 1 - dice() % 1000;
       bytes[place] = static_cast<char>(dice());
     }
-    Recording recording = recording_of(bytes);
+    ProcessRecords records = records_of(bytes);
     Report report;
-    place_devices(recording, report);
-    add_needs(recording, false, report.watch.emplace());
+    place_devices(records, report);
+    add_needs(records, false, report.watch.emplace());
     EXPECT_EQ(report.watch->devices.size(), report.devices().size());
-    damaged += recording.damaged ? 1 : 0;
+    damaged += records.damaged ? 1 : 0;
   }
   EXPECT_GT(damaged, 0);
 }
@@ -67,7 +67,7 @@ PassedAs declared_kind(const std::string& source, const std::string& options = "
   return kind_of(kernel.arguments[0]);
 }
 
-TEST(Recording, TheSourceTellsAnAddressSpaceOnlyWhereNoMacroCanChangeIt) {
+TEST(ProcessRecords, TheSourceTellsAnAddressSpaceOnlyWhereNoMacroCanChangeIt) {
   EXPECT_EQ(declared_kind("kernel void k(constant int *a) {}"), PassedAs::constant);
   EXPECT_EQ(declared_kind("kernel void k(/* constant */ global int *a) {}"), PassedAs::global);
   EXPECT_EQ(declared_kind("#define S global\nkernel void k(S int *a) {}"), PassedAs::global);

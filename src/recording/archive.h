@@ -1,0 +1,21 @@
+#pragma once
+
+// A recording as one zip file.
+
+#include <string>
+
+#include "recording/recording.h"
+
+namespace clprobe {
+
+// Whether the file begins as a zip does. False if it cannot be read.
+bool is_zip_file(const std::string& path);
+
+// Puts each content in `folder`, as the file `folder/ID`. Throws UserError, with the cause, if the
+// file is cut, damaged, unsound, of a later version or past a limit.
+Recording unpack_recording(const std::string& path, const std::string& folder);
+
+// Writes the recording, and the contents that it names, to a file that only its owner can read.
+void pack_recording(const Recording& recording, const std::string& folder, const std::string& path);
+
+}  // namespace clprobe
