@@ -41,7 +41,8 @@ else()
   # A driver may need a newer libstdc++ than the system's, and cannot load once that one is in.
   # Our copy must stay private too: a driver that binds to parts of it gets streams that print nothing.
   target_link_options(clprobe PRIVATE -static-libstdc++ -static-libgcc
-    LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a:libclprobe_fmt.a:libutf8proc.a)
+    LINKER:--exclude-libs,libstdc++.a:libgcc_eh.a:libclprobe_core.a:libclprobe_fmt.a
+    LINKER:--exclude-libs,libutf8proc.a:libminizip.a:libz.a)
 endif()
 
 include(cmake/Install.cmake)

@@ -3,41 +3,28 @@
 # Every library is header-only or static, so that the executable needs nothing but libc. The targets
 # of fmt, spdlog and toml++ can link shared libraries, so only their headers are taken.
 
-find_package(Threads REQUIRED)
-add_library(clprobe_settings INTERFACE)
-target_include_directories(clprobe_settings INTERFACE
-  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/probes)
-target_link_libraries(clprobe_settings INTERFACE Threads::Threads ${CMAKE_DL_LIBS})
+include(${CMAKE_CURRENT_LIST_DIR}/Libraries.cmake)
 
 add_library(clprobe_fmt STATIC ${CMAKE_CURRENT_LIST_DIR}/fmt.cpp)
 set_target_properties(clprobe_fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
-find_library(CLPROBE_UTF8PROC NAMES libutf8proc.a utf8proc REQUIRED)
-target_link_libraries(clprobe_settings INTERFACE clprobe_fmt ${CLPROBE_UTF8PROC})
 
-if(CLPROBE_HEADERS)  # The host's packages would put the host's libc on a cross compiler's path.
+add_library(clprobe_settings INTERFACE)
+target_include_directories(clprobe_settings INTERFACE
+  ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/probes)
+target_include_directories(clprobe_settings SYSTEM INTERFACE
+  ${CLPROBE_OPENCL_INCLUDE} ${CLPROBE_UTF8PROC_INCLUDE} ${CLPROBE_MINIZIP_INCLUDE} ${CLPROBE_Z_INCLUDE})
+target_link_libraries(clprobe_settings INTERFACE
+  Threads::Threads ${CMAKE_DL_LIBS} clprobe_fmt ${CLPROBE_UTF8PROC} ${CLPROBE_MINIZIP} ${CLPROBE_Z})
+
+if(CLPROBE_HEADERS)
   target_include_directories(clprobe_fmt SYSTEM PUBLIC ${CLPROBE_HEADERS})
 else()
-  find_package(OpenCLHeaders QUIET)
-  find_package(CLI11 REQUIRED)
-  find_package(nlohmann_json 3.10 REQUIRED)
-  find_package(fmt REQUIRED)
-  find_package(spdlog REQUIRED)
-  find_package(tomlplusplus REQUIRED)
-  find_path(CLPROBE_UTF8PROC_INCLUDE utf8proc.h REQUIRED)
   target_include_directories(clprobe_fmt SYSTEM PUBLIC
     $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
   target_include_directories(clprobe_settings SYSTEM INTERFACE
-    ${CLPROBE_UTF8PROC_INCLUDE}
     $<TARGET_PROPERTY:spdlog::spdlog_header_only,INTERFACE_INCLUDE_DIRECTORIES>
     $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
   target_link_libraries(clprobe_settings INTERFACE CLI11::CLI11 nlohmann_json::nlohmann_json)
-
-  if(TARGET OpenCL::Headers)
-    target_link_libraries(clprobe_settings INTERFACE OpenCL::Headers)
-  else()  # Older distributions ship the headers without their CMake package.
-    find_path(CLPROBE_OPENCL_INCLUDE CL/cl.h REQUIRED)
-    target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_OPENCL_INCLUDE})
-  endif()
 endif()
 
 if(WIN32)

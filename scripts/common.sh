@@ -36,7 +36,7 @@ install_missing() {
 
 install_build_packages() {
   local packages=(g++ make cmake opencl-c-headers libcli11-dev nlohmann-json3-dev libspdlog-dev
-    libfmt-dev libtomlplusplus-dev libutf8proc-dev)
+    libfmt-dev libtomlplusplus-dev libutf8proc-dev zlib1g-dev libminizip-dev)
   # A vendor's own loader serves as well, and the distribution's would replace it.
   PATH=$PATH:/sbin ldconfig -p | grep 'libOpenCL\.so\.1 ' >/dev/null || packages+=(ocl-icd-libopencl1)
   install_missing "${packages[@]}" "$@"
@@ -119,5 +119,5 @@ build() {
 # link_headers FOLDER: the libraries' headers for a cross build, set apart from those of our libc.
 link_headers() {
   mkdir -p "$1"
-  ln -sf /usr/include/{CL,CLI,fmt,nlohmann,spdlog,toml++,utf8proc.h} "$1"
+  ln -sf /usr/include/{CL,CLI,fmt,nlohmann,spdlog,toml++,utf8proc.h,minizip,zlib.h,zconf.h} "$1"
 }
