@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "drivers/confined.h"
+
 namespace clprobe {
 namespace {
 
@@ -121,7 +123,9 @@ Outcome DeviceSession::open(std::stop_token unwanted) {
   if (worker_) return {};
   Timeouts timeouts = timeouts_;
   timeouts.unwanted = std::move(unwanted);
-  worker_ = std::make_unique<Worker>(location_.route.environment);
+  worker_ = std::make_unique<Worker>(
+      location_.confinement ? confined_environment(location_.route, *location_.confinement)
+                            : location_.route.environment);
   const auto listed = worker_->ask<Listing>(location_.route.request, kStarting, timeouts);
   const auto* listing = std::get_if<Listing>(&listed);
   const auto found = listing != nullptr
@@ -144,16 +148,13 @@ Outcome DeviceSession::open(std::stop_token unwanted) {
 }
 
 std::variant<Outcome, Loss> DeviceSession::run(const Trial& trial) {
-  auto result = worker_->ask<Outcome>(trial, {"reading the trial"}, timeouts_);
-  if (std::holds_alternative<Loss>(result)) close();
-  return result;
+  return ask<Outcome>(trial, {"reading the trial"});
 }
 
 FormatsReply DeviceSession::image_formats() {
-  const auto result = worker_->ask<FormatsReply>(
-      FormatsRequest{}, {"clGetSupportedImageFormats", Phase::query}, timeouts_);
+  const auto result =
+      ask<FormatsReply>(FormatsRequest{}, {"clGetSupportedImageFormats", Phase::query});
   if (const auto* reply = std::get_if<FormatsReply>(&result)) return *reply;
-  close();
   return {.failure = std::get<Loss>(result).outcome.failure};
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <string>
 #include <variant>
 
 #include "catalog/query.h"
@@ -12,6 +13,7 @@
 #include "drivers/icd.h"
 #include "drivers/identity.h"
 #include "drivers/worker.h"
+#include "system/confinement.h"
 
 namespace clprobe {
 
@@ -56,6 +58,7 @@ struct DeviceLocation {
   Route route;
   OpenRequest device;
   DeviceIdentity identity;
+  std::optional<Confinement> confinement;  // for its workers, if they run a stranger's code
 };
 
 // A device that is busy or out of memory refuses a context or a queue, which says nothing against
@@ -75,14 +78,26 @@ class DeviceSession {
   // Ends the worker, with its context and its programs.
   void close() { worker_.reset(); }
 
-  // These two need an open session. It is closed if the worker is lost.
+  // These three need an open session. It is closed if the worker is lost. `doing` is what to blame
+  // if the worker dies before it announces a call of its own.
+  template <class Reply>
+  std::variant<Reply, Loss> ask(const Request& request, const Calling& doing) {
+    std::variant<Reply, Loss> result = worker_->ask<Reply>(request, doing, timeouts_);
+    output_ = worker_->output();
+    if (std::holds_alternative<Loss>(result)) close();
+    return result;
+  }
   std::variant<Outcome, Loss> run(const Trial& trial);
   FormatsReply image_formats();
+
+  // The last few kilobytes that the worker printed during the latest of those, even if it was lost.
+  const std::string& output() const { return output_; }
 
  private:
   DeviceLocation location_;
   Timeouts timeouts_;
   std::unique_ptr<Worker> worker_;
+  std::string output_;
 };
 
 }  // namespace clprobe

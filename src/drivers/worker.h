@@ -48,6 +48,9 @@ class Worker {
     return unexpected(message);
   }
 
+  // The last few kilobytes that it printed during the latest request.
+  std::string output() const { return process_ ? process_->output() : ""; }
+
  private:
   std::variant<Message, Loss> exchange(const Request& request, const Calling& doing,
                                        const Timeouts& timeouts);

@@ -11,6 +11,19 @@
 
 namespace clprobe {
 
+// Where a worker finds its end of the link.
+inline constexpr int kLinkDescriptor = 3;
+
+// Holds the scratch folder of a worker that is to confine itself.
+inline constexpr const char* kScratchVariable = "CLPROBE_CONFINED_SCRATCH";
+
+// In a worker that has only one thread yet. Throws UserError if it was asked to and cannot.
+void confine_if_asked();
+
+// The part of confinement that seccomp does. The second returns -1 and sets errno if it fails.
+bool can_filter_system_calls();
+int filter_system_calls();
+
 // This process's variables with those changes, as "NAME=value".
 std::vector<std::string> changed_environment(const EnvironmentChanges& changes);
 

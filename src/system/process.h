@@ -82,8 +82,9 @@ inline constexpr std::size_t kToolOutputKept = std::size_t{16} << 20U;
 ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout,
                  const std::string& folder);
 
-// In the child: takes up the link, arranges to die when the parent goes, and volunteers for the
-// out-of-memory killer. Returns false if this process was not started by a ChildProcess.
+// In the child: takes up the link, arranges to die when the parent goes, volunteers for the
+// out-of-memory killer, and confines itself if it was asked to. Returns false if this process was
+// not started by a ChildProcess.
 bool attach_to_parent();
 
 // In the child. The first blocks, and returns nothing once the parent has hung up.

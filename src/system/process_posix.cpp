@@ -27,7 +27,6 @@
 namespace clprobe {
 namespace {
 
-constexpr int kLinkDescriptor = 3;
 constexpr std::size_t kOutputKept = 4096;
 constexpr Seconds kTimeToDie{2};
 
@@ -176,6 +175,7 @@ std::string name_of_signal(int signal) {
 }
 
 struct ChildProcess::State {
+  std::optional<Guard> guard;  // of a confined child, which cannot be trusted to end itself
   pid_t pid = 0;
   Descriptor link;
   Descriptor output_pipe;
@@ -186,11 +186,14 @@ struct ChildProcess::State {
 
 ChildProcess::ChildProcess(std::string_view argument, const EnvironmentChanges& environment)
     : state_(std::make_unique<State>()) {
+  if (environment.contains(kScratchVariable))
+    state_->guard.emplace(environment.at(kScratchVariable).value_or(""));
   auto link = make_link();
   auto output = make_pipe();
   // This path stays the running executable even if its file is replaced meanwhile.
   state_->pid = spawn("/proc/self/exe", {program_invocation_name, std::string(argument)},
                       environment, link.second.get(), output.second.get());
+  if (state_->guard) state_->guard->take_charge_of(state_->pid);
   state_->link = std::move(link.first);
   state_->output_pipe = std::move(output.first);
 }
@@ -272,6 +275,7 @@ bool attach_to_parent() {
   const rlimit no_core{1, 1};
   const rlimit zero_core{0, 0};
   if (setrlimit(RLIMIT_CORE, &no_core) != 0) setrlimit(RLIMIT_CORE, &zero_core);
+  confine_if_asked();
 
   // The main thread may be stuck in a driver when the parent dies, so another one watches the link.
   std::thread([] {
