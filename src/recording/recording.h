@@ -19,7 +19,8 @@ namespace clprobe {
 
 inline constexpr int kRecordingVersion = 1;
 
-// A file's name in the recording's folder. Equal contents have equal names.
+// A file's name in the recording's folder: a hash, and .cl, .spv or .bin. Equal contents have equal
+// names.
 using ContentId = std::string;
 
 struct SavedDevice {
@@ -171,7 +172,8 @@ struct SavedLaunch {
   }
 };
 
-// A kernel that was launched, and of which no launch could be saved.
+// A kernel of which no launch could be saved, or whose last one was not saved and had not been seen
+// to finish when the program failed. Its name may also be among the launches.
 struct UnsavedKernel {
   std::string kernel;
   std::string reason;  // a clause, such as "its program came as a binary"

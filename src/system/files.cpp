@@ -87,6 +87,34 @@ void write_file(const std::string& path, std::string_view text) {
   if (const std::error_code error = put(path, "wb", text)) cannot_write(path, error);
 }
 
+void write_private_file(const std::string& path,
+                        const std::function<void(const std::string& draft)>& write) {
+  std::error_code error;
+  const fs::path target = real_target(path, error);
+  // Nobody else can open the draft in here, whatever permissions it is made with.
+  const fs::path folder = draft_in(target.parent_path());
+  if (!error && !fs::create_directory(folder, error) && !error)
+    error = std::make_error_code(std::errc::file_exists);
+  if (error) cannot_write(path, error);
+  const fs::path draft = folder / "draft";
+  constexpr fs::perms kPrivate = fs::perms::owner_read | fs::perms::owner_write;
+  std::string cause;
+  try {
+    fs::permissions(folder, fs::perms::owner_all);
+    write(draft.string());
+    fs::permissions(draft, kPrivate);
+    if (fs::is_regular_file(target)) fs::permissions(target, kPrivate);
+    error = replace_file(draft, target);
+    if (error) cause = error.message();
+  } catch (const fs::filesystem_error& failure) {
+    cause = failure.code().message();
+  } catch (const UserError& failure) {
+    cause = failure.what();
+  }
+  fs::remove_all(folder, error);
+  if (!cause.empty()) throw UserError(fmt::format("cannot write {}: {}", path, cause));
+}
+
 void write_stdout(std::string_view text) {
   const std::error_code error = put(stdout, text);
   if (is_broken_pipe(error)) throw UserError("");

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -34,13 +35,18 @@ class TemporaryFolder {
   std::string path_;
 };
 
-// Both throw UserError, naming the file and the cause.
+// These throw UserError, naming the file and the cause.
 
 // Finds out now whether write_file() could succeed, and leaves no trace.
 void check_writable(const std::string& path);
 
 // Writes the file whole or not at all. A device or a pipe is written to as it is.
 void write_file(const std::string& path, std::string_view text);
+
+// The same for a file that only its owner may read. `write` makes it under the name that it is
+// given, and throws UserError with the cause if it cannot. `path` must be no device or pipe.
+void write_private_file(const std::string& path,
+                        const std::function<void(const std::string& draft)>& write);
 
 // Throws UserError if standard output does not take the text; without a message if its reader has
 // merely had enough, as `head` does.
