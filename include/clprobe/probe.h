@@ -46,7 +46,10 @@ struct CaseInfo {
   std::string title;  // a few words, such as "a global offset of 2^31"
   std::string clause;
   Impact impact = Impact::common;
-  std::string workaround;  // a sentence; only one that was seen to work
+  std::string workaround;  // what to do if it fails
+  // The call, function or construct that it tries. Cases of one topic that fail alike are one
+  // fault.
+  std::string topic;
 };
 
 // The figure that a limit probe tests, if the device gave one.

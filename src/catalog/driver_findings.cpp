@@ -11,11 +11,13 @@ constexpr FindingInfo kDriverFindings[] = {
     {"driver-crash",
      "The driver ended its process while it was being loaded or asked for its devices. Any "
      "application that lists OpenCL platforms can die the same way.",
-     "Update the driver or remove its ICD file, and send this report to its maintainers."},
+     "Update the driver or remove its ICD file, and send this report to its maintainers.",
+     Impact::common, Harm::crash},
     {"driver-hang",
      "The driver stopped answering while it was being loaded or asked for its devices. Any "
      "application that lists OpenCL platforms can hang the same way.",
-     "Look for GPU errors in the kernel log. If the driver is only slow, raise --timeout."},
+     "Look for GPU errors in the kernel log. If the driver is only slow, raise --timeout.",
+     Impact::common, Harm::crash},
     {"driver-conflict",
      "The driver works in a process of its own, but not in one that loads every driver, as "
      "applications do. Drivers clash when they need different versions of one library, such as "

@@ -37,8 +37,13 @@ Finding make_finding(std::string_view id, std::string_view subject, Severity sev
   const FindingInfo* info = find_finding_info(id);
   if (info == nullptr) throw std::logic_error("no such finding: " + std::string(id));
   if (advice.empty()) advice = info->advice;
-  return {std::string(id),    std::string(subject), severity,
-          std::move(message), std::move(advice),    info->impact};
+  return {.id = std::string(id),
+          .subject = std::string(subject),
+          .severity = severity,
+          .message = std::move(message),
+          .advice = std::move(advice),
+          .impact = info->impact,
+          .harm = info->harm};
 }
 
 }  // namespace clprobe

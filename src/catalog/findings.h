@@ -15,6 +15,7 @@ struct FindingInfo {
   std::string_view meaning;        // for `explain` and the reference page
   std::string_view advice;         // what to do, unless the rule knows better
   Impact impact = Impact::common;  // who meets it, unless the rule knows better
+  Harm harm = Harm::other;
 };
 
 // The catalogue's parts, one file each.
@@ -36,8 +37,8 @@ std::vector<FindingGroup> finding_groups();
 std::vector<FindingInfo> all_finding_infos();
 const FindingInfo* find_finding_info(std::string_view id);
 
-// The impact is the catalogue's, and so is the advice if `advice` is empty. An id that is not in
-// the catalogue is a bug.
+// The impact and the harm are the catalogue's, and so is the advice if `advice` is empty. An id
+// that is not in the catalogue is a bug.
 Finding make_finding(std::string_view id, std::string_view subject, Severity severity,
                      std::string message, std::string advice = {});
 

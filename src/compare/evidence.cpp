@@ -29,7 +29,7 @@ bool is_left_out(const CaseResult& one) {
 
 bool has_fault(const Device& device, std::string_view probe) {
   return std::ranges::any_of(device.findings, [&](const Finding& finding) {
-    return finding.subject == probe && finding.severity > Severity::note;
+    return finding.is_about(probe) && finding.severity > Severity::note;
   });
 }
 

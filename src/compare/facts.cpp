@@ -164,6 +164,13 @@ void add_version(std::string subject, std::optional<Version> version, std::vecto
 void add_findings(const std::vector<Finding>& findings, std::vector<Fact>& facts) {
   for (const Finding& finding : findings) {
     if (is_circumstantial(finding)) continue;
+    // A probe may have several faults. Its cases tell them apart.
+    const auto same = std::ranges::find(
+        facts, Fact::Key{FactKind::finding, finding.subject, finding.id}, &Fact::key);
+    if (same != facts.end()) {
+      if (same->range->least >= rank_of(finding.severity)) continue;
+      facts.erase(same);
+    }
     facts.push_back({.kind = FactKind::finding,
                      .subject = finding.subject,
                      .finding = finding.id,

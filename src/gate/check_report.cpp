@@ -71,6 +71,10 @@ class DeviceCheck {
   void add_finding(const Finding& finding) {
     const bool doubts = finding.id == kInconclusive;
     (doubts ? doubt_of_ : fault_of_).try_emplace(finding.subject, checklist_.entries().size());
+    for (const std::string& id : finding.cases) {
+      fault_of_.try_emplace(std::string(probe_of(id)), checklist_.entries().size());
+      fault_of_.try_emplace(id, checklist_.entries().size());
+    }
     GateCheck& check = checklist_.add_finding(
         ref_, run_.contains(finding.subject) ? CheckKind::probe : CheckKind::rule, finding);
     if (doubts) check.status = CheckStatus::undecided;
@@ -101,8 +105,10 @@ class DeviceCheck {
 
   void add_case(const FeatureResult& feature, const CaseResult& one) {
     const std::string message = ending_of(one.id, name_of(one.result), one.reason);
-    if (one.result == Support::broken && fault_of_.contains(feature.probe)) {
-      checklist_.add_case_of(fault_of_[feature.probe], one.id, message).impact = one.impact;
+    if (one.result == Support::broken && fault_of_.contains(one.id)) {
+      GateCheck& check = checklist_.add_case_of(fault_of_[one.id], one.id, message);
+      check.part_of = feature.probe;
+      check.impact = one.impact;
     } else if (is_cut_off(one) || one.result == Support::inconclusive ||
                one.result == Support::broken) {
       checklist_.add_case_of(doubt(feature.probe, message), one.id, message);
@@ -137,7 +143,8 @@ class DeviceCheck {
   const Device& device_;
   CheckList& checklist_;
   std::set<std::string, std::less<>> run_;  // the probes and cases that have a result
-  // By subject, where in the list the first check is that finds fault, or that is undecided.
+  // By subject or case, where in the list the first check is that finds fault, or that is
+  // undecided.
   std::map<std::string, std::size_t> fault_of_;
   std::map<std::string, std::size_t> doubt_of_;
 };

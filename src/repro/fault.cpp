@@ -6,6 +6,7 @@
 
 #include "cases/registry.h"
 #include "clprobe/errors.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -16,10 +17,18 @@ constexpr std::size_t kMostNamesListed = 20;
 const Finding* worst_finding_on(const Device& device, const std::string& probe) {
   const Finding* worst = nullptr;
   for (const Finding& finding : device.findings) {
-    if (finding.subject == probe && (worst == nullptr || finding.severity > worst->severity))
+    if (finding.subject == probe && finding.cases.empty() &&
+        (worst == nullptr || finding.severity > worst->severity))
       worst = &finding;
   }
   return worst;
+}
+
+const Finding* finding_of_case(const Device& device, const CaseResult& failed) {
+  const Finding* own = find_where(
+      device.findings, [&](const Finding& finding) { return contains(finding.cases, failed.id); });
+  if (own != nullptr) return own;
+  return worst_finding_on(device, std::string(probe_of(failed.id)));
 }
 
 void add_faults_of(const Platform& platform, const Device& device, std::vector<Fault>& faults) {
@@ -32,7 +41,7 @@ void add_faults_of(const Platform& platform, const Device& device, std::vector<F
     for (const CaseResult& each : feature.cases) {
       if (each.failure)
         faults.push_back(
-            {&platform, &device, worst_finding_on(device, feature.probe), nullptr, &feature, each});
+            {&platform, &device, finding_of_case(device, each), nullptr, &feature, each});
     }
   }
   const std::size_t end = faults.size();
@@ -60,7 +69,20 @@ std::vector<std::string> names_of_fault(const Fault& fault) {
   if (fault.failed_case) names.insert(names.end(), {fault.feature->probe, fault.failed_case->id});
   if (fault.finding != nullptr)
     names.insert(names.end(), {fault.finding->id, fault.finding->subject, fault.bare_subject()});
+  if (fault.finding != nullptr && !fault.finding->cause.empty())
+    names.push_back(fault.finding->cause);
   return names;
+}
+
+// A finding's first case shows its fault best.
+std::vector<Fault> with_best_case_first(std::vector<Fault> faults) {
+  const Finding* finding = faults.front().finding;
+  if (finding == nullptr || finding->cases.empty()) return faults;
+  std::stable_partition(faults.begin(), faults.end(), [&](const Fault& fault) {
+    return fault.finding == finding && fault.failed_case &&
+           fault.failed_case->id == finding->cases.front();
+  });
+  return faults;
 }
 
 }  // namespace
@@ -87,7 +109,7 @@ std::vector<Fault> find_faults(const Report& report, std::string_view id) {
   std::stable_partition(faults.begin(), faults.end(), [](const Fault& fault) {
     return fault.limit != nullptr || fault.failed_case;
   });
-  if (!faults.empty()) return faults;
+  if (!faults.empty()) return with_best_case_first(std::move(faults));
   throw UserError(fmt::format("the report has no failed trial or finding named '{}'; {}", id,
                               held.empty() ? "it has none at all" : "it has: " + join(held, ", ")));
 }

@@ -29,8 +29,8 @@ struct Fault {
   std::string bare_subject() const;
 };
 
-// Those that `id` names, failed trials first: as a finding's id or subject, or as the id of a
-// probe or a case that failed. A feature gives one for each failed case. Throws UserError, with
+// Those that `id` names, failed trials first: as a finding's id, subject or cause, or as the id of
+// a probe or a case that failed. A feature gives one for each failed case. Throws UserError, with
 // what the report does hold, if there is none.
 std::vector<Fault> find_faults(const Report& report, std::string_view id);
 

@@ -35,6 +35,11 @@ std::string drivers_words(const Failure& failure) {
   return "";
 }
 
+Harm harm_of(const Failure& failure) {
+  if (failure.died()) return Harm::crash;
+  return failure.kind == FailureKind::wrong_data ? Harm::wrong_data : Harm::refusal;
+}
+
 // "At 48 KiB, clFinish returned ...".
 std::string failure_sentence(const LimitResult& limit) {
   std::string text =
@@ -202,10 +207,14 @@ void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings)
         "Read the build log with --full. If every device refuses the program, the mistake is "
         "probably in your file.";
   }
+  findings.back().cause = feature.probe;
+  findings.back().title = feature.probe + " is broken";
   std::optional<Impact> worst;
   std::vector<std::string> workarounds;
   for (const CaseResult& each : feature.cases) {
     if (each.result != Support::broken) continue;
+    findings.back().cases.push_back(each.id);
+    if (each.failure) findings.back().harm = std::max(findings.back().harm, harm_of(*each.failure));
     worst = std::max(worst.value_or(each.impact), each.impact);
     const Case* known = find_case(each.id);
     const std::string workaround = known != nullptr ? known->info.workaround : "";
