@@ -6,7 +6,7 @@ endif()
 
 clprobe_sources(interposer_sources src/interposer)
 add_library(interposer MODULE ${interposer_sources}
-  src/source/includes.cpp src/source/lexer.cpp src/source/options.cpp)
+  src/recording/sizes.cpp src/source/includes.cpp src/source/lexer.cpp src/source/options.cpp)
 clprobe_unity(interposer)
 target_link_libraries(interposer PRIVATE clprobe_settings)
 target_compile_definitions(interposer PRIVATE CL_USE_DEPRECATED_OPENCL_2_2_APIS)

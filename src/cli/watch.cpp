@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cstdio>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
 #include <memory>
+#include <optional>
 
 #include "cli/command.h"
 #include "cli/output.h"
@@ -16,9 +18,13 @@
 #include "model/lists.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "model/units.h"
+#include "recording/archive.h"
+#include "recording/soundness.h"
 #include "system/claims.h"
 #include "system/path.h"
 #include "system/progress.h"
+#include "watch/saved_launches.h"
 
 namespace clprobe {
 namespace {
@@ -26,6 +32,8 @@ namespace {
 struct WatchRequest {
   WatchJob job;
   std::string report;
+  std::string record;
+  std::optional<std::uint64_t> record_size;
   std::vector<std::string> others;
   RunOptions choice;  // of the others' devices
   Output output{.on_stderr = true};
@@ -70,23 +78,57 @@ void claim_command(const std::vector<std::string>& words, const std::string& out
   }
 }
 
+Option record_size_option(std::optional<std::uint64_t>& size) {
+  return {"--record-size", "SIZE", "The most of the program's data to save (1GiB)",
+          [&size](const std::string& text) {
+            size = parse_size(text);
+            if (size.value_or(0) == 0 || *size > kLargestRecording) {
+              throw UserError(fmt::format("'{}' is not a size such as 4GiB, of at most {}", text,
+                                          exact_bytes(kLargestRecording)));
+            }
+          }};
+}
+
+void prepare_recording(WatchRequest& request) {
+  if (request.record.empty()) {
+    if (request.record_size) throw UserError("--record-size needs --record");
+    return;
+  }
+  claim_recording(request.record);
+  request.job.record_size = request.record_size.value_or(kDefaultRecordSize);
+}
+
+void write_recording(const WatchedLaunches& launches, const std::string& path) {
+  pack_recording(launches.recording, launches.contents, path);
+  const std::string summary = "\n" + recording_summary(launches.recording, path);
+  std::fputs(without_workflow_commands(summary).c_str(), stderr);
+}
+
 ExitCode run_watch(WatchRequest& request) {
   if (request.job.command.empty())
     throw UserError("watch needs a command after --, as in: clprobe watch -- python3 app.py");
   claim_command(request.job.command, request.output.file);
   request.output.check();
+  prepare_recording(request);
   read_watch_inputs(request);
   request.job.with_source = request.output.keep_source;
 
-  const auto [report, end] = run_watched(request.job);
-  try {
-    request.output.write(report, watch_view);
-  } catch (const UserError& error) {
-    if (end.is_clean()) throw;
-    log_warning(printable(error.what()));
-  }
-  if (!end.is_clean()) end_like(end);
-  return ExitCode::ok;
+  WatchResult result = run_watched(request.job);
+  // One output that cannot be written must not cost the other, nor the command's own status.
+  bool has_written = true;
+  const auto write = [&](const auto& output) {
+    try {
+      output();
+    } catch (const UserError& error) {
+      log_warning(printable(error.what()));
+      has_written = false;
+    }
+  };
+  write([&] { request.output.write(result.report, watch_view); });
+  if (!request.record.empty()) write([&] { write_recording(*result.launches, request.record); });
+  result.launches.reset();
+  if (!result.end.is_clean()) end_like(result.end);
+  return has_written ? ExitCode::ok : ExitCode::usage;
 }
 
 }  // namespace
@@ -100,6 +142,9 @@ Command watch_command() {
       path_option("--report", "Use the limits that this saved audit found to work",
                   request->report),
       flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel", job.sync),
+      path_option("--record", "Save launches, with their source and data, in this zip for replay",
+                  request->record),
+      record_size_option(request->record_size),
       request->output.source_option(),
   };
   std::vector<Option> devices = device_options(request->choice);

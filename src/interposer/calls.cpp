@@ -10,19 +10,12 @@
 
 #include "interposer/libraries.h"
 #include "interposer/recorder.h"
+#include "interposer/saved_call.h"
 
 namespace clprobe::interposer {
 namespace {
 
 using enum Function;
-
-template <Function F, Function... Others>
-constexpr bool kIsAny = ((F == Others) || ...);
-
-template <class Item>
-std::span<const Item> items_of(const Item* first, cl_uint count) {
-  return {first, first == nullptr ? 0 : count};
-}
 
 layout::Shape shape_of(cl_uint dimensions, const std::size_t* global, const std::size_t* local) {
   layout::Shape shape{std::clamp<cl_uint>(dimensions, 1, 3)};
@@ -53,17 +46,22 @@ class WatchedCall {
   Result run(Result (*real)(Parameters...)) {
     before();
     if constexpr (std::is_void_v<Result>) {
+      if constexpr (F == clSVMFree) {
+        if (Saver* saver = recorder_.saver()) saver->remove_shared(get<1>());
+      }
       std::apply(real, arguments_);
     } else {
       cl_int own_code = CL_SUCCESS;
       if constexpr (kHas<cl_int*>) {
         if (code_place() == nullptr) code_place() = &own_code;
       }
-      Result result = std::apply(real, arguments_);
+      Result result =
+          recorder_.saver() == nullptr ? std::apply(real, arguments_) : call_saving(real);
       const cl_int code = code_of(result);
       after(result, code == CL_SUCCESS);
       if (code != CL_SUCCESS) recorder_.note_failure(kName, code, subject(), waits(), log_);
       if constexpr (kIsLaunch) {
+        if (has_drained_) recorder_.reach(position_, true);
         if (code == CL_SUCCESS && recorder_.should_sync()) sync();
       }
       return result;
@@ -86,6 +84,18 @@ class WatchedCall {
   }
   cl_int*& code_place() { return get<sizeof...(Parameters) - 1>(); }
   layout::Subject& subject() { return call_ != nullptr ? call_->subject : own_subject_; }
+
+  layout::Shape shape() {
+    if constexpr (F == clEnqueueNDRangeKernel) return shape_of(get<2>(), get<4>(), get<5>());
+    return {1, {1}, {1}};
+  }
+
+  [[gnu::noinline]] Result call_saving(Result (*real)(Parameters...)) {
+    SavedCall<F, Result, Parameters...> call(*recorder_.saver(), real, arguments_);
+    Result result = call.run(subject().kernel, shape());
+    has_drained_ = call.has_drained();
+    return result;
+  }
 
   cl_int code_of(auto result) {
     if constexpr (std::is_same_v<Result, cl_int>) {
@@ -111,10 +121,8 @@ class WatchedCall {
   void before() {
     if constexpr (kHas<cl_command_queue>) position_ = recorder_.position(get<cl_command_queue>());
 
-    if constexpr (F == clEnqueueNDRangeKernel) {
-      recorder_.start_launch(get<0>(), get<1>(), shape_of(get<2>(), get<4>(), get<5>()), subject());
-    } else if constexpr (F == clEnqueueTask) {
-      recorder_.start_launch(get<0>(), get<1>(), {1, {1}, {1}}, subject());
+    if constexpr (kIsLaunch) {
+      recorder_.start_launch(get<0>(), get<1>(), shape(), subject());
     } else if constexpr (F == clSetKernelArg) {
       recorder_.set_argument(get<0>(), get<1>(), get<2>(), get<3>(), false, subject());
     } else if constexpr (F == clSetKernelArgSVMPointer) {
@@ -192,6 +200,13 @@ class WatchedCall {
       recorder_.retain(get<0>());
     } else if constexpr (F == clCreateKernelsInProgram) {
       note_all_kernels();
+    } else if constexpr (F == clSetProgramSpecializationConstant) {
+      recorder_.specialize(get<0>(), get<1>(), {static_cast<const char*>(get<3>()), get<2>()});
+    } else if constexpr (F == clGetProgramInfo) {
+      if (get<1>() == CL_PROGRAM_BINARIES && get<3>() != nullptr) {
+        recorder_.note_binaries(
+            get<0>(), {static_cast<const char* const*>(get<3>()), get<2>() / sizeof(void*)});
+      }
     }
   }
 
@@ -268,6 +283,7 @@ class WatchedCall {
   QueuePosition position_;
   std::vector<cl_device_id> devices_;  // of a build
   std::string log_;
+  bool has_drained_ = false;
 };
 
 // Whether the call is the program's own, and not one that a loader makes of its driver, or that a

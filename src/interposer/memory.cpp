@@ -39,6 +39,7 @@ void Recorder::hold(const void* handle, Setting as_argument, const void* parent,
                     layout::Ref device) {
   Object& object = replace(handle);
   object.as_argument = as_argument;
+  object.serial = ++serials_;
   if (Object* whole = find(parent)) {
     ++whole->references;
     object.parent = parent;
@@ -69,7 +70,7 @@ void Recorder::add_memory_object(cl_mem handle, const layout::Subject& subject) 
 
 void Recorder::add_sampler(cl_sampler handle) {
   const Lock lock(*this);
-  replace(handle).as_argument = {layout::Passed::sampler};
+  hold(handle, {layout::Passed::sampler}, nullptr, 0);
 }
 
 }  // namespace clprobe::interposer

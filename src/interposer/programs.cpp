@@ -42,6 +42,49 @@ void Recorder::add_program(cl_program handle, layout::Origin origin, std::string
   program.origin = origin;
   program.digest = digest;
   if (origin == layout::Origin::source) program.source = program.text = file_.text(content);
+  if (saver_ == nullptr) return;
+  if (origin == layout::Origin::il) program.il = file_.text(content);
+  if (origin == layout::Origin::binary && binaries_.contains(digest))
+    program.recipes = binaries_[digest];
+}
+
+void Recorder::specialize(cl_program handle, cl_uint id, std::string_view value) {
+  if (saver_ == nullptr) return;
+  const Lock lock(*this);
+  Object& program = objects_[handle];
+  std::erase_if(program.constants, [&](const auto& constant) { return constant.id == id; });
+  program.constants.push_back({id, {value.begin(), value.end()}});
+  program.digest = program.digest * 31 + id + std::hash<std::string_view>()(value);
+}
+
+void Recorder::note_binaries(cl_program handle, std::span<const char* const> binaries) {
+  if (saver_ == nullptr) return;
+  const auto ask = REAL(clGetProgramInfo);
+  const std::vector<cl_device_id> devices = devices_of(ask, handle, CL_PROGRAM_DEVICES);
+  std::vector<std::size_t> sizes(devices.size());
+  ask(handle, CL_PROGRAM_BINARY_SIZES, sizes.size() * sizeof sizes[0], sizes.data(), nullptr);
+  for (std::size_t i = 0; i < devices.size() && i < binaries.size(); ++i) {
+    if (binaries[i] == nullptr || sizes[i] == 0) continue;
+    const std::size_t digest = std::hash<std::string_view>()({binaries[i], sizes[i]});
+    const Lock lock(*this);
+    binaries_[digest] = objects_[handle].recipes;
+  }
+}
+
+void Recorder::update_recipe(Object& program, layout::Ref device, const char* options) {
+  const std::string given = options == nullptr ? "" : options;
+  const bool is_il = program.origin == layout::Origin::il;
+  if (program.is_linked) {
+    if (program.recipes.contains(device)) program.recipes[device].program.link_options = given;
+  } else if (program.origin == layout::Origin::binary) {
+    program.recipes.try_emplace(device, Recipe{.obstacle = "its program came as a binary"});
+  } else if (program.has_doubtful_header) {
+    program.recipes[device] = {.obstacle = "two different files could be a header of its source"};
+  } else if (program.origin != layout::Origin::unknown) {
+    program.recipes[device] =
+        compiled_recipe(file_.text_at(is_il ? program.il : program.text),
+                        {.is_spirv = is_il, .options = given, .constants = program.constants});
+  }
 }
 
 void Recorder::read_headers(cl_program handle, const char* options,
@@ -56,9 +99,10 @@ void Recorder::read_headers(cl_program handle, const char* options,
     }
   }
   if (source.find("include") == std::string::npos) return;
-  const std::string text = as_compiled(source, options == nullptr ? "" : options, headers);
+  const CompiledText compiled = as_compiled(source, options == nullptr ? "" : options, headers);
   const Lock lock(*this);
-  objects_[handle].text = file_.text(text);
+  objects_[handle].text = file_.text(compiled.text);
+  objects_[handle].has_doubtful_header = compiled.is_doubtful;
 }
 
 // It stands for the sources of its inputs, one after another.
@@ -67,10 +111,12 @@ void Recorder::add_linked_program(cl_program handle, std::span<const cl_program>
   Object linked{.origin = layout::Origin::source, .is_linked = true};
   std::string source;
   std::string text;
+  std::vector<Recipes> recipes;
   for (cl_program input : inputs) {
     const Object* part = find(input);
     if (part == nullptr || part->origin != layout::Origin::source)
       linked.origin = layout::Origin::binary;
+    recipes.push_back(part == nullptr ? Recipes() : part->recipes);
     if (part == nullptr) continue;
     linked.digest = linked.digest * 31 + part->digest;
     source.append(source.empty() ? "" : "\n").append(file_.text_at(part->source));
@@ -81,6 +127,7 @@ void Recorder::add_linked_program(cl_program handle, std::span<const cl_program>
     linked.source = file_.text(source);
     linked.text = file_.text(text);
   }
+  linked.recipes = linked_recipes(recipes);
   replace(handle) = std::move(linked);
 }
 
@@ -94,6 +141,7 @@ std::vector<cl_device_id> Recorder::start_build(cl_program handle,
     if (device == 0) continue;
     const Lock lock(*this);
     Object& program = objects_[handle];
+    if (saver_ != nullptr) update_recipe(program, device, options);
     std::string all_options = program.compile_options;
     if (options != nullptr && *options != '\0')
       all_options.append(all_options.empty() ? "" : " ").append(options);
@@ -120,6 +168,10 @@ std::string Recorder::end_build(cl_program handle, const std::vector<cl_device_i
   std::string log;
   for (cl_device_id id : devices) {
     const layout::Ref device = file_.ref_of(device_entry(id));
+    if (!built) {  // an earlier build, with other options, may stand
+      const Lock lock(*this);
+      objects_[handle].recipes.erase(device);
+    }
     if (!built && value_of<cl_build_status>(CL_BUILD_ERROR, ask, handle, id,
                                             CL_PROGRAM_BUILD_STATUS) != CL_BUILD_SUCCESS) {
       if (log.empty()) log = text_of(ask, handle, id, CL_PROGRAM_BUILD_LOG);
@@ -168,14 +220,14 @@ layout::KernelEntry* Recorder::kernel_entry(cl_kernel handle, const std::string&
 }
 
 void Recorder::add_kernel(cl_kernel handle, cl_program program) {
-  std::vector<layout::BuildEntry*> builds;
+  Object kernel;
   {
     const Lock lock(*this);
-    if (const Object* known = find(program)) builds = known->builds;
+    if (const Object* known = find(program))
+      kernel = {.builds = known->builds, .recipes = known->recipes};
   }
   const std::string name = text_of(REAL(clGetKernelInfo), handle, CL_KERNEL_FUNCTION_NAME);
-  Object kernel{.builds = builds};
-  for (layout::BuildEntry* build : builds) {
+  for (layout::BuildEntry* build : kernel.builds) {
     auto* device = file_.at<layout::DeviceEntry>(build->device);
     if (layout::KernelEntry* entry = kernel_entry(handle, name, device, build, true))
       kernel.kernels.push_back(entry);

@@ -132,6 +132,9 @@ struct KernelEntry {
   Shape last_shape;
   std::array<Shape, 8> shapes;  // the first distinct ones
   Flag more_shapes;
+
+  Count serial;  // by which the notes of its saved launches name it
+  Ref unsaved;   // why the latest launch that was due could not be saved
 };
 
 // What a call is about. Each part may be missing.

@@ -1,5 +1,6 @@
 #include "interposer/recorder.h"
 
+#include <CL/cl_ext.h>
 #include <pthread.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <cstring>
 
 #include "interposer/queries.h"
+#include "interposer/saver.h"
 
 namespace clprobe::interposer {
 namespace {
@@ -24,6 +26,10 @@ constexpr cl_uint kDeviceQueries[] = {CL_DEVICE_NAME,
                                       CL_DEVICE_PROFILE,
                                       CL_DEVICE_EXTENSIONS,
                                       CL_DEVICE_ADDRESS_BITS,
+                                      CL_DEVICE_ENDIAN_LITTLE,
+                                      CL_DEVICE_OPENCL_C_VERSION,
+                                      CL_DEVICE_SINGLE_FP_CONFIG,
+                                      CL_DEVICE_DOUBLE_FP_CONFIG,
                                       CL_DEVICE_GLOBAL_MEM_SIZE,
                                       CL_DEVICE_MAX_MEM_ALLOC_SIZE,
                                       CL_DEVICE_LOCAL_MEM_SIZE,
@@ -116,6 +122,7 @@ Recorder* Recorder::start() {
     if (made->file_.is_open()) {
       made->file_.header().pid = getpid();
       made->file_.header().process = made->file_.text(program_invocation_short_name);
+      made->saver_ = Saver::start(*made, settings().folder);
       instance = made;
     }
   }
@@ -206,6 +213,8 @@ layout::DeviceEntry* Recorder::device_entry(cl_device_id device) {
   const std::uint32_t position = position_of(device, platform);
   std::map<cl_uint, std::string> answers;
   for (const cl_uint query : kDeviceQueries) answers[query] = bytes_of(ask, device, query);
+  if (answers[CL_DEVICE_EXTENSIONS].find("cl_khr_fp16") != std::string::npos)
+    answers[CL_DEVICE_HALF_FP_CONFIG] = bytes_of(ask, device, CL_DEVICE_HALF_FP_CONFIG);
   for (const cl_uint query : kPlatformQueries)
     answers[query] = bytes_of(REAL(clGetPlatformInfo), platform, query);
 

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "interposer/libraries.h"
+#include "interposer/recipe.h"
 #include "interposer/record_file.h"
 
 namespace clprobe::interposer {
@@ -26,11 +27,25 @@ struct QueuePosition {
   layout::Count launch = 0;
 };
 
+// An argument as the program has set it, kept for a launch that may be saved.
+struct KeptArgument {
+  enum class Kind { unset, value, memory, sampler, shared, released };
+
+  Kind kind = Kind::unset;
+  std::size_t size = 0;
+  std::string bytes;         // empty if it was passed as null
+  std::uint64_t serial = 0;  // of the object that the bytes are the handle of
+};
+
+class Saver;
+
 class Recorder {
  public:
   // Null if nothing can be recorded. A forked child gets a recorder of its own.
   static Recorder* current();
   static void note_exit();
+  // Null unless launches are being saved.
+  Saver* saver() const { return saver_; }
 
   // recorder.cpp: calls, devices and handles.
 
@@ -60,6 +75,9 @@ class Recorder {
 
   void add_program(cl_program handle, layout::Origin origin, std::string_view content);
   void add_linked_program(cl_program handle, std::span<const cl_program> inputs);
+  void specialize(cl_program handle, cl_uint id, std::string_view value);
+  // The program has been given these, one for each device, and may make programs of them.
+  void note_binaries(cl_program handle, std::span<const char* const> binaries);
   void read_headers(cl_program handle, const char* options,
                     const std::map<std::string, cl_program>& embedded);
   // Returns the devices that it is for: those given, or else all of the program's.
@@ -89,6 +107,8 @@ class Recorder {
   bool should_sync() const { return sync_ && unset_user_events_ <= 0; }
 
  private:
+  friend class Saver;
+
   class Lock {
    public:
     explicit Lock(Recorder& recorder);
@@ -125,6 +145,15 @@ class Recorder {
 
     std::vector<layout::KernelEntry*> kernels;  // one a device
     std::vector<Setting> arguments;
+
+    // For the saver.
+    std::uint64_t serial = 0;  // tells memory or a sampler from a later one with the same handle
+    layout::Ref il = 0;
+    std::vector<SpecializationConstant> constants;
+    bool has_doubtful_header = false;
+    Recipes recipes;  // of a program, or of a kernel's
+    std::vector<KeptArgument> kept;
+    bool has_indirect_pointers = false;
   };
 
   // A kernel's launches on one queue that have not been seen to finish.
@@ -152,6 +181,7 @@ class Recorder {
   Object& replace(const void* handle);
   void forget(const void* handle);
   void hold(const void* handle, Setting as_argument, const void* parent, layout::Ref device);
+  void update_recipe(Object& program, layout::Ref device, const char* options);
   bool try_launch(cl_command_queue queue, cl_kernel handle, const layout::Shape& shape,
                   layout::Subject& subject);
   std::vector<OpenLaunch>::iterator find_open(const layout::KernelEntry* kernel,
@@ -163,6 +193,9 @@ class Recorder {
   std::mutex mutex_;
   RecordFile file_;
   bool sync_;
+  Saver* saver_ = nullptr;
+  std::uint64_t serials_ = 0;
+  std::map<std::size_t, Recipes> binaries_;  // by their digests
   std::array<std::atomic<bool>, kFunctionNames.size()> called_{};
   std::unordered_map<const void*, Object> objects_;
   std::array<std::pair<const void*, Object*>, 256>

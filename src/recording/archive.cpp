@@ -51,7 +51,6 @@ OwnedFile opened(const std::string& path, const char* mode) {
 void read_pieces(std::FILE* file, const TakePiece& take) {
   std::vector<char> piece(kPieceBytes);
   while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), file)) {
-    if (interrupted()) throw UserError("interrupted");
     take({piece.data(), size});
   }
   if (std::ferror(file) != 0) throw_system_error();
@@ -219,6 +218,7 @@ std::string copy_of_stream(std::FILE* stream, const std::string& folder) {
   std::uint64_t total = 0;
   read_pieces(stream, [&](std::string_view piece) {
     if (total == 0 && !piece.starts_with("PK")) throw UserError("it is not a zip");
+    if (interrupted()) throw UserError("interrupted");
     total += piece.size();
     if (total > kLargestRecording)
       throw UserError("it is larger than " + exact_bytes(kLargestRecording));
@@ -279,23 +279,28 @@ class ZipWriter {
   }
 
   void write(std::string_view piece) {
+    if (interrupted() && !was_interrupted_) throw UserError("interrupted");
     check(zipWriteInFileInZip(zip_.get(), piece.data(), static_cast<unsigned>(piece.size())));
   }
 
   std::unique_ptr<void, int (*)(zipFile)> zip_{nullptr,
                                                [](zipFile zip) { return zipClose(zip, nullptr); }};
+  bool was_interrupted_ = interrupted();  // then it was meant for the work before this
 };
+
+// Empty unless it is a regular file.
+std::string start_of_file(const std::string& path, std::size_t size) {
+  std::error_code ignored;
+  if (path == "-" || !std::filesystem::is_regular_file(path_of(path), ignored)) return "";
+  const OwnedFile file(open_file(path, "rb"));
+  std::string start(file ? size : 0, '\0');
+  if (file) start.resize(std::fread(start.data(), 1, start.size(), file.get()));
+  return start;
+}
 
 }  // namespace
 
-bool is_zip_file(const std::string& path) {
-  std::error_code ignored;
-  if (path == "-" || !std::filesystem::is_regular_file(path_of(path), ignored)) return false;
-  const OwnedFile file(open_file(path, "rb"));
-  std::string start(4, '\0');
-  return file && std::fread(start.data(), 1, start.size(), file.get()) == start.size() &&
-         start == "PK\3\4";
-}
+bool is_zip_file(const std::string& path) { return start_of_file(path, 4) == "PK\3\4"; }
 
 std::string entry_name(const ContentId& id) {
   return (id.ends_with(".bin") ? "data/" : "sources/") + id;
@@ -315,6 +320,17 @@ Recording unpack_recording(const std::string& path, const std::string& folder) {
     throw UserError(
         fmt::format("cannot read {}: {}", path == "-" ? "standard input" : path, error.what()));
   }
+}
+
+void claim_recording(const std::string& path) {
+  constexpr std::size_t kFirstName = 30;  // where a zip has that of its first entry
+  std::error_code ignored;
+  if (path == "-" || std::filesystem::is_other(path_of(path), ignored))
+    throw UserError(fmt::format("cannot write {}: a recording needs a file, not a stream", path));
+  claim_output(path);
+  const std::string start = start_of_file(path, kFirstName + kDescriptionName.size());
+  if (!start.empty() && !start.ends_with(kDescriptionName))
+    throw UserError(fmt::format("will not write {}: it is there, and is no recording", path));
 }
 
 void pack_recording(const Recording& recording, const std::string& folder,

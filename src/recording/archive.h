@@ -18,6 +18,10 @@ std::string entry_name(const ContentId& id);
 // file is cut, damaged, unsound, of a later version or past a limit. "-" is standard input.
 Recording unpack_recording(const std::string& path, const std::string& folder);
 
+// Call before the work. Throws UserError unless the file can be written, and is absent, empty or an
+// earlier recording.
+void claim_recording(const std::string& path);
+
 // Writes the recording, and the contents that it names, to a file that only its owner can read.
 void pack_recording(const Recording& recording, const std::string& folder, const std::string& path);
 

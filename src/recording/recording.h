@@ -189,14 +189,18 @@ struct UnsavedKernel {
 struct Recording {
   std::int64_t version = kRecordingVersion;
   std::string tool_version;
+  std::string signal;        // that killed the program, such as "SIGSEGV"; empty if none did
+  bool interrupted = false;  // the user ended it, perhaps in a launch that would have finished
   std::vector<SavedDevice> devices;
   std::vector<SavedProgram> programs;
-  std::vector<SavedLaunch> launches;  // in the order in which each process made them
+  std::vector<SavedLaunch> launches;  // in the order in which they were made
   std::vector<UnsavedKernel> unsaved;
 
   static void fields(auto& self, auto& field) {
     field("version", self.version);
     field("tool_version", self.tool_version);
+    field("signal", self.signal);
+    field("interrupted", self.interrupted);
     field("devices", self.devices);
     field("programs", self.programs);
     field("launches", self.launches);

@@ -10,6 +10,7 @@
 
 #include "model/units.h"
 #include "recording/recording.h"
+#include "recording/sizes.h"
 
 namespace clprobe {
 
@@ -17,9 +18,6 @@ inline constexpr std::uint64_t kLargestRecording = 64 * kGiB;  // unpacked
 inline constexpr std::uint64_t kLargestDescription = 64 * kMiB;
 inline constexpr std::uint64_t kLargestSavedSource = 64 * kMiB;
 inline constexpr std::uint64_t kMostRecordingEntries = 300'000;
-
-// The bytes of its pixels. Empty for an unknown type or format, and for sizes that cannot be.
-std::optional<std::uint64_t> image_bytes(const SavedImage& image);
 
 // What is wrong with the launch, taken alone, as a clause. Empty if nothing is.
 std::string flaw_of(const SavedLaunch& launch);

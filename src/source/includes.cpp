@@ -60,19 +60,25 @@ std::string line_directive(std::size_t line, const std::string& file) {
 
 class HeaderInliner {
  public:
-  HeaderInliner(const std::string& name, const FindHeader& find) : name_(name), find_(find) {}
+  explicit HeaderInliner(const FindHeader& find) : find_(find) {}
 
   // `path` is empty for the source itself. A guard's #if is no branch: whoever includes the header
   // has had what is in it.
-  std::string expanded(const std::string& text, const std::string& path, bool has_guard) {
+  std::string expanded(const std::string& text, const std::string& path,
+                       const std::string& own_name, bool has_guard) {
+    bool has_grown = false;
     const auto replace = [&](const Token& directive, const std::vector<Token>& parts,
                              std::size_t next_line) {
       follow_conditional(parts[0].text, std::exchange(has_guard, false));
       if (is_pragma_once(parts)) return std::string();
       const std::string name = header_named_by(parts);
       const std::optional<HeaderFile> header = name.empty() ? std::nullopt : find_(name, path);
-      if (!header) return std::string(directive.text);
-      return in_place(*header) + "\n" + line_directive(next_line, path.empty() ? name_ : path);
+      const std::string line = "\n" + line_directive(next_line, own_name);
+      // A compiler counts the lines of a branch that it skips, but not the #line in it.
+      const bool ends_branch = parts[0].text.starts_with("el") || parts[0].text == "endif";
+      if (!header) return std::string(directive.text) + (has_grown && ends_branch ? line : "");
+      has_grown = true;
+      return in_place(*header) + line;
     };
     return with_directives_replaced(text, replace);
   }
@@ -128,21 +134,21 @@ class HeaderInliner {
     Inclusion& inclusion = entry->second;
     const std::string macro = is_once ? "CLPROBE_ONCE_" + std::to_string(inclusion.number) : guard;
 
+    const std::string& name = header.name.empty() ? header.path : header.name;
     const bool is_repeat = !is_new && !macro.empty() && has_passed(inclusion.branches);
     if (is_repeat || inclusion.is_open || bytes_ > kMostInlinedBytes) {
-      const std::string directive = "#include \"" + header.path + '"';
+      const std::string directive = "#include \"" + name + '"';
       return macro.empty() ? directive : "#ifndef " + macro + "\n" + directive + "\n#endif";
     }
     bytes_ += text.size();
     inclusion.branches = branches_;
     inclusion.is_open = true;
     const std::string body =
-        line_directive(1, header.path) + "\n" + expanded(text, header.path, !guard.empty());
+        line_directive(1, name) + "\n" + expanded(text, header.path, name, !guard.empty());
     inclusion.is_open = false;
     return is_once ? "#ifndef " + macro + "\n#define " + macro + "\n" + body + "\n#endif" : body;
   }
 
-  const std::string& name_;
   const FindHeader& find_;
   std::map<std::string, Inclusion> inclusions_;  // by the header's text, whatever its path
   std::vector<std::size_t> branches_;            // of the #ifs that are open
@@ -155,7 +161,7 @@ class HeaderInliner {
 
 std::string with_headers_in_place(const std::string& text, const std::string& name,
                                   const FindHeader& find) {
-  return HeaderInliner(name, find).expanded(text, "", false);
+  return HeaderInliner(find).expanded(text, "", name, false);
 }
 
 std::string with_full_includes(const std::string& text, const FindHeader& find) {

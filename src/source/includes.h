@@ -11,6 +11,7 @@ namespace clprobe {
 struct HeaderFile {
   std::string path;
   std::string text;
+  std::string name;  // by which a text that has it in place calls it, if not by its path
 };
 
 // Looks for the header that an #include names. `includer` is the path of the header that has the

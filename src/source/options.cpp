@@ -2,18 +2,24 @@
 
 namespace clprobe {
 
-std::vector<std::string> option_words(const std::string& options) {
+std::vector<std::string> quoted_option_words(const std::string& options) {
   std::vector<std::string> words(1);
   bool in_quotes = false;
   for (const char letter : options) {
-    if (letter == '"') {
-      in_quotes = !in_quotes;
-    } else if (in_quotes || (letter != ' ' && letter != '\t' && letter != '\n')) {
+    if (letter == '"') in_quotes = !in_quotes;
+    if (in_quotes || (letter != ' ' && letter != '\t' && letter != '\n')) {
       words.back() += letter;
     } else {
       words.emplace_back();
     }
   }
+  std::erase(words, "");
+  return words;
+}
+
+std::vector<std::string> option_words(const std::string& options) {
+  std::vector<std::string> words = quoted_option_words(options);
+  for (std::string& word : words) std::erase(word, '"');
   std::erase(words, "");
   return words;
 }

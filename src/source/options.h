@@ -11,6 +11,9 @@ namespace clprobe {
 // Split at the spaces outside quotation marks, and without those marks.
 std::vector<std::string> option_words(const std::string& options);
 
+// The same, with those marks.
+std::vector<std::string> quoted_option_words(const std::string& options);
+
 // The values of an option such as -I, whether joined to it or not.
 std::vector<std::string> option_values(std::string_view option, const std::string& options);
 

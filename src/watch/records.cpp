@@ -10,6 +10,7 @@
 #include <tuple>
 
 #include "catalog/decode.h"
+#include "interposer/launch_note.h"
 
 namespace clprobe {
 namespace {
@@ -166,6 +167,7 @@ class RecordReader {
           read<layout::ArgumentEntry>(entry.arguments + i * sizeof(layout::ArgumentEntry));
       kernel.arguments.push_back({argument, text(argument.name), declared_type(argument)});
     }
+    kernel.unsaved = text(entry.unsaved);
     return kernel;
   }
 
@@ -194,6 +196,7 @@ void for_each_record(const std::string& folder, std::size_t most, const auto& ta
   std::error_code error;
   for (std::filesystem::directory_iterator file(folder, error), end; !error && file != end;
        file.increment(error)) {
+    if (file->path().filename() == layout::kContentsFolder) continue;
     std::error_code is_gone;
     const std::uintmax_t size = file->file_size(is_gone);
     std::string bytes(is_gone ? 0 : std::min<std::uintmax_t>(size, most), '\0');

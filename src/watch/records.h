@@ -55,6 +55,7 @@ struct RecordedKernel {
   Usage local_bytes;
   Usage private_bytes;
   std::vector<std::string> uses;  // as in Needs
+  std::string unsaved;            // why some launch could not be saved
 };
 
 struct RecordedCall {

@@ -19,6 +19,7 @@
 #include "system/progress.h"
 #include "watch/describe.h"
 #include "watch/needs.h"
+#include "watch/saved_launches.h"
 
 namespace clprobe {
 namespace {
@@ -102,7 +103,10 @@ void lower_verdicts(Watch& watch, bool complete) {
 }  // namespace
 
 WatchResult run_watched(const WatchJob& job) {
-  const TemporaryFolder folder;
+  auto owned_folder = std::make_unique<TemporaryFolder>();
+  const TemporaryFolder& folder = *owned_folder;
+  const std::string contents =
+      job.record_size ? ask_for_launches(folder.path(), *job.record_size) : "";
   // Listing devices makes no context, so it can go on beside a program that has its device.
   std::future<Inventory> listing;
   bool has_told = false;
@@ -135,7 +139,11 @@ WatchResult run_watched(const WatchJob& job) {
   watch.stops = explain_stops(records, end, used);
   lower_verdicts(watch, report.complete);
   report.watch = std::move(watch);
-  return {records.processes.empty() ? std::move(report) : finish_report(std::move(report)), end};
+  WatchResult result{
+      records.processes.empty() ? std::move(report) : finish_report(std::move(report)), end};
+  if (job.record_size)
+    result.launches = {collect_launches(records, end, contents), contents, std::move(owned_folder)};
+  return result;
 }
 
 }  // namespace clprobe
