@@ -35,7 +35,7 @@ constexpr std::uint32_t kFreeCalls[] = {
     SYS_fsync, SYS_fdatasync, SYS_fadvise64, SYS_flock, SYS_sendfile, SYS_pipe2, SYS_eventfd2,
     // Paths. Landlock rules on those that change something. Modes, owners and times, on which it
     // does not, cannot be changed at all.
-    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, __NR_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask, SYS_mkdirat, SYS_unlinkat, SYS_renameat,
     SYS_renameat2, SYS_linkat,
     // Sockets, which can neither connect nor accept. NVIDIA's driver listens on one as it starts.
@@ -45,7 +45,7 @@ constexpr std::uint32_t kFreeCalls[] = {
     SYS_futex, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
     SYS_nanosleep, SYS_clock_nanosleep, SYS_sched_yield, SYS_restart_syscall, SYS_wait4, SYS_waitid,
     // Threads and processes. None can leave the process group, which is killed as one.
-    SYS_execve, SYS_exit, SYS_exit_group, SYS_set_tid_address, SYS_set_robust_list, SYS_rseq,
+    SYS_execve, SYS_exit, SYS_exit_group, SYS_set_tid_address, SYS_set_robust_list, __NR_rseq,
     SYS_prctl, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigtimedwait,
     SYS_sigaltstack,
     // Questions

@@ -3,7 +3,7 @@
 // in Linux 5.19 is used, so that a worker is confined in the same way on every kernel.
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/capability.h>
 #include <linux/landlock.h>
 #include <sys/prctl.h>
@@ -63,14 +63,14 @@ void grant(long rules, const std::string& path, std::uint64_t rights) {
   confirm(fstat(file, &status), path);
   if (!S_ISDIR(status.st_mode)) rights &= ~LANDLOCK_ACCESS_FS_READ_DIR;
   const landlock_path_beneath_attr rule{rights, file};
-  confirm(syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0), path);
+  confirm(syscall(__NR_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0), path);
   // A rule belongs to an inode, and /proc makes a new one for a file that nobody holds.
   if (!path.starts_with("/proc/")) close(file);
 }
 
 void restrict_files(const std::string& scratch) {
   const landlock_ruleset_attr handled{kAllRights};
-  const long rules = syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+  const long rules = syscall(__NR_landlock_create_ruleset, &handled, sizeof handled, 0);
   confirm(rules, "Landlock");
   for (const std::string& path : numbered_variables(kReadableVariable))
     grant(rules, path, kRunRights);
@@ -79,7 +79,7 @@ void restrict_files(const std::string& scratch) {
   grant(rules, "/proc/self", kReadRights);
   grant(rules, "/proc/self/task", kWriteRights);  // where drivers name their threads
   grant(rules, scratch, kScratchRights);
-  confirm(syscall(SYS_landlock_restrict_self, rules, 0), "Landlock");
+  confirm(syscall(__NR_landlock_restrict_self, rules, 0), "Landlock");
   close(static_cast<int>(rules));
 }
 
@@ -104,7 +104,7 @@ void drop_privileges() {
 
 std::string why_not_confinable() {
   const long version =
-      syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
+      syscall(__NR_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
   if (version < 0 && errno == EOPNOTSUPP) return "Landlock is switched off in this kernel";
   if (version < kLandlockVersion) return "this system lacks the Landlock of Linux 5.19 or later";
   return can_filter_system_calls() ? "" : "clprobe cannot filter system calls on this system";
