@@ -20,6 +20,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Folders.cmake)
 
 clprobe_precompile(clprobe_headers LINK clprobe_settings)
+clprobe_precompile(clprobe_light_headers LINK clprobe_settings clprobe_light)
 add_library(clprobe_core STATIC)
 target_link_libraries(clprobe_core PUBLIC clprobe_settings)
 foreach(folder model catalog system worker drivers audit rules import compare gate render explain
@@ -32,8 +33,8 @@ include(cmake/Watch.cmake)
 clprobe_sources(cli_sources src/cli)
 add_executable(clprobe ${cli_sources})
 clprobe_unity(clprobe)
-clprobe_reuse_headers(clprobe clprobe_headers)
-target_link_libraries(clprobe PRIVATE clprobe_core)
+clprobe_reuse_headers(clprobe clprobe_light_headers)
+target_link_libraries(clprobe PRIVATE clprobe_core clprobe_light)
 if(WIN32)
   # Drivers compile on their caller's stack, which gets as much room as on Linux.
   target_link_options(clprobe PRIVATE LINKER:--stack,8388608)

@@ -1,6 +1,12 @@
 # A new source file needs no build change: each folder is globbed. A folder is compiled as one unit,
 # or without CLPROBE_UNITY file by file, over a precompiled header of what most files include.
 
+# These folders compute references, check buffers or read large files. The others spend their time
+# waiting for drivers, so a release build gives them -O1, which compiles a fifth faster.
+set(CLPROBE_BUSY_FOLDERS "^(probes|src/(cases|generator|import|model|recording|replay|source|worker))$")
+add_library(clprobe_light INTERFACE)
+target_compile_options(clprobe_light INTERFACE $<$<CONFIG:Release>:-O1>)
+
 # Sets `out` to the sources under `folder`, less those for another operating system.
 function(clprobe_sources out folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cpp)
@@ -15,7 +21,8 @@ endfunction()
 # Defines `target`, which precompiles the common headers and any HEADERS, with the flags of LINK.
 function(clprobe_precompile target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LINK")
-  if(CLPROBE_UNITY OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  # With whole folders, only GCC has been seen to gain.
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR (CLPROBE_UNITY AND NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU))
     return()
   endif()
   set(source ${PROJECT_BINARY_DIR}/generated/${target}.cpp)
@@ -39,6 +46,10 @@ function(clprobe_unity target)
     return()
   endif()
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  # The macros of <windows.h> would reach the rest of the folder.
+  get_target_property(apart ${target} SOURCES)
+  list(FILTER apart INCLUDE REGEX "_windows\\.cpp$")
+  set_source_files_properties(${apart} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   # GCC takes an included source for a header, and warns of the unnamed namespaces in it.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
@@ -49,6 +60,10 @@ function(clprobe_folder folder)
   if(NOT arg_INTO)
     set(arg_INTO clprobe_core)
     set(arg_HEADERS clprobe_headers)
+    if(NOT folder MATCHES "${CLPROBE_BUSY_FOLDERS}")
+      set(arg_HEADERS clprobe_light_headers)
+      set(arg_LINK clprobe_light)
+    endif()
   endif()
   clprobe_sources(sources ${folder})
   if(NOT sources)
