@@ -11,8 +11,8 @@ set_target_properties(clprobe_fmt PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(clprobe_settings INTERFACE)
 target_include_directories(clprobe_settings INTERFACE
   ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/probes)
-target_include_directories(clprobe_settings SYSTEM INTERFACE
-  ${CLPROBE_OPENCL_INCLUDE} ${CLPROBE_UTF8PROC_INCLUDE} ${CLPROBE_MINIZIP_INCLUDE} ${CLPROBE_Z_INCLUDE})
+target_include_directories(clprobe_settings SYSTEM INTERFACE ${CLPROBE_OPENCL_INCLUDE}
+  ${CLPROBE_XXHASH_INCLUDE} ${CLPROBE_UTF8PROC_INCLUDE} ${CLPROBE_MINIZIP_INCLUDE} ${CLPROBE_Z_INCLUDE})
 target_link_libraries(clprobe_settings INTERFACE
   Threads::Threads ${CMAKE_DL_LIBS} clprobe_fmt ${CLPROBE_UTF8PROC} ${CLPROBE_MINIZIP} ${CLPROBE_Z})
 

@@ -1,8 +1,9 @@
-# cmake --install, and the packages that cpack makes from the same files.
+# cmake --install, and the packages that cpack makes from the same files. The scripts that make
+# packages put the libraries' licences in the build folder.
 if(WIN32)
   install(TARGETS clprobe DESTINATION .)
   install(FILES README.md CHANGELOG.md LICENSE DESTINATION .)
-  install(DIRECTORY docs DESTINATION .)
+  install(DIRECTORY docs ${PROJECT_BINARY_DIR}/licenses DESTINATION . OPTIONAL)
   set(CPACK_GENERATOR ZIP)
   set(CPACK_STRIP_FILES ON)
   include(CPack)
@@ -18,7 +19,7 @@ cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_BINDIR BASE_DIRECTORY "\${CMAKE_INSTALL_P
 install(CODE "file(RPATH_REMOVE FILE \"\$ENV{DESTDIR}${installed_bin}/clprobe\")")
 install(FILES docs/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/clprobe)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs ${PROJECT_BINARY_DIR}/licenses TYPE DOC OPTIONAL)
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
   add_custom_command(TARGET clprobe POST_BUILD

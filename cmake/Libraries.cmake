@@ -42,6 +42,8 @@ clprobe_require(CLPROBE_STATIC_LIBSTDCXX "The static C++ library, libstdc++.a" g
 
 find_path(CLPROBE_OPENCL_INCLUDE CL/cl.h HINTS ${CLPROBE_HEADERS})
 clprobe_require(CLPROBE_OPENCL_INCLUDE "The OpenCL headers" opencl-c-headers opencl-headers)
+find_path(CLPROBE_XXHASH_INCLUDE xxhash.h HINTS ${CLPROBE_HEADERS})
+clprobe_require(CLPROBE_XXHASH_INCLUDE "xxHash's header" libxxhash-dev xxhash-devel)
 clprobe_require_library(utf8proc utf8proc.h libutf8proc-dev utf8proc-devel)
 clprobe_require_library(z zlib.h zlib1g-dev zlib-devel)
 clprobe_require_library(minizip minizip/zip.h libminizip-dev minizip-ng-compat-devel)

@@ -4,8 +4,21 @@ add_library(mock_loader MODULE mock_loader.cpp)
 foreach(mock mock_icd mock_loader)
   set_target_properties(${mock} PROPERTIES PREFIX "")
   target_link_libraries(${mock} PRIVATE clprobe_settings)
-  target_compile_options(${mock} PRIVATE -UNOGDI)  # cl_icd.h includes Direct3D
 endforeach()
+# cl_icd.h includes Direct3D.
+set_source_files_properties(mock_icd.cpp mock_loader.cpp PROPERTIES COMPILE_OPTIONS -UNOGDI)
 
 add_executable(measure measure.cpp)
 target_link_libraries(measure PRIVATE clprobe_core)
+
+# The sources that are for Windows alone, or have a branch for it. CI compiles these.
+clprobe_sources(sources src)
+file(GLOB for_windows CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+  file(STRINGS ${source} branches REGEX "^#.*_WIN32")
+  if(branches OR source MATCHES "_windows\\.cpp$")
+    list(APPEND for_windows ${source})
+  endif()
+endforeach()
+add_library(windows_code OBJECT EXCLUDE_FROM_ALL ${for_windows})
+target_link_libraries(windows_code PRIVATE clprobe_settings)
