@@ -23,4 +23,9 @@ jobs:
           apt-get install -y --no-install-recommends ca-certificates git
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/checkout@v4
+      - name: Install micromamba, without which the tests on PoCL 7.1 and Intel's runtime skip
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - run: micromamba --version
       - run: .ci/run
