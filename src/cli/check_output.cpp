@@ -59,7 +59,7 @@ void CheckOutput::write(Report judged, GateResult result) const {
   report.write(judged, gate_view);
   if (report.prints_table()) return;
   // Standard output holds a document, and the log must still say why the job failed.
-  const std::string table = print_terminal(gate_view(judged, Detail::brief), wants_colour(stderr));
+  const std::string table = print_terminal(gate_view(judged, Detail::brief), screen_of(stderr));
   std::fputs((annotations + table).c_str(), stderr);
 }
 

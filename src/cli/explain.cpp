@@ -10,13 +10,12 @@
 #include "explain/views.h"
 #include "model/text.h"
 #include "render/print.h"
-#include "system/console.h"
 
 namespace clprobe {
 namespace {
 
 // Without words, a terminal gets the list and the other formats the whole reference.
-std::string explanation_text(const std::vector<std::string>& words, Format format, bool colour) {
+std::string explanation_text(const std::vector<std::string>& words, Format format, const Screen& screen) {
   Explanation explanation;
   if (!words.empty()) explanation = look_up(join(words, " "));
   if (format == Format::json) {
@@ -30,7 +29,7 @@ std::string explanation_text(const std::vector<std::string>& words, Format forma
   const doc::Document view = !words.empty()            ? explanation_view(explanation)
                              : format == Format::table ? topic_list_view()
                                                        : reference_view();
-  if (format != Format::markdown) return printed(view, format, colour);
+  if (format != Format::markdown) return printed(view, format, screen);
   return print_markdown(view, {.limit = SIZE_MAX, .title_level = 1});
 }
 
@@ -52,7 +51,7 @@ Command explain_command() {
   return {"explain", "Say what a probe does, or what a finding, query or error code means",
           std::move(options), [state] {
             state->output.write([&](Format format, bool on_terminal) {
-              return explanation_text(state->words, format, on_terminal && wants_colour(stdout));
+              return explanation_text(state->words, format, on_terminal ? screen_of(stdout) : Screen());
             });
             return ExitCode::ok;
           }};

@@ -13,7 +13,6 @@
 #include "render/findings_view.h"
 #include "render/print.h"
 #include "render/raw.h"
-#include "system/console.h"
 
 namespace clprobe {
 namespace {
@@ -81,7 +80,7 @@ void explain_missing_devices(const Report& report) {
     return driver.status != DriverStatus::ok || driver.conflict;
   };
   if (report.devices().empty()) {
-    std::fputs(print_terminal(no_device_view(report), wants_colour(stderr)).c_str(), stderr);
+    std::fputs(print_terminal(no_device_view(report), screen_of(stderr)).c_str(), stderr);
   } else if (std::ranges::any_of(report.drivers, is_troubled)) {
     std::fputs("clprobe: a driver fails, or is hidden from applications; `clprobe info` says why\n",
                stderr);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cstdint>
 #include <cstdio>
 
 #include "model/report_json.h"
@@ -31,9 +33,17 @@ Format format_of_file(const std::string& file) {
 
 }  // namespace
 
-std::string printed(const doc::Document& document, Format format, bool colour) {
+Screen screen_of(std::FILE* stream) {
+  constexpr std::uint64_t kFewestColumns = 40;
+  constexpr std::uint64_t kMostColumns = 1000;
+  std::uint64_t columns = parse_number(environment_variable("COLUMNS").value_or("")).value_or(0);
+  if (columns == 0) columns = is_terminal(stream) ? terminal_columns(stream) : Screen().columns;
+  return {std::clamp(columns, kFewestColumns, kMostColumns), wants_colour(stream)};
+}
+
+std::string printed(const doc::Document& document, Format format, const Screen& screen) {
   if (format == Format::markdown) return print_markdown(document);
-  return format == Format::html ? print_html(document) : print_terminal(document, colour);
+  return format == Format::html ? print_html(document) : print_terminal(document, screen);
 }
 
 std::vector<Option> Output::options() {
@@ -97,7 +107,7 @@ std::string Output::text_of(const std::function<doc::Document(Detail)>& view, Fo
   const Detail detail = chosen == Format::html               ? Detail::wide
                         : chosen == Format::markdown || full ? Detail::full
                                                              : Detail::brief;
-  return printed(view(detail), chosen, on_terminal && wants_colour(on_stderr ? stderr : stdout));
+  return printed(view(detail), chosen, on_terminal ? screen_of(on_stderr ? stderr : stdout) : Screen());
 }
 
 void Output::write(const Report& report, const ReportView& view,

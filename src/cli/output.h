@@ -2,6 +2,7 @@
 
 // Where a command's report goes, and in which format.
 
+#include <cstdio>
 #include <functional>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 
 #include "cli/command.h"
 #include "clprobe/report.h"
+#include "render/print.h"
 #include "render/views.h"
 
 namespace clprobe {
@@ -16,8 +18,11 @@ namespace clprobe {
 enum class Format { table, json, markdown, html };
 constexpr auto names_of(Format /*tag*/) { return std::array{"table", "json", "markdown", "html"}; }
 
+// As wide as COLUMNS says, or else as the terminal is.
+Screen screen_of(std::FILE* stream);
+
 // In any format but JSON.
-std::string printed(const doc::Document& document, Format format, bool colour);
+std::string printed(const doc::Document& document, Format format, const Screen& screen);
 
 using ReportView = std::function<doc::Document(const Report&, Detail)>;
 

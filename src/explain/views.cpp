@@ -8,30 +8,16 @@
 
 #include "model/text.h"
 #include "model/units.h"
-#include "render/print.h"
 
 namespace clprobe {
 namespace {
 
 constexpr std::size_t kMostRelated = 20;
 
-// The first sentence, or as much of it as fits in `columns`.
-std::string topic_summary(const Topic& topic, std::size_t columns) {
-  std::string_view text = topic.text;
-  text = text.substr(0, text.find(". "));
-  if (text.ends_with('.')) text.remove_suffix(1);
-  const std::vector<std::string> lines = wrap(replace_all(text, "`", ""), columns - 4);
-  return lines.empty() ? "" : lines.front() + (lines.size() > 1 ? " ..." : "");
-}
-
 // A line for each topic.
 doc::Table summary_table(const Topics& topics) {
-  std::size_t widest = 0;
-  for (const Topic* topic : topics) widest = std::max(widest, topic->id.size());
-  const std::size_t columns = kTerminalWidth - 4 - std::min(widest, kTerminalWidth / 2);
-  doc::Table table;
-  for (const Topic* topic : topics)
-    table.rows.push_back({topic->id, topic_summary(*topic, columns)});
+  doc::Table table{.clipped = true};
+  for (const Topic* topic : topics) table.rows.push_back({topic->id, doc::prose(topic->text)});
   return table;
 }
 

@@ -27,10 +27,11 @@ struct Paragraph {
   bool strong = false;
 };
 
-// Lines that are never wrapped, so that they can be copied.
+// Lines that are not wrapped, so that they can be copied.
 struct Code {
   std::string text;
   std::string language;
+  bool is_log = false;  // it is only read, so a terminal does wrap it
 };
 
 // Shares are from 0 to 1. Markdown has no bars, so a figure must stand beside each.
@@ -65,6 +66,7 @@ struct Table {
   Row head;                          // may be empty
   std::vector<Row> rows;             // a row of one cell is a heading for those below it
   std::vector<std::size_t> figures;  // the columns that are aligned to the right
+  bool clipped = false;              // a terminal shows one line of each cell
   bool searchable = false;           // HTML gets a filter, and marks the rows whose cells differ
 };
 

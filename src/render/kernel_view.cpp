@@ -148,7 +148,7 @@ doc::Blocks unplaced_blocks(const KernelCheck& check, Detail detail) {
     blocks.emplace_back(doc::Note{"error",
                                   doc::Tone::error,
                                   "the compiler's words on " + some_of(places, 4),
-                                  {doc::Code{words}}});
+                                  {log_code(words)}});
   }
   return blocks;
 }

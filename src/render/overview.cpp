@@ -97,12 +97,7 @@ std::string severity_counts(const std::vector<Severity>& severities) {
 }
 
 doc::Code log_code(std::string_view log) {
-  constexpr std::size_t kWidest = 84;
-  std::vector<std::string> lines = code_lines(log);
-  for (std::string& line : lines) {
-    if (line.size() > kWidest) line = join(wrap(line, kWidest), "\n");
-  }
-  return {join(lines, "\n")};
+  return {.text = join(code_lines(log), "\n"), .is_log = true};
 }
 
 doc::Blocks notices(const Report& report) {

@@ -42,7 +42,7 @@ doc::Tone tone_of(Severity severity);
 // "1 error, 2 notes", or an empty string.
 std::string severity_counts(const std::vector<Severity>& severities);
 
-// What a driver printed, with its long lines broken.
+// What a driver printed.
 doc::Code log_code(std::string_view log);
 
 // That the report is incomplete, and its remarks.

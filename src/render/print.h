@@ -9,9 +9,12 @@
 
 namespace clprobe {
 
-inline constexpr std::size_t kTerminalWidth = 100;
-
-std::string print_terminal(const doc::Document& document, bool colour = false);
+// As it stands, it is for a file or a pipe.
+struct Screen {
+  std::size_t columns = 100;
+  bool colour = false;
+};
+std::string print_terminal(const doc::Document& document, const Screen& screen = {});
 
 // Issue trackers take a comment of this many bytes.
 inline constexpr std::size_t kMarkdownLimit = 65'000;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <numeric>
 #include <utility>
 
 #include "model/lists.h"
@@ -18,6 +17,10 @@ constexpr std::size_t kColumnGap = 2;
 constexpr std::size_t kNarrowestColumn = 8;
 constexpr std::size_t kBarColumns = 15;
 constexpr std::size_t kNoteLabelColumns = 9;
+constexpr std::size_t kNarrowestNoteBody = 60;
+constexpr std::size_t kNarrowestRoom = 20;
+constexpr std::size_t kLongestWord = 50;  // a longer word gets no room at the cost of other cells
+constexpr std::size_t kWidestProse = 120;
 
 std::string terminal_text(const doc::Cell& cell) {
   if (!cell.bar || !cell.text.empty()) return printable(trim(cell.text));
@@ -26,25 +29,65 @@ std::string terminal_text(const doc::Cell& cell) {
   return bar;
 }
 
-// What each column needs, with the widest cut down alike until all fit in `room`.
-std::vector<std::size_t> column_widths(const doc::Table& table, std::size_t room) {
-  std::vector<std::size_t> widths;
+struct Column {
+  std::size_t width = 0;
+  std::size_t unbroken = 0;  // the least width at which no word or figure is broken
+};
+
+std::vector<Column> measured_columns(const doc::Table& table, std::size_t room) {
+  std::vector<Column> columns;
   const auto measure = [&](const doc::Row& row) {
     if (row.size() < 2) return;
-    widths.resize(std::max(widths.size(), row.size()));
+    columns.resize(std::max(columns.size(), row.size()));
     for (std::size_t i = 0; i < row.size(); ++i) {
-      widths[i] = std::max(widths[i], std::min(room, display_width(terminal_text(row[i]))));
+      const std::string text = terminal_text(row[i]);
+      Column& column = columns[i];
+      column.width = std::max(column.width, std::min(room, display_width(text)));
+      const bool is_figure = contains(table.figures, i) && &row != &table.head;
+      for (const std::string& word : split(text, is_figure ? "" : " ")) {
+        const std::size_t width = display_width(word);
+        if (width <= kLongestWord && (i == 0 || !table.clipped))
+          column.unbroken = std::max(column.unbroken, width);
+      }
     }
   };
   measure(table.head);
   for (const doc::Row& row : table.rows) measure(row);
-  const auto total = [&] {
-    return std::accumulate(widths.begin(), widths.end(), kColumnGap * widths.size());
+  return columns;
+}
+
+// The widest columns are cut down alike until all fit in `room`. The first is the first to lose
+// its longest word, since a cell there can take a line of its own.
+std::vector<std::size_t> column_widths(const doc::Table& table, std::size_t room) {
+  std::vector<Column> columns = measured_columns(table, room);
+  const auto fits = [&] {
+    std::size_t total = 0;
+    for (const Column& column : columns) total += column.width + kColumnGap;
+    return total <= room + kColumnGap;
   };
-  for (std::size_t most = room; most >= kNarrowestColumn && total() > room + kColumnGap; --most) {
-    for (std::size_t& width : widths) width = std::min(width, most);
-  }
-  return widths;
+  const auto cut_down = [&] {
+    for (std::size_t most = room; most >= kNarrowestColumn && !fits(); --most) {
+      for (Column& column : columns) {
+        column.width = std::min(column.width, std::max(most, column.unbroken));
+      }
+    }
+  };
+  cut_down();
+  while (!fits() && columns.front().width > kColumnGap) --columns.front().width;
+  for (Column& column : columns) column.unbroken = 0;
+  cut_down();
+  return transformed(columns, &Column::width);
+}
+
+bool has_word_wider_than(const std::string& text, std::size_t width) {
+  return std::ranges::any_of(split(text, " "),
+                             [&](const std::string& word) { return display_width(word) > width; });
+}
+
+std::vector<std::string> first_line_of(const std::string& text, std::size_t width) {
+  constexpr std::string_view kMore = " ...";
+  if (display_width(text) <= width) return {text};
+  return {wrap(text, std::max(width, kNarrowestColumn) - kMore.size()).front().append(kMore)};
 }
 
 // Whether an empty line parts it from its neighbours.
@@ -56,7 +99,7 @@ bool stands_apart(const doc::Block& block) {
 
 class TerminalPrinter {
  public:
-  explicit TerminalPrinter(bool colour) : colour_(colour) {}
+  explicit TerminalPrinter(const Screen& screen) : screen_(screen) {}
 
   std::string blocks(const doc::Blocks& blocks, std::size_t indent) const {
     std::string out;
@@ -73,26 +116,35 @@ class TerminalPrinter {
   }
 
  private:
+  std::size_t room_after(std::size_t indent) const {
+    return std::max(screen_.columns, indent + kNarrowestRoom) - indent;
+  }
+
   std::string paint(std::string_view text, doc::Tone tone, bool strong = false) const {
     constexpr std::array kCodes{"", "2", "32", "36", "33", "31"};
     const std::string_view code = kCodes.at(static_cast<std::size_t>(tone));
-    if (!colour_ || text.empty() || (code.empty() && !strong)) return std::string(text);
+    if (!screen_.colour || text.empty() || (code.empty() && !strong)) return std::string(text);
     return fmt::format("\x1b[{}{}{}m{}\x1b[0m", strong ? "1" : "",
                        strong && !code.empty() ? ";" : "", code, text);
   }
 
   std::string print(const doc::Paragraph& paragraph, std::size_t indent) const {
     std::string out;
-    for (const std::string& line : wrap(printable(paragraph.text), kTerminalWidth - indent)) {
+    const std::size_t room = std::min(room_after(indent), kWidestProse - indent);
+    for (const std::string& line : wrap(printable(paragraph.text), room)) {
       out.append(indent, ' ').append(paint(line, paragraph.tone, paragraph.strong)).append("\n");
     }
     return out;
   }
 
-  static std::string print(const doc::Code& code, std::size_t indent) {
+  std::string print(const doc::Code& code, std::size_t indent) const {
+    const std::size_t room = room_after(indent + 2);
     std::string out;
     for (const std::string& line : code_lines(code.text)) {
-      out.append(line.empty() ? 0 : indent + 2, ' ').append(line).append("\n");
+      const bool wraps = code.is_log && display_width(line) > room;
+      for (const std::string& part : wraps ? wrap(line, room) : std::vector{line}) {
+        out.append(part.empty() ? 0 : indent + 2, ' ').append(part).append("\n");
+      }
     }
     return out;
   }
@@ -110,9 +162,10 @@ class TerminalPrinter {
     const std::size_t width = std::max(kNoteLabelColumns, display_width(label) + 1);
     const std::string title =
         print(doc::Paragraph{note.title, doc::Tone::plain, !note.blocks.empty()}, indent + width);
+    const std::size_t inset = room_after(indent + width) < kNarrowestNoteBody ? 2 : width;
     return std::string(indent, ' ') + paint(label, note.tone, note.tone == doc::Tone::error) +
            (title.empty() ? "\n" : title.substr(indent + display_width(label))) +
-           blocks(note.blocks, indent + width);
+           blocks(note.blocks, indent + inset);
   }
 
   std::string print(const doc::Table& table, std::size_t indent) const {
@@ -120,7 +173,7 @@ class TerminalPrinter {
     const bool has_headings =
         std::ranges::any_of(table.rows, [](const doc::Row& row) { return row.size() == 1; });
     const std::size_t inset = indent + (has_headings ? 2 : 0);
-    const std::vector<std::size_t> widths = column_widths(table, kTerminalWidth - inset);
+    const std::vector<std::size_t> widths = column_widths(table, room_after(inset));
     doc::Row head = table.head;
     for (doc::Cell& cell : head) cell.tone = doc::Tone::faint;
     std::string out = row_lines(head, table, widths, inset);
@@ -131,15 +184,21 @@ class TerminalPrinter {
     return out;
   }
 
-  // Each cell wraps under itself.
+  // Each cell wraps under itself. A first cell that cannot stands above the others.
   std::string row_lines(const doc::Row& row, const doc::Table& table,
                         const std::vector<std::size_t>& widths, std::size_t indent) const {
+    std::string out;
     std::vector<std::vector<std::string>> cells;
     std::size_t height = 0;
     for (std::size_t i = 0; i < std::min(row.size(), widths.size()); ++i) {
-      height = std::max(height, cells.emplace_back(wrap(terminal_text(row[i]), widths[i])).size());
+      std::string text = terminal_text(row[i]);
+      if (i == 0 && has_word_wider_than(text, widths[i])) {
+        out = print(doc::Paragraph{row[i].text, row[i].tone}, indent);
+        text.clear();
+      }
+      cells.push_back(table.clipped ? first_line_of(text, widths[i]) : wrap(text, widths[i]));
+      height = std::max(height, cells.back().size());
     }
-    std::string out;
     for (std::size_t line = 0; line < height; ++line) {
       std::size_t spaces = indent;
       for (std::size_t i = 0; i < cells.size(); ++i) {
@@ -158,13 +217,13 @@ class TerminalPrinter {
     return out;
   }
 
-  bool colour_;
+  Screen screen_;
 };
 
 }  // namespace
 
-std::string print_terminal(const doc::Document& document, bool colour) {
-  return without_workflow_commands(TerminalPrinter(colour).blocks(document.blocks, 0));
+std::string print_terminal(const doc::Document& document, const Screen& screen) {
+  return without_workflow_commands(TerminalPrinter(screen).blocks(document.blocks, 0));
 }
 
 }  // namespace clprobe

@@ -145,7 +145,7 @@ doc::Section failed_calls_section(const Watch& watch, Detail detail) {
     }
     std::vector<std::string> log = split(log_code(one.log).text, "\n");
     const doc::Paragraph more = shorten(log, kMostWatchedRows, detail);
-    if (!log.empty()) section.blocks.emplace_back(doc::Code{join(log, "\n")});
+    if (!log.empty()) section.blocks.emplace_back(log_code(join(log, "\n")));
     add_if_any(section.blocks, more);
   }
   add_if_any(section.blocks, rest);

@@ -131,7 +131,7 @@ class Machine:
         self.vendors.mkdir()
         self.command = [CLPROBE]  # what starts clprobe
         self.journal = folder / "launches.jsonl"
-        steering = ("OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "LP_CL", "GITHUB_", "NO_COLOR")
+        steering = ("OCL_ICD_", "OPENCL_", "POCL_", "RUSTICL_", "LP_CL", "GITHUB_", "NO_COLOR", "COLUMNS")
         self.env = {name: value for name, value in os.environ.items() if not name.startswith(steering)}
         self.env.update(OCL_ICD_VENDORS=str(self.vendors), XDG_CACHE_HOME=str(cache))
         if SANITIZED:  # a driver's crash stays a signal, and a refused allocation a null pointer
