@@ -253,6 +253,7 @@ std::string describe(const Change& change, std::string_view was) {
       break;
     case FactKind::device:
     case FactKind::property:
+    case FactKind::ending:
       break;
   }
   return fmt::format("{}: {}, {} {}", what, value(change.after), was, value(change.before));

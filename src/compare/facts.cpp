@@ -163,19 +163,8 @@ void add_version(std::string subject, std::optional<Version> version, std::vecto
 
 void add_findings(const std::vector<Finding>& findings, std::vector<Fact>& facts) {
   for (const Finding& finding : findings) {
-    if (is_circumstantial(finding)) continue;
-    // A probe may have several faults. Its cases tell them apart.
-    const auto same = std::ranges::find(
-        facts, Fact::Key{FactKind::finding, finding.subject, finding.id}, &Fact::key);
-    if (same != facts.end()) {
-      if (same->range->least >= rank_of(finding.severity)) continue;
-      facts.erase(same);
-    }
-    facts.push_back({.kind = FactKind::finding,
-                     .subject = finding.subject,
-                     .finding = finding.id,
-                     .text = std::string(name_of(finding.severity)),
-                     .range = exactly(rank_of(finding.severity))});
+    if (!is_circumstantial(finding))
+      facts.push_back(finding_fact(finding.id, finding.subject, finding.severity));
   }
 }
 
@@ -192,6 +181,14 @@ std::string figure_subject(const ProbeInfo& probe) {
   return probe.query == "CL_DEVICE_MAX_WORK_ITEM_SIZES"
              ? fmt::format("{}[{}]", probe.query, probe.element)
              : std::string(probe.query);
+}
+
+Fact finding_fact(const std::string& id, const std::string& subject, Severity severity) {
+  return {.kind = FactKind::finding,
+          .subject = subject,
+          .finding = id,
+          .text = std::string(name_of(severity)),
+          .range = exactly(rank_of(severity))};
 }
 
 bool is_circumstantial(const Finding& finding) {
@@ -238,13 +235,6 @@ Facts FactStore::facts_of(const Report& report) {
   return stored(std::move(facts));
 }
 
-Facts FactStore::facts_of(const std::vector<Finding>& findings) {
-  std::vector<Fact> facts;
-  add_findings(findings, facts);
-  return stored(std::move(facts));
-}
-
-// Of several facts with one key, the worst stands.
 Facts FactStore::stored(std::vector<Fact> facts) {
   std::stable_sort(facts.begin(), facts.end(), [](const Fact& a, const Fact& b) {
     return a.key() != b.key() ? a.key() < b.key() : a.range < b.range;

@@ -29,10 +29,11 @@ enum class FactKind {
   figure,   // a reported limit
   finding,
   property,
+  ending,  // of a watched program
 };
 constexpr auto names_of(FactKind /*tag*/) {
-  return std::array{"device",  "version", "extension", "feature", "size",
-                    "ceiling", "figure",  "finding",   "property"};
+  return std::array{"device",  "version", "extension", "feature",  "size",
+                    "ceiling", "figure",  "finding",   "property", "ending"};
 }
 
 // Where a quantity is known to lie. More is better.
@@ -77,6 +78,8 @@ inline std::uint64_t rank_of(Severity severity) {
   return static_cast<std::uint64_t>(Severity::error) - static_cast<std::uint64_t>(severity);
 }
 
+Fact finding_fact(const std::string& id, const std::string& subject, Severity severity);
+
 // A note that tells of the state of the machine during one run, and not of the device.
 bool is_circumstantial(const Finding& finding);
 
@@ -86,11 +89,10 @@ class FactStore {
   Facts facts_of(const Platform& platform, const Device& device);
   // The host, and the findings that belong to no device.
   Facts facts_of(const Report& report);
-  Facts facts_of(const std::vector<Finding>& findings);
-
- private:
+  // Of several facts with one key, the worst stands.
   Facts stored(std::vector<Fact> facts);
 
+ private:
   std::set<Fact> facts_;
 };
 

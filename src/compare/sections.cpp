@@ -14,6 +14,22 @@
 namespace clprobe {
 namespace {
 
+// What a file that no longer builds, or a run that died early, has ceased to show is no gain.
+std::vector<Change> changes_unless_cut_short(const Facts& before, const Facts& after,
+                                             bool is_cut_short) {
+  std::vector<Change> changes = compare_facts(before, after);
+  for (Change& change : changes) {
+    if (change.kind == ChangeKind::gain && is_cut_short) change.kind = ChangeKind::other;
+  }
+  return changes;
+}
+
+// `whole` is the subject of a problem that has none.
+Fact problem_fact(const KernelFinding& problem, const std::string& whole) {
+  return finding_fact(problem.id, problem.subject.empty() ? whole : problem.subject,
+                      problem.severity);
+}
+
 // Empty where the file was not checked on that device.
 std::optional<Facts> kernel_facts(const KernelCheck& check, const std::string& id,
                                   const std::string& file, FactStore& store) {
@@ -21,13 +37,13 @@ std::optional<Facts> kernel_facts(const KernelCheck& check, const std::string& i
     return device.id == id && device.build != BuildStatus::inconclusive;
   };
   if (std::ranges::none_of(check.devices, is_checked)) return std::nullopt;
-  std::vector<Finding> findings;
+  std::vector<Fact> facts;
   for (const KernelFinding& one : check.problems) {
-    if (!contains(one.devices, id)) continue;
-    const std::string& whole = check.files.size() > 1 && !one.file.empty() ? one.file : file;
-    findings.push_back({one.id, one.subject.empty() ? whole : one.subject, one.severity});
+    const bool has_own_file = check.files.size() > 1 && !one.file.empty();
+    if (contains(one.devices, id))
+      facts.push_back(problem_fact(one, has_own_file ? one.file : file));
   }
-  return store.facts_of(findings);
+  return store.stored(std::move(facts));
 }
 
 void add_kernel_changes(const KernelCheck& before, const KernelCheck& after, DeviceDiff& device) {
@@ -41,70 +57,57 @@ void add_kernel_changes(const KernelCheck& before, const KernelCheck& after, Dev
                               .after = is ? "checked" : ""});
     return;
   }
-  // What a file that no longer builds has ceased to show is no gain.
   const bool still_builds = std::ranges::all_of(after.devices, [&](const DeviceKernels& one) {
     return one.id != device.after || one.build == BuildStatus::built ||
            one.build == BuildStatus::estimated;
   });
-  for (Change& change : compare_facts(*was, *is)) {
-    if (change.kind == ChangeKind::gain && !still_builds) change.kind = ChangeKind::other;
-    device.changes.push_back(std::move(change));
-  }
+  append(device.changes, changes_unless_cut_short(*was, *is, !still_builds));
 }
 
-// What two runs of a program are compared by.
-struct WatchedFact {
-  std::string text;
-  int harm = 0;  // more is worse
-};
-
-std::map<std::string, WatchedFact> facts_of(const Watch& watch) {
+// What the program needed, and the calls that failed, in words by subject.
+std::map<std::string, std::string> uses_of(const Watch& watch) {
   std::map<std::string, Needs> needs{
       {"the program", total_needs({.devices = watch.devices, .builds = watch.builds})}};
-  std::map<std::string, WatchedFact> facts;
   for (const WatchedKernel& kernel : watch.kernels) {
     for (const Need& need : kernel.needs.amounts) needs[kernel.needs.subject].add(need);
   }
+  std::map<std::string, std::string> uses;
   for (const auto& [owner, own] : needs) {
     for (const Need& need : own.amounts) {
-      facts[fmt::format("{} of {}", name_of(need.resource), owner)] = {
-          quantity(need.amount, info_of(need.resource).unit)};
+      uses[fmt::format("{} of {}", name_of(need.resource), owner)] =
+          quantity(need.amount, info_of(need.resource).unit);
     }
-    for (const ImageUse& image : own.images) facts["image format " + image.format] = {"needed"};
-    for (const std::string& name : own.extensions) facts["extension " + name] = {"needed"};
-    if (!own.language.empty()) facts["language"] = {own.language};
+    for (const ImageUse& image : own.images) uses["image format " + image.format] = "needed";
+    for (const std::string& name : own.extensions) uses["extension " + name] = "needed";
+    if (!own.language.empty()) uses["language"] = own.language;
   }
   for (const FailedCall& call : watch.failed_calls)
-    facts[fmt::format("{} returning {}", call.call, error_text(call.code))] = {"seen"};
-  // Worst first, so the worst on any device stands.
-  for (const KernelFinding& one : watch.problems) {
-    facts.try_emplace(
-        fmt::format("finding {} ({})", one.id, one.subject.empty() ? "the program" : one.subject),
-        WatchedFact{std::string(name_of(one.severity)), static_cast<int>(one.severity)});
-  }
-  facts["ending"] = {watch.signal.empty()
-                         ? fmt::format("exit status {}", watch.exit_status.value_or(0))
-                         : watch.signal,
-                     watch.exit_status == 0 ? 0 : 1};
-  return facts;
+    uses[fmt::format("{} returning {}", call.call, error_text(call.code))] = "seen";
+  return uses;
+}
+
+// A run is known to lack what only the `other` one used.
+Facts watch_facts(const Watch& watch, const Watch& other, FactStore& store) {
+  std::map<std::string, std::string> uses = uses_of(watch);
+  for (const auto& [subject, text] : uses_of(other)) uses.try_emplace(subject);
+  const std::uint64_t rank = watch.exit_status == 0 ? 1 : 0;
+  const std::string status = fmt::format("exit status {}", watch.exit_status.value_or(0));
+  std::vector<Fact> facts{{.kind = FactKind::ending,
+                           .subject = "ending",
+                           .text = watch.signal.empty() ? status : watch.signal,
+                           .range = Range{rank, rank}}};
+  for (const auto& [subject, text] : uses) facts.push_back({.subject = subject, .text = text});
+  for (const KernelFinding& one : watch.problems) facts.push_back(problem_fact(one, "the program"));
+  return store.stored(std::move(facts));
 }
 
 void add_watch_changes(const Watch& before, const Watch& after, ReportDiff& diff) {
-  std::map<std::string, std::pair<WatchedFact, WatchedFact>> sides;
-  for (const auto& [subject, fact] : facts_of(before)) sides[subject].first = fact;
-  for (const auto& [subject, fact] : facts_of(after)) sides[subject].second = fact;
-  DeviceDiff program{.name = after.command};
-  for (const auto& [subject, side] : sides) {
-    const auto& [was, is] = side;
-    if (was.text == is.text) continue;
-    // What a run that died early has ceased to show is no gain.
-    const ChangeKind kind = is.harm > was.harm                             ? ChangeKind::loss
-                            : is.harm < was.harm && after.exit_status == 0 ? ChangeKind::gain
-                                                                           : ChangeKind::other;
-    program.changes.push_back(
-        {.kind = kind, .subject = subject, .before = was.text, .after = is.text});
-  }
-  if (!program.changes.empty()) diff.devices.push_back(std::move(program));
+  FactStore store;
+  const DeviceDiff program{.name = after.command,
+                           .changes = changes_unless_cut_short(watch_facts(before, after, store),
+                                                               watch_facts(after, before, store),
+                                                               after.exit_status != 0)};
+  if (!program.changes.empty()) diff.devices.push_back(program);
 }
 
 }  // namespace

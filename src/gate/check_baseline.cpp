@@ -38,6 +38,7 @@ std::string_view loss_finding(FactKind fact_kind) {
       return "figure-lowered";
     case FactKind::finding:  // these have entries of their own
     case FactKind::property:
+    case FactKind::ending:
       break;
   }
   return "";
