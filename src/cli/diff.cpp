@@ -58,7 +58,8 @@ ExitCode run_pair(const DiffRequest& request) {
   ReportDiff diff = diff_reports(before, after);
   const bool no_device = before.devices().empty() && after.devices().empty();
   if (no_device) diff.remarks.emplace_back("Neither report has a device to compare.");
-  write_comparison(request.output, "pair", diff, [&](Detail) { return diff_view(diff); });
+  write_comparison(request.output, "pair", diff,
+                   [&](Detail detail) { return diff_view(diff, detail); });
   if (no_device) return ExitCode::no_device;
   return diff.matters ? ExitCode::failed : ExitCode::ok;
 }
@@ -149,7 +150,8 @@ ExitCode run_fleet(const DiffRequest& request) {
     }
   }
   const Fleet fleet = std::move(survey).finish();
-  write_comparison(request.output, "fleet", fleet, [&](Detail) { return fleet_view(fleet); });
+  write_comparison(request.output, "fleet", fleet,
+                   [&](Detail detail) { return fleet_view(fleet, detail); });
   if (const std::size_t count = fleet.unreadable.size(); count > 0) {
     throw UserError(fleet.unreadable.front().message +
                     (count > 1 ? fmt::format("\n{} more files are unreadable", count - 1) : ""));

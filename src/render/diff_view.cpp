@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "model/text.h"
 #include "model/units.h"
@@ -15,6 +16,7 @@ namespace clprobe {
 namespace {
 
 constexpr std::size_t kMachinesOfGroup = 12;
+constexpr std::size_t kMostItems = 6;
 
 struct ChangeStyle {
   ChangeKind kind;
@@ -30,21 +32,54 @@ constexpr std::array<ChangeStyle, 4> kChangeStyles{{
     {ChangeKind::not_compared, "Not compared", "?", doc::Tone::faint},
 }};
 
+// The entries that came to the same lists, or left them, as one change. Some twenty lists of image
+// formats usually change alike.
+std::vector<Change> merged_lists(const std::vector<Change>& changes, Detail detail) {
+  using Entry = std::tuple<std::string, std::string, std::string>;  // before, after, item
+  std::map<Entry, std::vector<std::string>> lists_of;
+  for (const Change& change : changes) {
+    for (const std::string& item : change.items)
+      lists_of[{change.before, change.after, item}].push_back(change.subject);
+  }
+  std::map<std::tuple<std::vector<std::string>, std::string, std::string>, std::vector<std::string>>
+      items_of;
+  for (const auto& [entry, lists] : lists_of) {
+    const auto& [before, after, item] = entry;
+    items_of[{lists, before, after}].push_back(item);
+  }
+  std::vector<Change> merged;
+  for (const auto& [key, items] : items_of) {
+    const auto& [lists, before, after] = key;
+    std::string subject = join(lists, "; ");
+    if (detail == Detail::brief && lists.size() > 2)
+      subject = fmt::format("{} and {} more lists", lists.front(), lists.size() - 1);
+    const std::size_t most =
+        detail == Detail::brief && lists.size() > 1 ? kMostItems : items.size();
+    merged.push_back(
+        {.subject = subject, .before = before, .after = after, .items = {some_of(items, most)}});
+  }
+  return merged;
+}
+
 // A dump against an audit leaves every probe uncompared, for one and the same reason.
 void add_changes(doc::Table& table, const ChangeStyle& style, const std::vector<Change>& changes,
-                 std::string_view was) {
+                 std::string_view was, Detail detail) {
   const auto add = [&](const Change& change) {
     table.rows.push_back({{style.mark, style.tone}, describe(change, was)});
   };
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> uncompared;
+  std::vector<Change> of_lists;
   for (const Change& change : changes) {
     if (change.kind != style.kind) continue;
     if (change.kind == ChangeKind::not_compared) {
       uncompared[{change.before, change.after}].push_back(change.subject);
+    } else if (!change.items.empty()) {
+      of_lists.push_back(change);
     } else {
       add(change);
     }
   }
+  for (const Change& change : merged_lists(of_lists, detail)) add(change);
   for (const auto& [sides, names] : uncompared) {
     add({.kind = style.kind,
          .subject = join(names, ", "),
@@ -78,7 +113,7 @@ std::string diff_tally(const ReportDiff& diff) {
                      quantity(counts[ChangeKind::other], "other changes"));
 }
 
-doc::Section fleet_group(const FleetGroup& group) {
+doc::Section fleet_group(const FleetGroup& group, Detail detail) {
   doc::Section section{
       group.name.empty() ? "A device without a name" : group.name,
       {doc::Paragraph{fmt::format("{}, driver {}", group.platform,
@@ -92,9 +127,9 @@ doc::Section fleet_group(const FleetGroup& group) {
   for (const FleetOutlier& outlier : group.outliers) {
     doc::Table table;
     for (const ChangeStyle& style : kChangeStyles)
-      add_changes(table, style, outlier.changes, "usually");
+      add_changes(table, style, outlier.changes, "usually", detail);
     std::string key;
-    for (const doc::Row& row : table.rows) key += row[0].text + row[1].text;
+    for (const Change& change : outlier.changes) key += describe(change);
     const auto [entry, is_new] = index_of.try_emplace(key, alike.size());
     if (is_new) alike.emplace_back(std::move(table), std::vector<std::string>());
     const bool several = group.devices > group.machines.size() && !outlier.device.empty();
@@ -166,13 +201,13 @@ void add_differences(doc::Table& table, const DeviceComparison& comparison, Diff
 
 }  // namespace
 
-doc::Document diff_view(const ReportDiff& diff) {
+doc::Document diff_view(const ReportDiff& diff, Detail detail) {
   doc::Document view{"What differs between two OpenCL reports"};
   for (const ChangeStyle& style : kChangeStyles) {
     doc::Section section{style.title};
     for (const DeviceDiff& device : diff.devices) {
       doc::Table table;
-      add_changes(table, style, device.changes, "was");
+      add_changes(table, style, device.changes, "was", detail);
       if (!table.rows.empty())
         section.blocks.emplace_back(doc::Section{diff_heading(device), {std::move(table)}});
     }
@@ -183,11 +218,11 @@ doc::Document diff_view(const ReportDiff& diff) {
   return view;
 }
 
-doc::Document fleet_view(const Fleet& fleet) {
+doc::Document fleet_view(const Fleet& fleet, Detail detail) {
   doc::Document view{"OpenCL devices across a fleet"};
   std::set<std::string_view> differing;
   for (const FleetGroup& group : fleet.groups) {
-    view.blocks.emplace_back(fleet_group(group));
+    view.blocks.emplace_back(fleet_group(group, detail));
     for (const FleetOutlier& outlier : group.outliers) differing.insert(outlier.machine);
   }
   std::set<std::string_view> troubled;

@@ -8,9 +8,9 @@
 namespace clprobe {
 
 // Losses, then gains, then the rest.
-doc::Document diff_view(const ReportDiff& diff);
+doc::Document diff_view(const ReportDiff& diff, Detail detail);
 
-doc::Document fleet_view(const Fleet& fleet);
+doc::Document fleet_view(const Fleet& fleet, Detail detail);
 
 // Briefly, the differences that break no program are only counted.
 doc::Document devices_view(const DeviceComparison& comparison, Detail detail);

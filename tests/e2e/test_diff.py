@@ -177,3 +177,20 @@ def test_the_gates_verdict_survives_in_show_and_diff(clprobe, tmp_path):
     assert json.loads(clprobe("show", tmp_path / "bad.json", "--json").stdout)["gate"] == saved
     assert saved["exit_code"] == 1 and "The gate failed" in clprobe("show", tmp_path / "bad.json").stdout
     assert "the gate's verdict: failed, was passed" in clprobe("diff", tmp_path / "good.json", tmp_path / "bad.json").stdout
+
+
+def test_a_format_that_many_lists_gained_is_named_once(clprobe, tmp_path):
+    def listing(name, common, in_2d=()):
+        report = Saved()
+        report.device["image_formats"] = [
+            {"image_type": kind, "access": access, "formats": [*common, *(in_2d if kind == "2D" else ())]}
+            for kind in ("1D", "2D", "3D") for access in ("READ", "WRITE")
+        ]
+        return report.save(tmp_path / name)
+
+    gained = [f"CL_RG/T{number}" for number in range(9)]
+    files = listing("a.json", ["CL_R/CL_FLOAT"]), listing("b.json", gained, ["CL_DEPTH/CL_FLOAT"])
+    brief, full = (" ".join(clprobe("diff", *files, *more).stdout.split()) for more in ([], ["--full"]))
+    assert brief.count("CL_RG/T0") == full.count("CL_RG/T8") == 1 and "CL_RG/T8" not in brief
+    assert "CL_R/CL_FLOAT in formats of 1D, READ and 5 more lists: absent, was listed" in brief
+    assert "CL_DEPTH/CL_FLOAT in formats of 2D, READ; formats of 2D, WRITE: listed, was absent" in brief
