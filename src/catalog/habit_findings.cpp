@@ -57,6 +57,11 @@ constexpr FindingInfo kHabitFindings[] = {
      "display. It does not tell the limit: 2 seconds is the default on Windows, and users report "
      "5 to 10 under X11.",
      "Split long work into short launches.", Impact::edge},
+    {"unmaintained-driver",
+     "Nobody mends this driver any more. Intel has ended Beignet, and Mesa dropped Clover in "
+     "release 25.2.",
+     "Try the driver that took its place: for Clover, Mesa's Rusticl; for Beignet, Intel's compute "
+     "runtime, which needs Broadwell or later."},
     {"custom-device",
      "A custom device need not meet any of the specification's minimums, or accept OpenCL C, so "
      "clprobe holds it to none. Rusticl gives this type to a GPU that misses a minimum.",

@@ -100,6 +100,7 @@ std::vector<std::string> cut_remarks(const Dump& dump) {
     remarks.emplace_back(dump.has_ending
                              ? "Rows are cut out of the dump: what it lacks is unknown."
                              : "The dump is cut off at its end: what it lacks is unknown.");
+    if (dump.was_interrupted) remarks.emplace_back(kInterruptedClinfo);
   }
   return remarks;
 }

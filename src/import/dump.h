@@ -19,6 +19,10 @@ namespace clprobe {
 // Fewer rows than this are a sentence that happens to start like one.
 inline constexpr std::size_t kFewestRows = 3;
 
+inline constexpr std::string_view kInterruptedClinfo =
+    "clinfo was stopped with ^C, so a driver had probably hung. Any OpenCL program may hang in the "
+    "same way.";
+
 struct DumpedDevice : Reading {
   std::map<std::string, std::uint64_t> rounded;  // as in Device
   bool has_last_row = false;                     // every form prints the extensions last
@@ -37,6 +41,7 @@ struct Dump {
   Reading loader;
   bool has_ending = false;  // something that clinfo prints after the last device
   bool ends_inside_row = false;
+  bool was_interrupted = false;     // by Ctrl-C
   std::vector<std::string> unread;  // the labels of rows that were not understood
 
   // Stores a value or the error that stands for it. The first value of a property stays. Returns

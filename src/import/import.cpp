@@ -22,6 +22,7 @@ namespace {
 std::string why_unreadable(std::string_view text) {
   const auto has = [&](std::string_view part) { return text.find(part) != text.npos; };
   if (trim(text).empty()) return "it is empty";
+  if (has("clinfo") && has("^C")) return fmt::format("it holds no device. {}", kInterruptedClinfo);
   if (has("Platform #0: ")) {
     return "`clinfo -l` lists only names: give the output of plain `clinfo`";
   }
@@ -39,6 +40,12 @@ std::string why_unreadable(std::string_view text) {
       "report.json` writes.",
       listing.empty() ? fmt::format("{} that clprobe knows", kNeither)
                       : fmt::format("it is {}, which holds no OpenCL device's figures", listing));
+}
+
+// Whether the terminal's echo of Ctrl-C stands after the last of clinfo's rows.
+bool ends_in_interrupt(std::string_view text) {
+  const std::size_t mark = text.rfind("^C");
+  return mark != text.npos && read_clinfo_text(text.substr(mark)).empty();
 }
 
 // A mail program may wrap a log, and a log may hold what a terminal wrapped.
@@ -66,8 +73,9 @@ Report import_report(std::string_view text) {
   if (std::ranges::none_of(dumps, &Dump::has_devices)) {
     if (auto listing = read_listing(rows)) return std::move(*listing);
   }
-  if (!dumps.empty()) return report_of_dumps(std::move(dumps));
-  throw UserError(json.error.empty() ? why_unreadable(text) : json.error);
+  if (dumps.empty()) throw UserError(json.error.empty() ? why_unreadable(text) : json.error);
+  dumps.back().was_interrupted = ends_in_interrupt(rows);
+  return report_of_dumps(std::move(dumps));
 }
 
 }  // namespace clprobe

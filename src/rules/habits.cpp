@@ -111,9 +111,23 @@ void note_placeholders(Inspection& at) {
   }
 }
 
+void note_unmaintained_driver(Inspection& at) {
+  const auto note = [&](const char* message) {
+    at.add("unmaintained-driver", "driver", Severity::note, message);
+  };
+  if (at.is_on("Clover")) {
+    note("This driver, Clover, is no longer maintained. Mesa has replaced it with Rusticl.");
+  } else if (at.is_on("Intel Gen OCL Driver")) {
+    note(
+        "This driver, Beignet, is no longer maintained. From Broadwell on, Intel's compute runtime "
+        "replaces it.");
+  }
+}
+
 }  // namespace
 
 void inspect_habits(Inspection& at) {
+  note_unmaintained_driver(at);
   note_allocation(at);
   note_work_groups(at);
   note_local_memory(at);
