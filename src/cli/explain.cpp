@@ -10,12 +10,14 @@
 #include "explain/views.h"
 #include "model/text.h"
 #include "render/print.h"
+#include "system/files.h"
 
 namespace clprobe {
 namespace {
 
 // Without words, a terminal gets the list and the other formats the whole reference.
-std::string explanation_text(const std::vector<std::string>& words, Format format, const Screen& screen) {
+std::string explanation_text(const std::vector<std::string>& words, Format format,
+                             const Screen& screen) {
   Explanation explanation;
   if (!words.empty()) explanation = look_up(join(words, " "));
   if (format == Format::json) {
@@ -43,15 +45,18 @@ Command explain_command() {
   const auto state = std::make_shared<State>();
   std::vector<Option> options = state->output.options();
   std::erase_if(options, [](const Option& option) { return option.names == "--keep-identifiers"; });
-  options.insert(options.begin(),
-                 list_option("words", "ID",
-                             "A probe, case, finding, query, error code or extension, or your own "
-                             "words; without any, the list",
-                             state->words));
+  options.insert(
+      options.begin(),
+      list_option("words", "ID",
+                  "A probe, case, finding, query, error code or extension, a compiler's "
+                  "message (- is standard input) or your own words; without any, the list",
+                  state->words));
   return {"explain", "Say what a probe does, or what a finding, query or error code means",
           std::move(options), [state] {
+            if (state->words == std::vector<std::string>{"-"}) state->words = {read_text("-")};
             state->output.write([&](Format format, bool on_terminal) {
-              return explanation_text(state->words, format, on_terminal ? screen_of(stdout) : Screen());
+              return explanation_text(state->words, format,
+                                      on_terminal ? screen_of(stdout) : Screen());
             });
             return ExitCode::ok;
           }};

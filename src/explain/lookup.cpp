@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "clprobe/errors.h"
+#include "explain/compiler_log.h"
 #include "model/lists.h"
 #include "model/text.h"
 
@@ -99,6 +100,11 @@ Topics named_topics(std::string_view text, const std::string& words) {
         "it up",
         trim(text)));
   }
+  if (contains_ignoring_case(text, "error:") || contains_ignoring_case(text, "warning:")) {
+    throw UserError(
+        "nothing is known of this message. `clprobe kernel FILE.cl` shows what each device's "
+        "compiler says of a source");
+  }
   std::vector<std::string> ids;
   for (const Topic& topic : all_topics()) ids.push_back(topic.id);
   throw UserError(fmt::format("nothing is known of '{}'{}. `clprobe explain` lists the subjects",
@@ -124,8 +130,13 @@ Explanation look_up(std::string_view text) {
   add_where(found.related, {}, [&](const Topic& topic) { return has_words(topic.id, each); });
   add_where(found.related, {},
             [&](const Topic& topic) { return has_words(topic.id + " " + topic.text, each); });
-  if (found.related.empty()) refuse_words(text, words);
   if (found.related.size() == 1) found.answers.swap(found.related);
+  if (!found.answers.empty() || !found.related.empty()) return found;
+
+  for (const std::string& id : ids_in_log(text)) {
+    add_where(found.answers, {}, [&](const Topic& topic) { return topic.id == id; });
+  }
+  if (found.answers.empty()) refuse_words(text, words);
   return found;
 }
 

@@ -19,8 +19,9 @@ struct Explanation {
   Topics related;  // what else mentions them
 };
 
-// Takes an id, a name from OpenCL with or without its prefix, an error code's number, or plain
-// words. Case, and the marks between words, make no difference. Throws UserError if nothing fits.
+// Takes an id, a name from OpenCL with or without its prefix, an error code's number, plain
+// words or a build log. Case, and the marks between words, make no difference. Throws UserError if
+// nothing fits.
 Explanation look_up(std::string_view text);
 
 }  // namespace clprobe

@@ -26,7 +26,7 @@ std::string_view who_meets(Impact impact) {
     case Impact::common:
       return "ordinary programs meet a failure";
     case Impact::edge:
-      return "only a program that goes there meets a failure";
+      return "only a program that uses this rare feature or value meets a failure";
     case Impact::cosmetic:
       break;
   }
@@ -107,9 +107,10 @@ doc::Document topic_list_view() {
       view.blocks.emplace_back(doc::Section{group.front()->group, {summary_table(group)}});
     }
   }
-  view.blocks.emplace_back(doc::Paragraph{
-      "`clprobe explain ID` tells more. It also takes a case, a query, an error code, an extension "
-      "or your own words."});
+  view.blocks.emplace_back(
+      doc::Paragraph{"`clprobe explain ID` tells more. It also takes a case, a query, an error "
+                     "code, an extension, "
+                     "a compiler's message or your own words."});
   return view;
 }
 

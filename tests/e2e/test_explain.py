@@ -49,6 +49,12 @@ def test_it_takes_peoples_words(machine, words, answer):
     assert re.search(answer, machine.run("explain", *words).stdout)
 
 
+def test_it_takes_a_build_log(machine):
+    log = "k.cl:3:45: warning: unknown attribute 'max_constant_size' ignored\n1 warning generated.\n"
+    assert "safe to drop" in machine.run("explain", "-", input=log).stdout
+    assert "clprobe kernel" in machine.run("explain", "k.cl:1:1: error: expected ';'", status=2).stderr
+
+
 def test_every_format(machine):
     assert topics(machine, "no-loader")[0]["kind"] == "finding"
     assert "## no-loader (finding)" in machine.run("explain", "no-loader", "--format", "markdown").stdout

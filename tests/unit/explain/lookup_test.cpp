@@ -41,6 +41,30 @@ TEST(LookUp, TakesANameAsItIsCopied) {
   for (const auto& [words, id] : cases) EXPECT_EQ(look_up(words).answers.at(0)->id, id) << words;
 }
 
+TEST(LookUp, TakesACompilersMessage) {
+  const std::pair<const char*, std::vector<std::string>> cases[] = {
+      {"unknown attribute 'max_constant_size' ignored", {"max-constant-size-unknown"}},
+      {"k.cl:3:45: error: unknown attribute 'max_constant_size' ignored "
+       "[-Werror,-Wunknown-attributes]",
+       {"max-constant-size-unknown", "kernel-werror"}},
+      {"k.cl:1:9: error: use of type 'double' requires cl_khr_fp64 support",
+       {"cl_khr_fp64", "kernel-extension"}},
+      {"error: declaring variable of type '__private half' is not allowed",
+       {"cl_khr_fp16", "kernel-extension"}},
+      {"error: use of undeclared identifier 'sub_group_shuffle'",
+       {"cl_khr_subgroup_shuffle", "kernel-extension"}},
+      {"ptxas error   : Entry function 'k' uses too much shared data (0x10004 bytes, 0xc000 max)",
+       {"kernel-local-memory"}},
+      {"error: local memory (131072) exceeds limit (65536) in function 'k'",
+       {"kernel-local-memory"}},
+      {"fatal error: cannot open file '/usr/share/clc/gfx1012-amdgcn-mesa-mesa3d.bc'",
+       {"unmaintained-driver"}},
+      {"pyopencl._cl.RuntimeError: clFinish failed: CL_OUT_OF_RESOURCES", {"CL_OUT_OF_RESOURCES"}},
+  };
+  for (const auto& [log, ids] : cases) EXPECT_EQ(ids_of(look_up(log).answers), ids) << log;
+  EXPECT_THROW(look_up("k.cl:2:1: error: cannot convert 'double' to a pointer"), UserError);
+}
+
 TEST(LookUp, EverySynonymNamesTopicsThatExist) {
   for (const Synonyms& row : all_synonyms()) {
     const std::vector<std::string> found = ids_of(look_up(split(row.words, ",").front()).answers);
