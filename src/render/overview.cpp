@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "cases/registry.h"
 #include "model/text.h"
@@ -98,6 +99,10 @@ std::string severity_counts(const std::vector<Severity>& severities) {
 
 doc::Code log_code(std::string_view log) {
   return {.text = join(code_lines(log), "\n"), .is_log = true};
+}
+
+doc::Blocks command_blocks(std::string purpose, std::string command) {
+  return {doc::Paragraph{std::move(purpose)}, doc::Code{std::move(command), "sh"}};
 }
 
 doc::Blocks notices(const Report& report) {

@@ -45,6 +45,9 @@ std::string severity_counts(const std::vector<Severity>& severities);
 // What a driver printed.
 doc::Code log_code(std::string_view log);
 
+// A command to copy, under what it is for.
+doc::Blocks command_blocks(std::string purpose, std::string command);
+
 // That the report is incomplete, and its remarks.
 doc::Blocks notices(const Report& report);
 

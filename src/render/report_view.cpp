@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "model/text.h"
+#include "render/claims_view.h"
 #include "render/escape.h"
 #include "render/findings_view.h"
 #include "render/gate_table.h"
@@ -49,29 +50,6 @@ doc::Section results_section(const PlacedDevice& placed, bool is_alone, Detail d
           {limits_table(device, detail),
            features_table(device,
                           detail != Detail::brief || device.features.size() <= kMostListedProbes)}};
-}
-
-// Claims alone explain no crash, but a suspicious figure is where to look first.
-doc::Section next_steps(const Report& report) {
-  std::vector<std::string> suspects;
-  for (const Device* device : report.devices()) {
-    for (const Finding& finding : device->findings) {
-      if (is_grave(finding) && finding.subject.ends_with("_SIZE")) {
-        suspects.push_back(fmt::format("{} on {}", finding.subject, device->id));
-      }
-    }
-  }
-  std::string text = "Claims cannot show why a program fails on one device. ";
-  if (!suspects.empty()) {
-    text += fmt::format("Look first at anything that it sizes by {}. ", some_of(suspects, 2));
-  }
-  return {
-      "What to run next",
-      {doc::Paragraph{text + (suspects.empty() ? "Run" : "Then run") + " these on that machine:"},
-       doc::Code{"clprobe audit -o report.json                 # which figures hold\n"
-                 "clprobe kernel FILE.cl --report report.json  # the program's own kernels "
-                 "against them",
-                 "sh"}}};
 }
 
 doc::Section summary_section(const Report& report) {
@@ -159,7 +137,7 @@ doc::Blocks unprobed_blocks(const Report& report, FindingSections findings, Deta
         doc::Paragraph{"The rules find no fault in the claims that ordinary programs would meet."});
   }
   doc::append(blocks, std::move(findings.common));
-  blocks.emplace_back(next_steps(report));
+  blocks.emplace_back(steps_after_claims(report));
   blocks.emplace_back(doc::Section{"Claims", claims_tables(placed_devices(report), detail)});
   doc::append(blocks, std::move(findings.others));
   if (detail != Detail::brief) blocks.emplace_back(safe_limits_section(report, detail));

@@ -121,32 +121,6 @@ std::string extension_tally(const FeatureResult& feature, bool names_all) {
   return fmt::format("tried {} of {}{}", names("tried").size(), listed, rest);
 }
 
-std::vector<std::string> claims_of(const Device& device, const std::vector<ProbeInfo>& figures) {
-  std::vector<std::string> claims;
-  for (const ProbeInfo& probe : figures) {
-    const auto figure = reported_figure(probe, device.properties);
-    const bool is_rounded = device.rounded.contains(std::string(probe.query));
-    claims.push_back(figure ? (is_rounded ? "about " : "") + short_figure(*figure, probe.unit)
-                            : "");
-  }
-  return claims;
-}
-
-// One for each reported figure; briefly, only those of memory and groups.
-std::vector<ProbeInfo> claimed_figures(Detail detail) {
-  std::vector<ProbeInfo> figures{
-      {.id = "global-memory", .query = "CL_DEVICE_GLOBAL_MEM_SIZE", .unit = "bytes"}};
-  for (const ProbeInfo& probe : all_probe_infos()) {
-    const bool is_repeated = std::ranges::any_of(figures, [&](const ProbeInfo& one) {
-      return one.query == probe.query && one.element == probe.element;
-    });
-    const bool is_main = probe.unit == "bytes" || probe.id == "work-group";
-    if (probe.query.empty() || probe.beyond_only || is_repeated) continue;
-    if (is_main || detail != Detail::brief) figures.push_back(probe);
-  }
-  return figures;
-}
-
 }  // namespace
 
 doc::Table limits_table(const Device& device, Detail detail) {
@@ -214,36 +188,6 @@ doc::Table cases_table(const Device& device) {
     }
   }
   return table;
-}
-
-doc::Blocks claims_tables(const std::vector<PlacedDevice>& devices, Detail detail) {
-  const std::vector<ProbeInfo> figures = claimed_figures(detail);
-  doc::Table table{.head = {"reported"}, .rows = {{"device"}}};
-  for (const ProbeInfo& probe : figures) table.rows.push_back({std::string(probe.id)});
-  // Cards that claim the same share a column.
-  std::map<std::vector<std::string>, std::size_t> column_of;
-  std::vector<std::uint64_t> twins{0};
-  for (const PlacedDevice& placed : devices) {
-    std::vector<std::string> claims = claims_of(*placed.device, figures);
-    claims.insert(claims.begin(), device_facts(placed));
-    claims.insert(claims.end(), {placed.device->name, placed.platform->name});
-    const auto [entry, is_new] = column_of.try_emplace(claims, table.head.size());
-    if (!is_new) {
-      ++twins[entry->second];
-      continue;
-    }
-    twins.push_back(0);
-    table.head.emplace_back(device_title(placed, 100));
-    for (std::size_t i = 0; i < table.rows.size(); ++i) table.rows[i].emplace_back(claims[i]);
-  }
-  for (std::size_t i = 0; i < twins.size(); ++i) {
-    if (twins[i] > 0) table.head[i].text += fmt::format(" and {} like it", grouped(twins[i]));
-  }
-  std::erase_if(table.rows, [](const doc::Row& row) {
-    return std::all_of(row.begin() + 1, row.end(),
-                       [](const doc::Cell& cell) { return cell.text.empty(); });
-  });
-  return in_columns(table, detail);
 }
 
 doc::Section safe_limits_section(const Report& report, Detail detail) {

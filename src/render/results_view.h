@@ -19,9 +19,6 @@ doc::Table features_table(const Device& device, bool with_working);
 
 doc::Table cases_table(const Device& device);
 
-// What the devices report, side by side, for those that no probe has tried.
-doc::Blocks claims_tables(const std::vector<PlacedDevice>& devices, Detail detail);
-
 // Nothing for fewer than two devices.
 doc::Section safe_limits_section(const Report& report, Detail detail);
 
