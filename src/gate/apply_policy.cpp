@@ -94,7 +94,10 @@ void weigh(PlacedCheck& entry, const GateTerms& terms) {
     if (counts) check.status = CheckStatus::failed;
   }
   if (check.blocks() && is_waivable(check)) {
-    check.waiver = waiver_text(check.finding, typed_subject(check, terms), entry.where);
+    check.waiver = waiver_text({.finding = check.finding,
+                                .subject = typed_subject(check, terms),
+                                .reason = terms.offered_reason},
+                               entry.where);
   }
 }
 

@@ -20,6 +20,7 @@ struct GateTerms {
   // the report lacks for any other reason is undecided.
   RunOptions asked;
   std::chrono::year_month_day today{};
+  std::string offered_reason = "Say why this is acceptable";  // in the waivers that it offers
   // A saved baseline or a waiver names a driver by its redacted path, and a live report does not.
   std::function<std::string(std::string_view)> redact = [](auto text) { return std::string(text); };
 };

@@ -192,7 +192,6 @@ constexpr std::string_view kPolicySeverities = R"(
 )";
 
 constexpr std::size_t kCommentWidth = 98;
-constexpr std::string_view kBlankReason = "Say why this is acceptable";
 
 // A waiver for each finding that would fail the gate. Those of a dead device are only offered.
 std::string starter_waivers(const Report& report) {
@@ -200,7 +199,8 @@ std::string starter_waivers(const Report& report) {
   for (const Device* device : report.devices()) {
     if (is_dead(*device)) dead.insert(device->id);
   }
-  const GateResult result = judge_gate(report, {});
+  const GateResult result =
+      judge_gate(report, {.offered_reason = "Known when this policy was written"});
   std::string text;
   std::set<std::string> written;
   for (const GateCheck* check : result.worst_first()) {
@@ -208,25 +208,27 @@ std::string starter_waivers(const Report& report) {
                          check->status == CheckStatus::undecided;
     if (check->waiver.empty() || is_idle || !written.insert(check->waiver).second) continue;
     text += "\n" + commented_out(join(wrap(printable(check->message), kCommentWidth), "\n"));
-    text += dead.contains(check->device)
-                ? commented_out(check->waiver)
-                : replace_all(check->waiver, kBlankReason, "Known when this policy was written");
+    text += dead.contains(check->device) ? commented_out(check->waiver) : check->waiver;
   }
   if (!text.empty())
     return "# These findings fail the gate today. Delete those that you cannot live with.\n" + text;
-  return "# For example:\n\n" + commented_out(waiver_text("limit-refused", "local-memory", {}));
+  const Waiver example{
+      .finding = "limit-refused", .subject = "local-memory", .reason = GateTerms().offered_reason};
+  return "# For example:\n\n" + commented_out(waiver_text(example, {}));
 }
 
 }  // namespace
 
-std::string waiver_text(std::string_view finding, std::string_view subject,
-                        const DeviceRef& where) {
-  std::string text = fmt::format("[[waive]]\nfinding = {}\n", toml_string(finding));
-  if (!trim(subject).empty()) text += fmt::format("subject = {}\n", toml_string(subject));
-  if (where.device != nullptr && !selector_for(where).empty()) {
-    text += fmt::format("device = {}\n", toml_string(selector_for(where)));
-  }
-  return text + fmt::format("reason = \"{}\"\n", kBlankReason);
+std::string waiver_text(const Waiver& waiver, const DeviceRef& where) {
+  std::string text = "[[waive]]\n";
+  const auto add = [&](std::string_view key, std::string_view value) {
+    if (!trim(value).empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
+  };
+  add("finding", waiver.finding);
+  add("subject", waiver.subject);
+  if (where.device != nullptr) add("device", selector_for(where));
+  add("reason", waiver.reason);
+  return text;
 }
 
 std::string starter_policy(const Report& report) {

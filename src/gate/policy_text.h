@@ -3,15 +3,15 @@
 // Policies that clprobe writes. Whatever a driver calls its device, the result is valid TOML.
 
 #include <string>
-#include <string_view>
 
 #include "clprobe/report.h"
 #include "compare/match.h"
+#include "gate/policy.h"
 
 namespace clprobe {
 
-// The [[waive]] table for one finding. `where.device` is null for a finding of no device.
-std::string waiver_text(std::string_view finding, std::string_view subject, const DeviceRef& where);
+// As a [[waive]] table, for that device. `where.device` is null for a finding of no device.
+std::string waiver_text(const Waiver& waiver, const DeviceRef& where);
 
 // A commented policy that the report passes, unless a device is dead. From the report of a watched
 // program, it requires what that program needs.
