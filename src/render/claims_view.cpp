@@ -149,10 +149,11 @@ doc::Section steps_after_claims(const Report& report) {
     lead += fmt::format(" Look first at anything that it sizes by {}.", some_of(suspects, 2));
   doc::Blocks steps{doc::Paragraph{lead}};
   if (contains(report.platforms, "Apple", &Platform::name)) {
-    steps.emplace_back(doc::Paragraph{"clprobe does not run on macOS, so it cannot try them."});
+    steps.emplace_back(
+        doc::Paragraph{"clprobe does not run on macOS, so it cannot try the claims."});
   } else {
-    doc::append(steps,
-                command_blocks("To try them, on that machine:", "clprobe audit -o report.json"));
+    doc::append(steps, command_blocks("To try the claims, on that machine:",
+                                      "clprobe audit -o report.json"));
   }
   doc::append(steps, command_blocks("To hold your kernels against them, on any machine:",
                                     "clprobe kernel FILE.cl --for THIS-FILE"));

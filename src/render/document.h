@@ -66,6 +66,7 @@ struct Table {
   Row head;                          // may be empty
   std::vector<Row> rows;             // a row of one cell is a heading for those below it
   std::vector<std::size_t> figures;  // the columns that are aligned to the right
+  bool last_is_spare = false;        // a narrow terminal may leave out the last column
   bool clipped = false;              // a terminal shows one line of each cell
   bool searchable = false;           // HTML gets a filter, and marks the rows whose cells differ
 };
@@ -105,7 +106,8 @@ struct Note {
   Tone tone = Tone::plain;
   std::string title;
   Blocks blocks;
-  bool folded = false;  // in HTML
+  bool folded = false;   // in HTML
+  bool compact = false;  // a terminal puts no empty lines around it
 };
 
 struct Block {

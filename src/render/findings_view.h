@@ -10,15 +10,15 @@
 
 namespace clprobe {
 
-// A report's findings by impact and then severity, one for each cause.
+// A report's findings, one for each cause, and in each section the worst first.
 struct FindingSections {
-  doc::Blocks common;
-  doc::Blocks others;
-  std::string left_out;  // "2 cosmetic findings"; empty if there is none
+  doc::Blocks faults;    // the warnings and errors that programs meet
+  doc::Blocks others;    // notes, and what only a reader of the driver's description meets
+  std::string left_out;  // "1 note and 2 cosmetic findings"; empty if there is none
 };
 
-// Briefly, only common warnings and errors are told in full. Up to `most_others` get their message
-// alone, and the rest are counted.
+// Briefly, what ordinary programs meet is told in full. Every other error, and every warning of a
+// failed trial, gets a line. So do up to `most_others` of the rest, and what remains is counted.
 FindingSections finding_sections(const Report& report, Detail detail,
                                  std::size_t most_others = SIZE_MAX);
 

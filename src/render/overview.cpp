@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 #include <utility>
 
 #include "cases/registry.h"
@@ -79,6 +80,14 @@ std::vector<CaseResult> shown_cases(const FeatureResult& feature) {
            .result = feature.result,
            .reason = feature.reason,
            .failure = feature.failure}};
+}
+
+bool is_worse(const Finding& one, const Finding& other) {
+  const auto weight = [](const Finding& finding) {
+    return std::tuple(finding.severity > Severity::note, finding.impact, finding.severity,
+                      finding.harm);
+  };
+  return weight(one) > weight(other);
 }
 
 doc::Tone tone_of(Severity severity) {

@@ -37,6 +37,9 @@ inline bool is_grave(const Finding& finding) {
   return finding.impact == Impact::common && finding.severity > Severity::note;
 }
 
+// Warnings and errors come by impact, then by severity, then by harm. Notes follow them.
+bool is_worse(const Finding& one, const Finding& other);
+
 doc::Tone tone_of(Severity severity);
 
 // "1 error, 2 notes", or an empty string.

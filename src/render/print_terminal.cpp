@@ -73,6 +73,7 @@ std::vector<std::size_t> column_widths(const doc::Table& table, std::size_t room
     }
   };
   cut_down();
+  if (!fits() && table.last_is_spare) columns.pop_back();
   while (!fits() && columns.front().width > kColumnGap) --columns.front().width;
   for (Column& column : columns) column.unbroken = 0;
   cut_down();
@@ -91,8 +92,10 @@ std::vector<std::string> first_line_of(const std::string& text, std::size_t widt
 }
 
 // Whether an empty line parts it from its neighbours.
+bool stands_apart(const doc::Note& note) { return !note.blocks.empty() && !note.compact; }
+
 bool stands_apart(const doc::Block& block) {
-  if (const auto* note = std::get_if<doc::Note>(&block.part)) return !note->blocks.empty();
+  if (const auto* note = std::get_if<doc::Note>(&block.part)) return stands_apart(*note);
   return std::holds_alternative<doc::Table>(block.part) ||
          std::holds_alternative<doc::Section>(block.part);
 }
@@ -161,8 +164,9 @@ class TerminalPrinter {
     const std::string label = printable(note.label);
     const std::size_t width = std::max(kNoteLabelColumns, display_width(label) + 1);
     const std::string title =
-        print(doc::Paragraph{note.title, doc::Tone::plain, !note.blocks.empty()}, indent + width);
-    const std::size_t inset = room_after(indent + width) < kNarrowestNoteBody ? 2 : width;
+        print(doc::Paragraph{note.title, doc::Tone::plain, stands_apart(note)}, indent + width);
+    const std::size_t inset =
+        room_after(indent + width) < kNarrowestNoteBody && !note.compact ? 2 : width;
     return std::string(indent, ' ') + paint(label, note.tone, note.tone == doc::Tone::error) +
            (title.empty() ? "\n" : title.substr(indent + display_width(label))) +
            blocks(note.blocks, indent + inset);

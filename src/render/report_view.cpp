@@ -40,8 +40,7 @@ doc::Section verdict_section(const Report& report, const PlacedDevice& placed) {
   const DeviceVerdict verdict = verdict_on(report, *placed.device);
   return {device_title(placed),
           {doc::Paragraph{device_facts(placed), doc::Tone::faint},
-           doc::Paragraph{verdict.sentence, verdict.tone, true}, doc::Paragraph{verdict.tally},
-           doc::Paragraph{verdict.failures}}};
+           doc::Paragraph{verdict.sentence, verdict.tone, true}, doc::Paragraph{verdict.tally}}};
 }
 
 doc::Section results_section(const PlacedDevice& placed, bool is_alone, Detail detail) {
@@ -100,12 +99,28 @@ doc::Blocks details_of(const Report& report, Detail detail) {
   return blocks;
 }
 
+// A deep audit finds more than any one program meets.
+doc::Section steps_after_deep_audit(const Report& report) {
+  const auto has_fault = [](const Device* device) {
+    return std::ranges::any_of(device->findings,
+                               [](const Finding& one) { return !one.cause.empty(); });
+  };
+  if (!report.options.deep || std::ranges::none_of(report.devices(), has_fault)) return {};
+  doc::Blocks steps =
+      command_blocks("To see whether your kernels use any of it, with this report saved as JSON:",
+                     "clprobe kernel FILE.cl --for report.json");
+  doc::append(steps,
+              command_blocks("To compare their results with other drivers', as `replay` does:",
+                             "clprobe watch --replay -- YOUR-PROGRAM"));
+  return {"Does any of this touch your program?", std::move(steps)};
+}
+
 doc::Blocks probed_blocks(const Report& report, FindingSections findings, Detail detail) {
   const std::vector<PlacedDevice> devices = placed_devices(report);
   doc::Blocks blocks = notices(report);
   // So many verdicts would bury the findings, and might leave Markdown no room for them.
   if (devices.size() > kMostLeadingVerdicts)
-    doc::append(blocks, std::exchange(findings.common, {}));
+    doc::append(blocks, std::exchange(findings.faults, {}));
   doc::Blocks results;
   std::vector<PlacedDevice> unprobed;
   for (const PlacedDevice& placed : devices) {
@@ -118,11 +133,8 @@ doc::Blocks probed_blocks(const Report& report, FindingSections findings, Detail
   }
   doc::append(results, claims_tables(unprobed, detail));
   if (devices.size() > 1) results = {doc::Section{"Limits and features", std::move(results)}};
-  // A page opens on its bars. Elsewhere, long tables would push the findings out of sight.
-  const bool tables_are_long = detail == Detail::full || devices.size() > 1;
-  if (detail != Detail::wide && tables_are_long) results.swap(findings.common);
+  doc::append(blocks, std::move(findings.faults));
   doc::append(blocks, std::move(results));
-  doc::append(blocks, std::move(findings.common));
   doc::append(blocks, std::move(findings.others));
   blocks.emplace_back(safe_limits_section(report, detail));
   return blocks;
@@ -131,12 +143,14 @@ doc::Blocks probed_blocks(const Report& report, FindingSections findings, Detail
 doc::Blocks unprobed_blocks(const Report& report, FindingSections findings, Detail detail) {
   doc::Blocks blocks{unprobed_notice()};
   doc::append(blocks, notices(report));
+  doc::append(blocks, lacks_blocks(report));
   const std::vector<PlacedFinding> all = findings_worst_first(report);
-  if (std::ranges::none_of(all, [](const PlacedFinding& one) { return is_grave(*one.finding); })) {
+  const auto is_fault = [](const PlacedFinding& one) { return is_grave(*one.finding); };
+  if (report.complete && std::ranges::none_of(all, is_fault)) {
     blocks.emplace_back(
         doc::Paragraph{"The rules find no fault in the claims that ordinary programs would meet."});
   }
-  doc::append(blocks, std::move(findings.common));
+  doc::append(blocks, std::move(findings.faults));
   blocks.emplace_back(steps_after_claims(report));
   blocks.emplace_back(doc::Section{"Claims", claims_tables(placed_devices(report), detail)});
   doc::append(blocks, std::move(findings.others));
@@ -144,23 +158,25 @@ doc::Blocks unprobed_blocks(const Report& report, FindingSections findings, Deta
   return blocks;
 }
 
+doc::Paragraph where_to_find_more(const std::string& left_out) {
+  return {(left_out.empty() ? "" : "Not shown: " + left_out + ". ") +
+              "--full shows all; `clprobe explain ID` tells more.",
+          doc::Tone::faint};
+}
+
 doc::Document view_with(const Report& report, Detail detail, std::size_t most_lesser) {
   FindingSections findings = finding_sections(report, detail, most_lesser);
   const std::string left_out = findings.left_out;
-  const bool probed = has_probe_results(report);
-  doc::Document view{report_title(report), (probed ? probed_blocks : unprobed_blocks)(
-                                               report, std::move(findings), detail)};
+  const auto blocks_of = has_probe_results(report) ? probed_blocks : unprobed_blocks;
+  doc::Document view{report_title(report), blocks_of(report, std::move(findings), detail)};
   if (detail == Detail::brief) {
-    view.blocks.emplace_back(
-        doc::Paragraph{(left_out.empty() ? "" : "Not shown: " + left_out + ". ") +
-                           "--full shows all; `clprobe explain ID` tells more.",
-                       doc::Tone::faint});
+    view.blocks.emplace_back(where_to_find_more(left_out));
   } else {
     doc::append(view.blocks, details_of(report, detail));
   }
-  if (detail != Detail::wide && (report.devices().size() > 1 || !probed)) {
+  if (detail != Detail::wide && report.devices().size() > 1)
     view.blocks.emplace_back(summary_section(report));
-  }
+  view.blocks.emplace_back(steps_after_deep_audit(report));
   return view;
 }
 

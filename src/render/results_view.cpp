@@ -128,7 +128,9 @@ doc::Table limits_table(const Device& device, Detail detail) {
   for (const Finding& finding : device.findings) {
     worst[finding.subject] = std::max(worst[finding.subject], finding.severity);
   }
-  doc::Table table{.head = {"limit", "reported", "works", "verdict", "check"}, .figures = {1, 2}};
+  doc::Table table{.head = {"limit", "reported", "works", "verdict", "check"},
+                   .figures = {1, 2},
+                   .last_is_spare = detail == Detail::brief};
   for (const LimitResult& limit : device.limits) {
     doc::Row row = limit_row(limit, tone_of(limit.verdict, worst[limit.probe]), detail);
     if (detail == Detail::brief) {

@@ -15,8 +15,6 @@
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kMostNamedFailures = 8;
-
 // Of limits or of cases. What the device or its compiler does not offer is not counted.
 struct Tally {
   std::uint64_t held = 0;
@@ -24,7 +22,6 @@ struct Tally {
   std::uint64_t failed = 0;
   std::uint64_t undecided = 0;
   std::uint64_t not_run = 0;
-  std::vector<std::string> failures;
   std::vector<std::string> open;  // the probes whose lack of a result leaves ordinary use open
 
   std::string sentence(std::string_view unit) const {
@@ -45,7 +42,6 @@ Tally tally_limits(const Device& device) {
     if (verdict == Verdict::unsupported || verdict == Verdict::measured) continue;
     if (verdict == Verdict::below || verdict == Verdict::broken) {
       ++tally.failed;
-      tally.failures.push_back(limit.probe);
     } else if (verdict == Verdict::partial && limit.works) {
       ++tally.partial;
     } else if (verdict != Verdict::inconclusive && limit.works && limit.works >= limit.reported) {
@@ -61,22 +57,16 @@ Tally tally_limits(const Device& device) {
 Tally tally_cases(const Device& device) {
   Tally tally;
   for (const FeatureResult& feature : device.features) {
-    std::vector<std::string> failed;
     bool is_open = false;
     for (const CaseResult& one : shown_cases(feature)) {
       if (one.result == Support::works) ++tally.held;
       if (one.result == Support::not_run) ++tally.not_run;
-      if (one.result == Support::broken) failed.push_back(one.id);
+      if (one.result == Support::broken) ++tally.failed;
       if (one.result != Support::inconclusive) continue;
       ++tally.undecided;
       is_open = is_open || one.impact == Impact::common;
     }
     if (is_open) tally.open.push_back(feature.probe);
-    tally.failed += failed.size();
-    if (failed.empty()) continue;
-    tally.failures.push_back(failed.size() == 1
-                                 ? failed[0]
-                                 : fmt::format("{} ({} cases)", feature.probe, failed.size()));
   }
   return tally;
 }
@@ -100,7 +90,9 @@ Grounds grounds_against(const Device& device) {
   for (const FeatureResult& feature : device.features) probes.insert(feature.probe);
   Grounds grounds;
   std::set<std::string_view> named;
-  for (const Finding& finding : device.findings) {
+  std::vector<Finding> findings = device.findings;
+  std::ranges::stable_sort(findings, is_worse);
+  for (const Finding& finding : findings) {
     if (!is_grave(finding)) continue;
     grounds.severities.push_back(finding.severity);
     const bool was_tried = probes.contains(finding.subject);
@@ -162,22 +154,16 @@ DeviceVerdict judged(const Report& report, const Device& device, const Tally& li
 DeviceVerdict verdict_on(const Report& report, const Device& device) {
   if (!is_probed(device)) {
     const std::string counts = severity_counts(grounds_against(device).severities);
-    return {
-        .tone = counts.empty() ? doc::Tone::plain : doc::Tone::warning,
-        .word = "not probed",
-        .sentence = "Not probed: its figures are only what the driver claims.",
-        .summary = counts.empty() ? "no grave finding in its claims" : counts + " in its claims"};
+    return {.tone = counts.empty() ? doc::Tone::plain : doc::Tone::warning,
+            .word = "not probed",
+            .sentence = "Not probed: its figures are only what the driver claims.",
+            .summary = counts.empty() ? "nothing grave" : counts};
   }
-  Tally limits = tally_limits(device);
+  const Tally limits = tally_limits(device);
   const Tally cases = tally_cases(device);
   DeviceVerdict verdict = judged(report, device, limits, cases);
   verdict.tally = trim(limits.sentence("limits") + " " + cases.sentence("cases"));
   verdict.summary = failure_summary(limits, cases);
-  std::vector<std::string>& failures = limits.failures;
-  failures.insert(failures.end(), cases.failures.begin(), cases.failures.end());
-  if (!failures.empty()) {
-    verdict.failures = fmt::format("Did not hold: {}.", some_of(failures, kMostNamedFailures));
-  }
   return verdict;
 }
 

@@ -14,7 +14,6 @@ struct DeviceVerdict {
   std::string word;      // such as "no fault", "faults" or "not probed"
   std::string sentence;  // the same, with its ground
   std::string tally;     // sentences on how many limits and cases held
-  std::string failures;  // a sentence that names those that did not; empty if all did
   std::string summary;   // a few words to go beside `word`
 };
 
