@@ -53,6 +53,10 @@ struct GateCheck {
   std::string output;  // what the driver printed about it
   std::string reason;  // of the waiver that accepted it
   std::string waiver;  // the TOML that would accept it; empty if nothing can, or nothing need
+  // These three are the finding's.
+  std::string cause;
+  Harm harm = Harm::other;
+  std::string finding_title;
   UnknownFields unknown;
 
   bool blocks() const { return status >= CheckStatus::undecided; }
@@ -72,6 +76,9 @@ struct GateCheck {
     field("finding", self.finding, kId);
     field("severity", self.severity);
     field("impact", self.impact);
+    field("cause", self.cause, kId);
+    field("harm", self.harm);
+    field("title", self.finding_title);
     field("tolerated", self.tolerated);
     field("baseline_accepts", self.baseline_accepts);
     field("message", self.message);

@@ -4,15 +4,20 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "catalog/findings.h"
 #include "gate/check_list.h"
 #include "gate/policy_text.h"
+#include "model/lists.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "model/units.h"
 
 namespace clprobe {
 namespace {
+
+constexpr std::size_t kMostCasesTold = 2;
 
 // With no device, or only part of a report, there is nothing that a waiver could vouch for.
 bool is_waivable(const GateCheck& check) {
@@ -27,10 +32,15 @@ std::string typed_subject(const GateCheck& check, const GateTerms& terms) {
   return std::string(trim(printable(is_path ? terms.redact(check.subject) : check.subject)));
 }
 
-bool covers(const Waiver& waiver, const PlacedCheck& entry, const GateTerms& terms) {
+// A waiver that names a fault's cause also covers what the fault has cost since the baseline.
+bool covers(const Waiver& waiver, const PlacedCheck& entry, const GateTerms& terms,
+            CheckList& checklist) {
   const GateCheck& check = entry.check;
   const DeviceRef& where = entry.where;
-  return waiver.finding == check.finding && is_waivable(check) &&
+  const bool names_its_fault = entry.fault && !waiver.cause.empty() &&
+                               waiver.finding == checklist.entries()[*entry.fault].check.finding;
+  return (waiver.finding == check.finding || names_its_fault) && is_waivable(check) &&
+         (waiver.cause.empty() || waiver.cause == check.cause) &&
          (waiver.subject.empty() || waiver.subject == check.subject ||
           waiver.subject == check.part_of || waiver.subject == typed_subject(check, terms)) &&
          (waiver.device.empty() ||
@@ -41,7 +51,7 @@ void apply_waiver(const Waiver& waiver, const GateTerms& terms, CheckList& check
   const bool expired = waiver.until && *waiver.until < terms.today;
   bool used = false;
   for (PlacedCheck& entry : checklist.entries()) {
-    if (!covers(waiver, entry, terms)) continue;
+    if (!covers(waiver, entry, terms, checklist)) continue;
     used = true;
     // Whoever set the date meant the finding to fail from then on.
     entry.named_by_policy = true;
@@ -93,48 +103,99 @@ void weigh(PlacedCheck& entry, const GateTerms& terms) {
     check.tolerated = !counts;
     if (counts) check.status = CheckStatus::failed;
   }
-  if (check.blocks() && is_waivable(check)) {
-    check.waiver = waiver_text({.finding = check.finding,
-                                .subject = typed_subject(check, terms),
-                                .reason = terms.offered_reason},
-                               entry.where);
+}
+
+// Whether the entry is a loss of which its fault's own entry says enough.
+bool repeats_its_fault(const PlacedCheck& entry, const std::vector<PlacedCheck>& entries) {
+  if (!entry.fault) return false;
+  const CheckStatus fault = entries[*entry.fault].check.status;
+  return fault == CheckStatus::failed || fault == entry.check.status;
+}
+
+// One for each cause, or for each probe where its cases name none. Where only one limit or case
+// needs it, it is narrowed to that one.
+void offer_waivers(const GateTerms& terms, const std::vector<PlacedCheck*>& entries) {
+  std::map<std::tuple<const Device*, std::string, std::string>, std::vector<PlacedCheck*>> alike;
+  for (PlacedCheck* entry : entries) {
+    const GateCheck& check = entry->check;
+    if (!check.blocks() || !is_waivable(check)) continue;
+    const std::string& whole = check.part_of.empty() ? check.subject : check.part_of;
+    alike[{entry->where.device, check.finding, check.cause.empty() ? whole : check.cause}]
+        .push_back(entry);
+  }
+  for (const auto& [key, group] : alike) {
+    const GateCheck& first = group.front()->check;
+    const bool is_shared = group.size() > 1;
+    Waiver waiver{.finding = first.finding, .reason = terms.offered_reason};
+    if (is_shared || terms.baseline) waiver.cause = first.cause;
+    if (!is_shared || waiver.cause.empty())
+      waiver.subject =
+          is_shared && !first.part_of.empty() ? first.part_of : typed_subject(first, terms);
+    const std::string text = waiver_text(waiver, group.front()->where);
+    for (PlacedCheck* entry : group) entry->check.waiver = text;
   }
 }
 
-// A probe's check fares as the worst of its cases, and tells only of those that fare so.
-void sum_up(GateCheck& whole, const std::vector<const GateCheck*>& cases) {
-  const GateCheck& worst =
-      **std::max_element(cases.begin(), cases.end(), [](const GateCheck* a, const GateCheck* b) {
-        return std::tie(a->status, a->severity, a->impact) <
-               std::tie(b->status, b->severity, b->impact);
-      });
+// Each is about one case.
+std::string first_sentences(std::vector<std::string> sentences, std::size_t most) {
+  if (sentences.size() <= most + 1) return join(sentences, " ");
+  const std::size_t more = sentences.size() - most;
+  sentences.resize(most);
+  return fmt::format("{} The like goes for {} more cases.", join(sentences, " "), grouped(more));
+}
+
+// A finding's check fares as the worst of its cases, and tells only of those that fare so.
+void sum_up(PlacedCheck& entry, const std::vector<const PlacedCheck*>& cases) {
+  const auto weight = [](const PlacedCheck* one) {
+    return std::tie(one->check.status, one->check.severity, one->check.impact);
+  };
+  const GateCheck& worst = std::ranges::max(cases, {}, weight)->check;
+  GateCheck& whole = entry.check;
   whole.status = worst.status;
   whole.severity = worst.severity;
   whole.impact = worst.impact;
   whole.tolerated = worst.tolerated;
   whole.baseline_accepts = worst.baseline_accepts;
   whole.reason = worst.reason;
-  whole.waiver.clear();
   std::vector<std::string> messages;
-  for (const GateCheck* one : cases) {
-    if (one->status != worst.status) continue;
-    messages.push_back(one->message);
-    whole.waiver += one->waiver;
+  std::vector<std::string> news;
+  std::vector<std::string> waivers;
+  for (const PlacedCheck* one : cases) {
+    if (one->check.status != worst.status) continue;
+    messages.push_back(one->check.message);
+    if (!one->news.empty()) news.push_back(one->news);
+    add_new(waivers, one->check.waiver);
   }
   if (messages.size() < cases.size() || whole.kind == CheckKind::baseline)
-    whole.message = join(messages, " ");
+    whole.message = first_sentences(messages, kMostCasesTold);
+  entry.news = first_sentences(news, 1);
+  whole.waiver = join(waivers, "");
 }
 
 }  // namespace
 
 void apply_policy(const GateTerms& terms, CheckList& checklist) {
   for (const Waiver& waiver : terms.policy.waivers) apply_waiver(waiver, terms, checklist);
-  std::map<std::size_t, std::vector<const GateCheck*>> cases_of_whole;
-  for (PlacedCheck& entry : checklist.entries()) {
-    weigh(entry, terms);
-    if (entry.whole) cases_of_whole[*entry.whole].push_back(&entry.check);
+  std::vector<PlacedCheck>& entries = checklist.entries();
+  for (PlacedCheck& entry : entries) weigh(entry, terms);
+
+  std::map<std::size_t, std::vector<const PlacedCheck*>> cases_of_whole;
+  for (PlacedCheck& entry : entries) {
+    entry.is_repeat = repeats_its_fault(entry, entries);
+    if (entry.is_repeat) entries[*entry.fault].news = entry.check.message;
+    if (!entry.whole) continue;
+    std::vector<const PlacedCheck*>& cases = cases_of_whole[*entry.whole];
+    if (!entry.is_repeat) cases.push_back(&entry);
   }
-  for (const auto& [whole, cases] : cases_of_whole) sum_up(checklist.entries()[whole].check, cases);
+  std::vector<PlacedCheck*> single;
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (!entries[i].is_repeat && !cases_of_whole.contains(i)) single.push_back(&entries[i]);
+  }
+  offer_waivers(terms, single);
+  for (const auto& [whole, cases] : cases_of_whole) {
+    entries[whole].is_repeat = cases.empty();
+    if (!cases.empty()) sum_up(entries[whole], cases);
+  }
 }
 
 }  // namespace clprobe

@@ -193,18 +193,32 @@ class BaselineCheck {
                     const DeviceRef& after) {
     std::map<std::string, std::string> news;  // by subject
     for (const Change& change : changes) {
-      if (!change.fails_otherwise) continue;
-      news[change.subject] += " " + loss_sentence(change);
-      if (!change.probe.empty()) news[change.probe] += " " + loss_sentence(change);
+      if (change.fails_otherwise) news[change.subject] = loss_sentence(change);
     }
     for (const std::size_t index : found_[after.device]) {
-      GateCheck& check = checklist_.entries()[index].check;
-      if (const auto sentences = news.find(check.subject);
-          sentences != news.end() && check.status != CheckStatus::undecided) {
-        check.message += sentences->second;
+      PlacedCheck& entry = checklist_.entries()[index];
+      if (const auto sentence = news.find(entry.check.subject);
+          sentence != news.end() && entry.check.status != CheckStatus::undecided) {
+        entry.news = sentence->second;
       } else {
-        check.status = record.status_of(check);
+        entry.check.status = record.status_of(entry.check);
       }
+    }
+  }
+
+  // Ties the last entry, which is a loss, to the fault of the limit, probe or case that it is
+  // about.
+  void tie_to_fault(const DeviceRef& after) {
+    std::vector<PlacedCheck>& entries = checklist_.entries();
+    PlacedCheck& loss = entries.back();
+    loss.fault.reset();
+    loss.check.cause.clear();
+    for (const std::size_t index : found_[after.device]) {
+      const GateCheck& fault = entries[index].check;
+      if (fault.subject != loss.check.subject || fault.cause.empty()) continue;
+      loss.fault = index;
+      loss.check.cause = fault.cause;
+      return;
     }
   }
 
@@ -230,6 +244,7 @@ class BaselineCheck {
                              message);
       }
       if (is_case) checklist_.add_case_of(entry_of_feature[subject], change.subject, message);
+      tie_to_fault(after);
     }
     return subjects;
   }

@@ -22,6 +22,9 @@ GateCheck& CheckList::add_finding(const DeviceRef& where, CheckKind kind, const 
   check.finding = finding.id;
   check.severity = finding.severity;
   check.impact = finding.impact;
+  check.cause = finding.cause;
+  check.harm = finding.harm;
+  check.finding_title = finding.title;
   check.baseline_accepts =
       kind == CheckKind::probe || kind == CheckKind::rule || kind == CheckKind::baseline;
   check.advice = finding.advice;

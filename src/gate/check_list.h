@@ -19,6 +19,10 @@ struct PlacedCheck {
   GateCheck check;
   std::optional<std::size_t> whole;  // for a case with a finding, the entry that sums it up
   bool named_by_policy = false;      // so it counts at any impact
+  std::optional<std::size_t>
+      fault;               // for a loss since the baseline, the entry of the fault behind it
+  std::string news;        // for a fault, a sentence on what is worse than in the baseline
+  bool is_repeat = false;  // a loss that the result leaves out, since its fault tells of it
 };
 
 class CheckList {

@@ -19,7 +19,10 @@ GateResult judge_gate(const Report& report, GateTerms terms) {
 
   GateResult result{.verdict = GateVerdict::passed,
                     .fail_on = terms.fail_on.value_or(Severity::warning)};
-  for (PlacedCheck& entry : checklist.entries()) result.checks.push_back(std::move(entry.check));
+  for (PlacedCheck& entry : checklist.entries()) {
+    if (!entry.news.empty()) entry.check.message += " " + entry.news;
+    if (!entry.is_repeat) result.checks.push_back(std::move(entry.check));
+  }
   if (result.count(CheckStatus::undecided) > 0) result.verdict = GateVerdict::undecided;
   if (result.count(CheckStatus::failed) > 0) result.verdict = GateVerdict::failed;
   if (report.devices().empty()) result.verdict = GateVerdict::no_device;

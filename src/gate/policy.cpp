@@ -183,9 +183,11 @@ Requirement read_requirement(const toml::table& table, const PolicyNames& names)
 }
 
 Waiver read_waiver(const toml::table& table, const PolicyNames& names) {
-  require_keys(table, {"finding", "subject", "device", "reason", "until"}, "a key of [[waive]]");
+  require_keys(table, {"finding", "subject", "cause", "device", "reason", "until"},
+               "a key of [[waive]]");
   Waiver waiver{.finding = optional_text(table, "finding"),
                 .subject = optional_text(table, "subject"),
+                .cause = optional_text(table, "cause"),
                 .device = optional_text(table, "device"),
                 .reason = optional_text(table, "reason"),
                 .line = table.source().begin.line};

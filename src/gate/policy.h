@@ -27,6 +27,7 @@ struct Requirement {
 struct Waiver {
   std::string finding;
   std::string subject;  // empty for any
+  std::string cause;    // empty for any
   std::string device;   // as -d; empty for any
   std::string reason;
   std::optional<std::chrono::year_month_day> until;  // the last day on which it holds

@@ -187,7 +187,7 @@ constexpr std::string_view kPolicySeverities = R"(
 [severity]
 # huge-constant-buffer = "error"
 
-# A waiver accepts a finding, which stays visible. `subject` and `device` narrow it, and
+# A waiver accepts a finding, which stays visible. `cause`, `subject` and `device` narrow it, and
 # `until = 2030-12-31` ends it.
 )";
 
@@ -225,6 +225,7 @@ std::string waiver_text(const Waiver& waiver, const DeviceRef& where) {
     if (!trim(value).empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
   };
   add("finding", waiver.finding);
+  add("cause", waiver.cause);
   add("subject", waiver.subject);
   if (where.device != nullptr) add("device", selector_for(where));
   add("reason", waiver.reason);

@@ -54,7 +54,7 @@ std::vector<const GateCheck*> GateResult::worst_first() const {
   const auto weight = [](const GateCheck* check) {
     const bool whole_device =
         check->device.empty() || check->subject == "device" || check->subject == kSmokeProbe;
-    return std::tuple(check->status, check->severity, check->impact, whole_device,
+    return std::tuple(check->status, check->severity, check->impact, whole_device, check->harm,
                       check->kind != CheckKind::baseline, check->finding != "extension-lost");
   };
   std::stable_sort(found.begin(), found.end(),

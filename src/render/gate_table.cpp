@@ -36,6 +36,11 @@ std::string status_tally(const Checks& checks) {
   return join(parts, ", ");
 }
 
+// "feature-broken (geometry): normalize gives wrong results".
+std::string line_of(const GateCheck& check) {
+  return check.title() + (check.finding_title.empty() ? "" : ": " + check.finding_title);
+}
+
 class GateView {
  public:
   explicit GateView(const Report& report) : result_(report.gate.value()) {
@@ -61,12 +66,13 @@ class GateView {
     }
     doc::Section refused{"Not passed"};
     std::map<std::string, std::size_t> untried;  // by place
+    std::set<std::string_view> offered;
     for (const GateCheck* check : blocking_) {
       if (detail == Detail::brief && check->finding == "probe-inconclusive" &&
           unusable_.contains(check->device)) {
         ++untried[place(*check)];
       } else {
-        refused.blocks.emplace_back(blocked(*check));
+        refused.blocks.emplace_back(blocked(*check, offered.insert(check->waiver).second));
       }
     }
     for (const auto& [where, count] : untried) {
@@ -87,7 +93,7 @@ class GateView {
     for (std::size_t i = 0; i < std::min(blocking_.size(), kRecapLines); ++i) {
       const GateCheck& check = *blocking_[i];
       blocks.emplace_back(doc::Paragraph{
-          fmt::format("{}: {} on {}", name_of(check.status), check.title(), place(check))});
+          fmt::format("{}: {} on {}", name_of(check.status), line_of(check), place(check))});
     }
     if (blocking_.size() > kRecapLines) {
       blocks.emplace_back(
@@ -123,20 +129,23 @@ class GateView {
 
   static doc::Note accepted(const GateCheck& check) {
     doc::Note note =
-        titled(check, check.title(),
+        titled(check, line_of(check),
                check.status == CheckStatus::noted ? doc::Tone::note : doc::Tone::warning);
     note.folded = true;
+    note.compact = true;
     if (check.status != CheckStatus::in_baseline) note.blocks = message_blocks(check.message, "");
     if (!check.reason.empty()) note.blocks.emplace_back(doc::Paragraph{"Reason: " + check.reason});
     return note;
   }
 
-  doc::Note blocked(const GateCheck& check) const {
+  doc::Note blocked(const GateCheck& check, bool with_waiver) const {
     doc::Note note =
         titled(check, fmt::format("{} on {}", check.title(), place(check)),
                check.status == CheckStatus::failed ? doc::Tone::error : doc::Tone::warning);
     note.blocks = message_blocks(check.message, check.advice, check.output);
-    if (!check.waiver.empty()) {
+    note.blocks.insert(note.blocks.begin(),
+                       doc::Paragraph{check.finding_title, doc::Tone::plain, true});
+    if (with_waiver && !check.waiver.empty()) {
       note.blocks.emplace_back(doc::Paragraph{"To accept it, add to the policy:"});
       note.blocks.emplace_back(doc::Code{check.waiver, "toml"});
     }
