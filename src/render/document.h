@@ -51,6 +51,7 @@ struct Cell {
   Tone tone = Tone::plain;
   bool is_prose = false;
   std::string hint;        // small print, in HTML only
+  std::string link;        // an address of clprobe's own making, never a foreign one
   std::optional<Bar> bar;  // a terminal draws it only in a cell without text
 };
 

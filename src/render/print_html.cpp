@@ -72,6 +72,7 @@ std::string html_bar(const doc::Bar& bar) {
 std::string html_cell(const doc::Cell& cell, bool may_fold) {
   constexpr std::size_t kLongValue = 200;
   std::string out = cell.is_prose ? html_prose(cell.text) : html_text(cell.text);
+  if (!cell.link.empty()) out = fmt::format("<a href=\"{}\">{}</a>", html_text(cell.link), out);
   if (may_fold && cell.text.size() > kLongValue) {
     out = fmt::format("<details><summary>{}</summary>{}</details>",
                       html_text(shortened(cell.text, 40)), out);

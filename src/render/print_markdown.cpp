@@ -42,7 +42,8 @@ std::string markdown_cells(const doc::Row& row, std::size_t columns) {
   std::string line = "|";
   for (std::size_t i = 0; i < columns; ++i) {
     const doc::Cell cell = i < row.size() ? row[i] : doc::Cell();
-    const std::string text = markdown_within(cell.text, kSentenceBytes, cell.is_prose, true);
+    std::string text = markdown_within(cell.text, kSentenceBytes, cell.is_prose, true);
+    if (!cell.link.empty()) text = fmt::format("[{}]({})", text, cell.link);
     const bool strong = !text.empty() && (row.size() == 1 || cell.tone > doc::Tone::note);
     line += strong ? " **" + text + "** |" : " " + text + " |";
   }

@@ -201,6 +201,7 @@ class TerminalPrinter {
         text.clear();
       }
       cells.push_back(table.clipped ? first_line_of(text, widths[i]) : wrap(text, widths[i]));
+      if (!row[i].link.empty()) cells.back().push_back(printable(row[i].link));
       height = std::max(height, cells.back().size());
     }
     for (std::size_t line = 0; line < height; ++line) {
