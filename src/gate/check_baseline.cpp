@@ -215,7 +215,8 @@ class BaselineCheck {
     loss.check.cause.clear();
     for (const std::size_t index : found_[after.device]) {
       const GateCheck& fault = entries[index].check;
-      if (fault.subject != loss.check.subject || fault.cause.empty()) continue;
+      if (fault.subject != loss.check.subject || fault.kind != CheckKind::probe || fault.blocks())
+        continue;
       loss.fault = index;
       loss.check.cause = fault.cause;
       return;

@@ -132,13 +132,14 @@ FindingSections finding_sections(const Report& report, Detail detail, std::size_
     const Finding& first = cause.first();
     const Heading heading = heading_of(report, cause);
     doc::Blocks& blocks = notes.at(static_cast<std::size_t>(heading));
-    const bool is_asked_for = chose_probes && (is_of_probe(cause) || first.subject == "compiler");
+    const bool is_on_compilers = first.subject == "compiler";
+    const bool is_asked_for = chose_probes && (is_of_probe(cause) || is_on_compilers);
     if (detail != Detail::brief || is_grave(first) || is_asked_for) {
       blocks.emplace_back(full_note(cause, place_of(cause, devices, true), detail));
     } else if (is_harmful(first)) {
       blocks.emplace_back(short_note(cause, place_of(cause, devices, false)));
-    } else if (is_on_unknown_attribute(cause)) {
-      continue;
+    } else if (is_on_compilers || is_on_unknown_attribute(cause)) {
+      continue;  // nothing speaks against the device
     } else if (first.impact == Impact::cosmetic) {
       ++cosmetic;
     } else if (most_others == 0) {

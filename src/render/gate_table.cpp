@@ -36,9 +36,9 @@ std::string status_tally(const Checks& checks) {
   return join(parts, ", ");
 }
 
-// "feature-broken (geometry): normalize gives wrong results".
-std::string line_of(const GateCheck& check) {
-  return check.title() + (check.finding_title.empty() ? "" : ": " + check.finding_title);
+// To go after a check's id and subject, which several causes may share.
+std::string title_clause(const GateCheck& check) {
+  return check.finding_title.empty() ? "" : ": " + check.finding_title;
 }
 
 class GateView {
@@ -92,8 +92,9 @@ class GateView {
                                       kTones.at(static_cast<std::size_t>(result_.verdict)), true}};
     for (std::size_t i = 0; i < std::min(blocking_.size(), kRecapLines); ++i) {
       const GateCheck& check = *blocking_[i];
-      blocks.emplace_back(doc::Paragraph{
-          fmt::format("{}: {} on {}", name_of(check.status), line_of(check), place(check))});
+      blocks.emplace_back(
+          doc::Paragraph{fmt::format("{}: {} on {}{}", name_of(check.status), check.title(),
+                                     place(check), title_clause(check))});
     }
     if (blocking_.size() > kRecapLines) {
       blocks.emplace_back(
@@ -129,7 +130,7 @@ class GateView {
 
   static doc::Note accepted(const GateCheck& check) {
     doc::Note note =
-        titled(check, line_of(check),
+        titled(check, check.title() + title_clause(check),
                check.status == CheckStatus::noted ? doc::Tone::note : doc::Tone::warning);
     note.folded = true;
     note.compact = true;

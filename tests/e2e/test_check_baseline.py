@@ -66,13 +66,13 @@ CASES = {
     "unchanged": (same, same, 0, []),
     "a known fault": (crashing, crashing, 0, []),
     "a mended fault": (crashing, same, 0, []),
-    "a new fault": (same, crashing, 1, ["limit-fails", "limit-shrank"]),
+    "a new fault": (same, crashing, 1, ["limit-fails"]),
     "a known fault at a smaller size": (crashing, lambda r: r.failing("local-memory", 60), 1, ["limit-shrank"]),
     "a known id with a new subject": (
         crashing,
         lambda r: crashing(r).failing("local-static", 64),
         1,
-        ["limit-fails", "limit-shrank"],
+        ["limit-fails"],
     ),
     "a note that became a crash": (
         lambda r: r.failing("constant-program", 64, "error"),
@@ -84,7 +84,7 @@ CASES = {
         lambda r: r.plus_gpu().failing("local-memory", 64),
         lambda r: crashing(r).plus_gpu(),
         1,
-        ["limit-fails", "limit-shrank"],
+        ["limit-fails"],
     ),
     "a lower figure that holds": (same, lambda r: r.holding("work-group", 64), 1, ["limit-shrank"]),
     "a lower figure, untried": (
@@ -188,7 +188,7 @@ CASES = {
     "a baseline that skipped the probe": (skipping("local-memory"), crashing, 1, ["limit-fails"]),
     "a baseline without probes": (lambda r: r.without_probes(), crashing, 1, ["limit-fails"]),
     "a probe newer than the baseline": (lambda r: r.without_probes("local-memory"), crashing, 0, []),
-    "a probe revised since": (revised, crashing, 1, ["limit-fails", "limit-shrank"]),
+    "a probe revised since": (revised, crashing, 1, ["limit-fails"]),
     "a known fault of a probe revised since": (lambda r: crashing(revised(r)), crashing, 0, []),
     "a probe retired since": (lambda r: r.with_result("local-memory", probe="retired"), same, 0, []),
 }

@@ -148,4 +148,4 @@ def test_a_report_from_before_cases_serves_as_a_baseline(check, clprobe):
     assert outcome(check(today(), baseline=old)) == (0, [])
     assert clprobe("diff", "baseline.json", "report.json").returncode == 0
     assert blocking(check(today(**{"copy-2d": "broken"}), baseline=old)) == ["image-transfers", "image-transfers/copy-2d"]
-    assert outcome(check(today().failing("local-memory", 64), baseline=old)) == (1, ["limit-fails", "limit-shrank"])
+    assert outcome(check(today().failing("local-memory", 64), baseline=old)) == (1, ["limit-fails"])

@@ -82,7 +82,7 @@ def test_a_resource_code_means_busy_only_for_memory(machine):
     machine.add_liar(device(figures, [fault("error", "allocation", 12 * MIB, code=-4)]))
     assert gate(machine, *options) == (4, ["limit-not-reached"])
     machine.add_liar(device(figures, [fault("error", "work-group", 127, code=-4)]))
-    assert gate(machine, *options) == (1, ["limit-refused", "limit-shrank"])
+    assert gate(machine, *options) == (1, ["limit-refused"])
 
 
 @pytest.mark.parametrize(("probe", "need"), [("work-group", 200), ("local-memory", 40_000)])
@@ -118,7 +118,7 @@ def test_an_edited_probe_file_excuses_nothing(machine):
     (machine.folder / "own.cl").write_text(text.replace("scale", "factor"))
     assert gate(machine, *options, "--baseline", "baseline.json") == (0, [])
     machine.add_liar(device(rewrite={"factor * ": "factor + "}))
-    assert gate(machine, *options, "--baseline", "baseline.json") == (1, ["feature-broken", "feature-lost"])
+    assert gate(machine, *options, "--baseline", "baseline.json") == (1, ["feature-broken"])
 
 
 def test_a_policy_and_a_baseline_take_a_users_probe(machine):

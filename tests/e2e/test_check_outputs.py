@@ -61,7 +61,7 @@ def test_the_worst_annotations_come_first(check, tmp_path):
     after.inconclusive("samplers").failing("work-group", 64, "error").failing("local-memory", 64)
     lines = check(after, baseline=before, env=on_github(tmp_path)).stderr.splitlines()
     findings = [line.split()[3] for line in lines if line.startswith("::")]
-    assert findings[:4] == ["device-lost", "limit-fails", "limit-shrank", "limit-shrank"]
+    assert findings[:3] == ["device-lost", "limit-fails", "extension-lost"]
     assert findings[-2:] == ["limit-refused", "probe-inconclusive"]
 
 

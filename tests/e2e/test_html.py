@@ -46,14 +46,14 @@ def shown_properties(page):
     return [name.text for name in find(page, "#properties td small") if name.is_displayed()]
 
 
-def test_the_page_opens_on_verdicts_then_bars_then_folded_findings(open_page):
+def test_the_page_opens_on_verdicts_then_open_findings_then_bars(open_page):
     page = open_page()
     assert "Ordinary programs can meet faults" in find(page, "main > section")[1].text
     whole, sliver = ([part.rect["width"] for part in (bar, find(bar, "i")[0])] for bar in find(page, ".bar"))
     assert whole[0] == whole[1] == sliver[0] > 100 and sliver[1] < 1
-    findings = find(page, "aside details")
-    assert findings and not any(each.get_attribute("open") for each in findings)
-    assert find(page, ".bar")[0].rect["y"] < findings[0].rect["y"]
+    errors = find(page, "aside.error")
+    assert errors and all("To do:" in each.text for each in errors)
+    assert errors[-1].rect["y"] < find(page, ".bar")[0].rect["y"]
 
 
 def test_the_filter_finds_names_and_folded_values(open_page):

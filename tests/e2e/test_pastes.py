@@ -63,3 +63,21 @@ def test_a_report_too_large_for_the_memory_limit_is_refused(machine):
     done = machine.run("show", "large.json", status=2,
                        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit)))
     assert "out of memory" in done.stderr and "ulimit -v" in done.stderr
+
+
+def test_a_clinfo_that_was_stopped_is_flagged(machine):
+    def remarks(text):
+        return " ".join(json.loads(machine.run("show", "-", "--json", input=text).stdout)["remarks"])
+
+    start = PLAIN[:PLAIN.index("  Max constant buffer size")]
+    assert "hung" in remarks(start + "^C\n$ ") and "hung" not in remarks(start)
+    assert "hung" not in remarks("$ ./app\n^C\n" + start) + remarks(PLAIN + "$ ./app\n^C\n")
+    assert "hung" in machine.run("show", "-", input="$ clinfo\n^C\n", status=2).stderr
+
+
+def test_only_a_driver_that_nobody_maintains_gets_that_note(machine):
+    def noted(text):
+        return [each["id"] for each in pasted(machine, text)
+                if any(finding["id"] == "unmaintained-driver" for finding in each["findings"])]
+
+    assert noted(PLAIN) == noted(PLAIN.replace("Clover", "Intel Gen OCL Driver")) == ["2:0"]

@@ -91,17 +91,35 @@ def test_a_case_that_was_not_run_is_not_one_that_held(show):
     assert "mine/first works common mine/second not run common" in words(show(report, "--full"))
 
 
+def later_findings(impact, severity, count, **more):
+    return [{"id": f"later-{impact}-{severity}-{number}", "severity": severity, "impact": impact,
+             "message": "Seen. " * 40, **more} for number in range(count)]
+
+
 def test_a_healthy_device_takes_60_lines_however_many_lesser_findings_it_has(show):
     report = Saved()
-    report.device["findings"] = [
-        {"id": f"later-{impact}-{number}", "severity": "error", "impact": impact, "message": "Seen. " * 40}
-        for impact in ("cosmetic", "edge") for number in range(30)
-    ]
+    report.device["findings"] = later_findings("cosmetic", "warning", 30) + later_findings("edge", "warning", 30)
     brief, full = show(report), show(report, "--full")
     assert NO_FAULT in brief and len(brief.splitlines()) <= 60
-    assert "later-edge-0" in brief and "later-cosmetic" not in brief
-    assert re.search(r"Not shown: 2\d errors.* and 3\d cosmetic findings", words(brief))
-    assert full.index("later-edge-29") < full.index("later-cosmetic-0") < full.index("later-cosmetic-29")
+    assert "later-edge-warning-0" in brief and "later-cosmetic" not in brief
+    assert re.search(r"Not shown: 2\d warnings.* and 3\d cosmetic findings", words(brief))
+    assert full.index("edge-warning-29") < full.index("cosmetic-warning-0") < full.index("cosmetic-warning-29")
+
+
+def test_every_error_gets_a_line_before_any_note_and_the_most_harmful_leads(show):
+    harms = ["other", "refusal", "crash", "wrong-data"]
+    report = Saved().with_fields(options={"deep": True})
+    report.device["findings"] = later_findings("common", "note", 20) + [
+        {"id": "later", "subject": "x", "severity": "error", "impact": "edge", "harm": harm,
+         "cause": f"{harm}-{number}", "title": "A call fails", "advice": f"Avoid {harm} {number}."}
+        for harm in harms for number in range(10)
+    ]
+    brief = show(report)
+    assert re.findall(r"error +A call fails \((.*)\)", brief) == [f"{h}-{n}" for h in harms[::-1] for n in range(10)]
+    assert "To do: Avoid other 9." in brief and re.search(r"Not shown: 2\d notes", brief)
+    assert brief.index("other-9") < brief.index("Limits and features")
+    assert re.search(r"kernel FILE.cl --for .*\n.*\n.*watch --replay .*\n$", brief)
+    assert "--replay" not in show(report.with_fields(options={}))
 
 
 def test_probes_that_died_alike_are_one_finding_and_the_dump_is_no_sentence(show):
@@ -127,3 +145,14 @@ def test_the_first_screen_of_a_paste_answers_and_says_what_to_run(clprobe):
     screen = words("\n".join(clprobe("show", LISTING).stdout.splitlines()[:24]))
     for part in ("on 1:0 Intel(R) HD Graphics 620", "2 GiB", "legal", "Keep __constant", "clprobe audit -o"):
         assert part in screen
+
+
+def test_a_mac_without_doubles_is_told_so_first_and_not_sent_to_an_audit(clprobe, tmp_path):
+    properties = {"CL_DEVICE_EXTENSIONS": "cl_khr_gl_event", "CL_DEVICE_OPENCL_C_VERSION": "OpenCL C 1.2",
+                  "CL_DEVICE_IMAGE_SUPPORT": True, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": GIB}
+    device = {"id": "0:0", "name": "M", "properties": properties}
+    mac = Saved().with_fields(source="imported", platforms=[{"name": "Apple", "devices": [device]}])
+    text = words(clprobe("show", mac.save(tmp_path / "r.json")).stdout)
+    claims = text.index("OpenCL C 1.2 doubles no halves no images yes")
+    assert text.index("No doubles on 0:0 M") < claims < text.index("warning huge-constant-buffer")
+    assert "Look first" not in text and "clprobe audit" not in text and "kernel FILE.cl --for" in text
