@@ -47,6 +47,10 @@ constexpr FindingInfo kKernelFindings[] = {
     {"kernel-large-private-memory",
      "A kernel has over 16 KiB of private memory for each work-item.",
      "Move its large private arrays to a __global buffer."},
+    {"kernel-unreleased-objects",
+     "A watched program ended with a thousand or more objects of one kind that it had not "
+     "released. A driver keeps each, and in a long run may slow down or run out of memory.",
+     "Release each when you are done with it. Where you need no event, pass NULL for it."},
     {"kernel-constant-buffer", "A buffer passed as __constant is larger than the device takes.",
      "Pass it as __global const. Only 64 KiB of __constant is portable."},
     {"kernel-constant-data",

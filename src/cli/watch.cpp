@@ -2,15 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
-#include <iterator>
 #include <memory>
 #include <optional>
 
 #include "cli/command.h"
+#include "cli/guarded_output.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
 #include "import/json_document.h"
@@ -55,18 +56,16 @@ void read_watch_inputs(WatchRequest& request) {
   }
 }
 
-// Whether the file is absent or empty, or may be an earlier report.
+// Whether the file is absent or empty, or is an earlier report.
 bool is_replaceable(const std::string& file) {
+  constexpr std::uintmax_t kLargestOldReport = 256 * kMiB;
   std::error_code absent;
   const std::uintmax_t size = std::filesystem::file_size(path_of(file), absent);
   if (absent || size == 0) return true;
-  const std::string extension = lower_case(path_of(file).extension().string());
-  if (extension == ".json") {
-    std::ifstream in(path_of(file));
-    return read_json_document(std::string(std::istreambuf_iterator<char>(in), {})).is_report;
-  }
-  constexpr std::array kOfText{"", ".txt", ".log", ".out", ".md", ".markdown", ".html", ".htm"};
-  return contains(kOfText, extension);
+  std::ifstream in(path_of(file));
+  std::string text(std::min<std::uintmax_t>(size, kLargestOldReport), '\0');
+  in.read(text.data(), static_cast<std::streamsize>(text.size()));
+  return is_printed_watch_view(text) || read_json_document(text).is_report;
 }
 
 // The command reads what its words name, and may read any other file.
@@ -113,9 +112,14 @@ ExitCode run_watch(WatchRequest& request) {
   read_watch_inputs(request);
   request.job.with_source = request.output.keep_source;
 
+  const GuardedOutput report_file(request.output.file);
+  const GuardedOutput record_file(request.record);
   WatchResult result = run_watched(request.job);
+  const std::array asked_for{request.output.file, request.record};
+  request.output.file = report_file.safe_path();
+  request.record = record_file.safe_path();
   // One output that cannot be written must not cost the other, nor the command's own status.
-  bool has_written = true;
+  bool has_written = asked_for == std::array{request.output.file, request.record};
   const auto write = [&](const auto& output) {
     try {
       output();

@@ -4,11 +4,14 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <optional>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
 
 #include "interposer/libraries.h"
+#include "interposer/load_errors.h"
 #include "interposer/recorder.h"
 #include "interposer/saved_call.h"
 
@@ -16,6 +19,18 @@ namespace clprobe::interposer {
 namespace {
 
 using enum Function;
+
+template <class Handle>
+constexpr std::optional<layout::Kind> kind_of_handle() {
+  if (std::is_same_v<Handle, cl_event>) return layout::Kind::event;
+  if (std::is_same_v<Handle, cl_mem>) return layout::Kind::memory;
+  if (std::is_same_v<Handle, cl_kernel>) return layout::Kind::kernel;
+  if (std::is_same_v<Handle, cl_program>) return layout::Kind::program;
+  if (std::is_same_v<Handle, cl_sampler>) return layout::Kind::sampler;
+  if (std::is_same_v<Handle, cl_command_queue>) return layout::Kind::queue;
+  if (std::is_same_v<Handle, cl_context>) return layout::Kind::context;
+  return std::nullopt;
+}
 
 layout::Shape shape_of(cl_uint dimensions, const std::size_t* global, const std::size_t* local) {
   layout::Shape shape{std::clamp<cl_uint>(dimensions, 1, 3)};
@@ -190,8 +205,11 @@ class WatchedCall {
     } else if constexpr (F == clSetKernelArg) {
       // What is refused is then the size that was passed, and not that of a buffer.
       if (result == CL_INVALID_ARG_SIZE) subject().bytes = get<2>();
+    } else if constexpr (F == clGetPlatformIDs) {
+      if (!succeeded && result != CL_INVALID_VALUE) log_ = driver_load_errors();
     }
     if (!succeeded) return;
+    count_references();
     note_progress();
     if constexpr (std::is_pointer_v<Result>) {
       if (result != nullptr) note_creation(result);
@@ -207,6 +225,24 @@ class WatchedCall {
         recorder_.note_binaries(
             get<0>(), {static_cast<const char* const*>(get<3>()), get<2>() / sizeof(void*)});
       }
+    }
+  }
+
+  template <class Handle>
+  void tally(layout::Count made, std::int64_t references) {
+    constexpr std::optional<layout::Kind> kKind = kind_of_handle<Handle>();
+    if constexpr (kKind.has_value()) recorder_.tally(*kKind, made, references);
+  }
+
+  void count_references() {
+    if constexpr (std::string_view(kName).starts_with("clRetain")) {
+      tally<Parameters...>(0, 1);
+    } else if constexpr (std::string_view(kName).starts_with("clRelease")) {
+      tally<Parameters...>(0, -1);
+    } else if constexpr (kHas<cl_event*>) {
+      if (get<cl_event*>() != nullptr) tally<cl_event>(1, 1);
+    } else {
+      tally<Result>(1, 1);
     }
   }
 
@@ -264,8 +300,10 @@ class WatchedCall {
     cl_uint count = 0;
     if (get<2>() == nullptr) return;
     REAL(clCreateKernelsInProgram)(get<0>(), 0, nullptr, &count);
-    for (cl_kernel kernel : items_of(get<2>(), std::min(count, get<1>())))
+    for (cl_kernel kernel : items_of(get<2>(), std::min(count, get<1>()))) {
       recorder_.add_kernel(kernel, get<0>());
+      tally<cl_kernel>(1, 1);
+    }
   }
 
   // The launch stays the call in flight, and the program is not told of an error.

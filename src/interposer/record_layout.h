@@ -13,6 +13,7 @@ namespace clprobe::layout {
 
 inline constexpr const char* kFolderVariable = "CLPROBE_WATCH";
 inline constexpr const char* kSyncVariable = "CLPROBE_WATCH_SYNC";
+inline constexpr const char* kDriversVariable = "CLPROBE_WATCH_DRIVERS";  // a library a line
 inline constexpr std::uint32_t kFirstDeviceQuery = 0x1000;
 inline constexpr std::size_t kLargestFile = std::size_t{128} << 20U;
 
@@ -163,6 +164,14 @@ struct alignas(64) Call {
   Subject subject;
 };
 
+// The objects of one kind. An extension's functions may make more, unseen.
+struct Tally {
+  Count made;
+  std::int64_t references;  // that the program has yet to release
+};
+enum class Kind { event, memory, kernel, program, sampler, queue, context };
+using Tallies = std::array<Tally, static_cast<std::size_t>(Kind::context) + 1>;
+
 struct Header {
   Ref process;  // its name
   std::uint32_t pid;
@@ -176,6 +185,7 @@ struct Header {
   Ref builds;
   Ref kernels;
   Ref failures;
+  Tallies tallies;
   std::array<Flag, 128> asked;  // whether it made each query of a device, from kFirstDeviceQuery
   std::array<Call, 128> in_flight;
 };

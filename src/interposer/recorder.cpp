@@ -198,6 +198,12 @@ void Recorder::note_query(cl_device_info query) {
   if (index < asked.size()) __atomic_store_n(&asked[index], 1, __ATOMIC_RELAXED);
 }
 
+void Recorder::tally(layout::Kind kind, layout::Count made, std::int64_t references) {
+  layout::Tally& tally = file_.header().tallies[static_cast<std::size_t>(kind)];
+  if (made > 0) __atomic_fetch_add(&tally.made, made, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&tally.references, references, __ATOMIC_RELAXED);
+}
+
 // A sub-device counts as the device that it is part of.
 layout::DeviceEntry* Recorder::device_entry(cl_device_id device) {
   if (device == nullptr) return nullptr;

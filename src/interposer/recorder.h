@@ -58,6 +58,7 @@ class Recorder {
   // The program has been given this function, which it calls without our seeing.
   void note_extension_function(std::string_view name);
   void note_query(cl_device_info query);
+  void tally(layout::Kind kind, layout::Count made, std::int64_t references);
   void retain(const void* handle);
   // Comes before the driver's own call, after which another thread may be given the same handle.
   void release(const void* handle);

@@ -140,8 +140,10 @@ void remove_source(Watch& watch) {
   }
   std::string no_options;
   removers.emplace_back(no_options, false);
-  for (FailedCall& call : watch.failed_calls)
+  for (FailedCall& call : watch.failed_calls) {
+    if (call.call == "clGetPlatformIDs") continue;  // its log is the dynamic linker's
     removers.at(call.build.value_or(watch.builds.size())).clean(call.log);
+  }
   for (WatchedKernel& kernel : watch.kernels) kernel.needs.uses.clear();
 }
 

@@ -2,6 +2,8 @@
 
 // What each command shows, as a document for any format.
 
+#include <string_view>
+
 #include "clprobe/report.h"
 #include "render/document.h"
 
@@ -29,5 +31,8 @@ doc::Document gate_view(const Report& report, Detail detail);
 
 // The view of the command that made the report, under the gate's verdict if it has one.
 doc::Document saved_view(const Report& report, Detail detail);
+
+// Whether the text is a watch_view that was printed, in any format.
+bool is_printed_watch_view(std::string_view text);
 
 }  // namespace clprobe

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string_view>
 
 #include "fit/resources.h"
 #include "model/lists.h"
@@ -99,6 +100,75 @@ std::string why_no_suspect(const WatchedStop& stop) {
   return "No limit is suspect: each size that is known is portable, or has been seen to work here.";
 }
 
+// Each once, however many processes met it.
+doc::Section causes_section(const Report& report) {
+  const Watch& watch = *report.watch;
+  std::vector<Suspect> suspects;
+  for (const WatchedStop& stop : watch.stops) {
+    for (const Suspect& suspect : stop.suspects) add_new(suspects, suspect);
+  }
+  doc::Section section{"Why it stopped"};
+  for (const Suspect& one : suspects) {
+    section.blocks.emplace_back(
+        doc::Note{std::string(name_of(one.likelihood)),
+                  one.likelihood == Likelihood::likely ? doc::Tone::error : doc::Tone::warning,
+                  fmt::format("cause: {}{}", name_of(one.need.resource),
+                              one.kernel.empty() ? "" : " in " + one.kernel),
+                  message_blocks(one.message, one.advice)});
+  }
+  if (suspects.empty()) {
+    section.blocks.emplace_back(doc::Paragraph{why_no_suspect(watch.stops.front())});
+    section.blocks.emplace_back(doc::Paragraph{
+        "To do: `clprobe watch --replay` tells a kernel's own fault from its driver's."});
+  }
+  for (const Device* device : report.devices()) {
+    if (device->limits.empty()) continue;
+    section.blocks.emplace_back(doc::Paragraph{
+        fmt::format("To check, clprobe ran the audit of {} on {}.",
+                    join(transformed(device->limits, &LimitResult::probe), " and "), device->id),
+        doc::Tone::faint});
+  }
+  return section;
+}
+
+// Whether a cause of a stop is about the same need of the same kernel.
+bool is_told_as_cause(const KernelFinding& problem, const Watch& watch) {
+  const auto tells = [&](const Suspect& suspect) {
+    const bool is_elsewhere =
+        !problem.devices.empty() && problem.devices != std::vector{suspect.device};
+    return problem.subject == suspect.kernel && !is_elsewhere &&
+           problem.cause.find(info_of(suspect.need.resource).cause) != std::string::npos;
+  };
+  return std::ranges::any_of(watch.stops, [&](const WatchedStop& stop) {
+    return std::ranges::any_of(stop.suspects, tells);
+  });
+}
+
+bool is_about_drivers(const FailedCall& call) {
+  return call.call == "clGetPlatformIDs" && !call.log.empty();
+}
+
+doc::Section no_platform_section(const Report& report) {
+  const FailedCall* call = find_where(report.watch->failed_calls, is_about_drivers);
+  if (call == nullptr) return {};
+  doc::Section section{"It found no platform"};
+  section.blocks.emplace_back(doc::Paragraph{fmt::format(
+      "clprobe finds {}. This is how each driver fares in the program's process:",
+      report.platforms.empty() ? "none either"
+                               : join(transformed(report.platforms, &Platform::name), ", "))});
+  section.blocks.emplace_back(log_code(call->log));
+  const bool needs_newer_library = call->log.find("libstdc++") != std::string::npos;
+  const char* advice =
+      report.platforms.empty() ? "Run `clprobe info`, which says more."
+      : needs_newer_library
+          ? "The program has loaded an older libstdc++ than the driver needs. Start it with "
+            "LD_PRELOAD set to the libstdc++.so.6 that came with the driver."
+          : "If a driver loads, the program's loader does not look for it. Check the program's "
+            "OCL_ICD_VENDORS, and whether it brings a loader of its own, as conda and pip do.";
+  section.blocks.emplace_back(doc::Paragraph{std::string("To do: ") + advice});
+  return section;
+}
+
 doc::Section stop_section(const WatchedStop& stop, const Watch& watch, Detail detail) {
   doc::Section section{fmt::format("Under way when {} stopped", stop.process)};
   doc::Blocks& blocks = section.blocks;
@@ -112,20 +182,12 @@ doc::Section stop_section(const WatchedStop& stop, const Watch& watch, Detail de
   add_if_any(blocks, rest);
   if (stop.launches.size() > 1 && !watch.sync)
     blocks.emplace_back(doc::Paragraph{"Run it again with --sync to see which of them it is."});
-  for (const Suspect& one : stop.suspects) {
-    blocks.emplace_back(
-        doc::Note{std::string(name_of(one.likelihood)),
-                  one.likelihood == Likelihood::likely ? doc::Tone::error : doc::Tone::warning,
-                  fmt::format("cause: {}{}", name_of(one.need.resource),
-                              one.kernel.empty() ? "" : " in " + one.kernel),
-                  message_blocks(one.message, one.advice)});
-  }
-  if (stop.suspects.empty()) blocks.emplace_back(doc::Paragraph{why_no_suspect(stop)});
   return section;
 }
 
 doc::Section failed_calls_section(const Watch& watch, Detail detail) {
   std::vector<FailedCall> calls = watch.failed_calls;
+  std::erase_if(calls, is_about_drivers);
   const doc::Paragraph rest = shorten(calls, kMostWatchedRows, detail);
   doc::Section section{"Calls that failed"};
   for (FailedCall& one : calls) {
@@ -247,6 +309,15 @@ doc::Section needs_section(const Watch& watch, Detail detail) {
 
 }  // namespace
 
+bool is_printed_watch_view(std::string_view text) {
+  constexpr std::size_t kOpening = 2000;
+  const std::string opening = join(split(text.substr(0, kOpening)), " ");
+  const auto has = [&](const char* words) { return opening.find(words) != std::string::npos; };
+  if (opening.starts_with('`'))
+    return has("` exited with status ") || has("` was killed by ") || has("` was interrupted by ");
+  return (opening.starts_with("## What ") || has("<title>What ")) && has(" needs of OpenCL");
+}
+
 doc::Document watch_view(const Report& report, Detail detail) {
   const Watch& watch = report.watch.value();
   doc::Document view{"What " + watch.command + " needs of OpenCL", {ending_of(watch)}};
@@ -261,6 +332,11 @@ doc::Document watch_view(const Report& report, Detail detail) {
   }
   if (watch.stops.empty() && !watch.signal.empty())
     blocks.emplace_back(doc::Paragraph{"No OpenCL call or launch was under way."});
+  if (!watch.stops.empty()) blocks.emplace_back(causes_section(report));
+  for (const WatchedStop& stop : watch.stops)
+    blocks.emplace_back(stop_section(stop, watch, detail));
+  blocks.emplace_back(no_platform_section(report));
+  blocks.emplace_back(failed_calls_section(watch, detail));
   if (watch.processes > 1) {
     blocks.emplace_back(doc::Paragraph{grouped(watch.processes) + " processes called OpenCL."});
   }
@@ -275,17 +351,16 @@ doc::Document watch_view(const Report& report, Detail detail) {
         "It made no queue, memory object or program on any device, so nothing was judged.",
         doc::Tone::warning});
   } else {
-    doc::append(blocks, {kernels_section(watch, detail), needs_section(watch, detail),
-                         targets_section(watch)});
+    // These would push the cause off a terminal's screen.
+    if (detail != Detail::brief || watch.stops.empty())
+      doc::append(blocks, {kernels_section(watch, detail), needs_section(watch, detail)});
+    blocks.emplace_back(targets_section(watch));
     const bool went_well = watch.exit_status == 0 && watch.failed_calls.empty() &&
                            watch.stops.empty() && report.complete;
-    if (went_well || !watch.problems.empty())
-      blocks.push_back(problems_block(watch.problems, detail));
+    std::vector<KernelFinding> problems = watch.problems;
+    std::erase_if(problems, [&](const auto& one) { return is_told_as_cause(one, watch); });
+    if (went_well || !problems.empty()) blocks.push_back(problems_block(problems, detail));
   }
-  // Last, since a terminal shows the end.
-  blocks.emplace_back(failed_calls_section(watch, detail));
-  for (const WatchedStop& stop : watch.stops)
-    blocks.emplace_back(stop_section(stop, watch, detail));
   if (detail != Detail::brief) doc::append(blocks, all_findings(report));
   return view;
 }

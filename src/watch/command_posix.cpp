@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "clprobe/errors.h"
+#include "drivers/icd.h"
 #include "interposer/record_layout.h"
 #include "model/lists.h"
 #include "system/console.h"
@@ -80,11 +81,16 @@ std::vector<std::string> watched_environment(const std::string& folder, bool syn
     const std::optional<std::string> theirs = environment_variable(name);
     return theirs ? ours + ":" + *theirs : ours;
   };
+  std::string drivers;
+  for (const Icd& icd : find_icds(find_icd_files(true))) {
+    if (!icd.library.empty()) drivers += icd.library + "\n";
+  }
   // The address sanitizer stops a program in which another library was loaded first.
   std::vector<std::string> all = changed_environment(
       {{"LD_PRELOAD", before(interposer_path(), "LD_PRELOAD")},
        {"ASAN_OPTIONS", before("verify_asan_link_order=0", "ASAN_OPTIONS")},
        {layout::kFolderVariable, folder},
+       {layout::kDriversVariable, drivers},
        {layout::kSyncVariable, sync ? std::optional<std::string>("1") : std::nullopt}});
   append(all, cache_variables());
   return all;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <set>
 
@@ -138,6 +139,31 @@ std::string label_for(const Device& device, const Watch& watch) {
 }
 
 }  // namespace
+
+void judge_leaks(const ProcessRecords& records, Watch& watch) {
+  // Many programs leave a few objects to their exit, and that does no harm.
+  constexpr std::uint64_t kPile = 1000;
+  constexpr std::array kKinds{"events",   "memory objects", "kernels", "programs",
+                              "samplers", "command queues", "contexts"};
+  static_assert(kKinds.size() == layout::Tallies().size());
+  for (std::size_t kind = 0; kind < kKinds.size(); ++kind) {
+    std::uint64_t most = 0;
+    std::uint64_t made = 0;
+    for (const RecordedProcess& process : records.processes) {
+      const layout::Tally& tally = process.tallies[kind];
+      const std::uint64_t left =
+          std::min<std::uint64_t>(tally.made, std::max<std::int64_t>(tally.references, 0));
+      if (left <= most) continue;
+      most = left;
+      made = tally.made;
+    }
+    if (most < kPile) continue;
+    watch.problems.push_back(
+        kernel_finding("unreleased-objects", kKinds[kind], Severity::warning,
+                       fmt::format("The program made {} {}, and {} were never released.",
+                                   grouped(made), kKinds[kind], grouped(most))));
+  }
+}
 
 void judge_needs(const UsedDevices& used, const std::vector<OtherMachine>& others, Watch& watch) {
   for (const auto& [id, known] : used)

@@ -54,7 +54,7 @@ class RecordReader {
     if (header_.unwatched_function != 0)
       records_.unwatched_function = text(header_.unwatched_function);
     RecordedProcess& process = records_.processes.emplace_back(
-        RecordedProcess{text(header_.process), header_.pid, header_.exited != 0});
+        RecordedProcess{text(header_.process), header_.pid, header_.exited != 0, header_.tallies});
     for (const auto& [ref, call] : list<layout::Name>(header_.calls))
       records_.calls.insert(text(call.text));
     add_devices();

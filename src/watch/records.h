@@ -68,6 +68,7 @@ struct RecordedProcess {
   std::string name;
   std::uint32_t pid = 0;
   bool exited = false;
+  layout::Tallies tallies{};
   std::vector<RecordedKernel> kernels;
   std::vector<RecordedCall> in_flight;
   std::vector<RecordedCall> failures;

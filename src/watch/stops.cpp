@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 
 #include "clprobe/probe.h"
+#include "fit/ceilings.h"
 #include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -48,7 +51,14 @@ class StopExplainer {
       stop_.launches.push_back({kernel->name, records_.devices[kernel->device].id,
                                 shape_of(kernel->figures.last_shape),
                                 arguments_of(*kernel, &layout::Maxima::open)});
-      weigh(kernel_needs(records_, *kernel, &layout::Maxima::open), kernel->device);
+      Needs needs = kernel_needs(records_, *kernel, &layout::Maxima::open);
+      // A driver that chooses the group can choose none larger than the launch.
+      std::uint64_t items = 1;
+      for (const std::uint64_t side : stop_.launches.back().shape.global)
+        items *= std::min(side, needs.largest_group.value_or(1));
+      if (needs.largest_group && needs.group() == nullptr)
+        needs.largest_group = std::min(*needs.largest_group, items);
+      weigh(needs, kernel->device);
     }
     std::stable_sort(
         stop_.suspects.begin(), stop_.suspects.end(),
@@ -88,6 +98,8 @@ class StopExplainer {
       const Need* done = finished_[device].find(need.resource);
       if (done != nullptr && done->amount >= need.amount) continue;
       std::optional<Suspect> suspect = past_limit(need, needs, known);
+      if (need.resource == Resource::private_memory && has_thread_stacks(known))
+        suspect = on_thread_stack(need, needs, known, suspect);
       if (!suspect) suspect = faulted_in_audit(need, known);
       if (!suspect) suspect = untried(need, known);
       if (!suspect) continue;
@@ -119,6 +131,31 @@ class StopExplainer {
                      .advice = problem.advice};
     }
     return std::nullopt;
+  }
+
+  // `past` is what holding the need against the device gave. The need is mostly an estimate, but a
+  // probe that fails with less is a second witness.
+  static std::optional<Suspect> on_thread_stack(const Need& need, const Needs& all,
+                                                const KnownDevice& known,
+                                                const std::optional<Suspect>& past) {
+    const bool was_tried = ceiling_of(need.resource, known).safe.has_value() ||
+                           private_ceiling_in_group(known).safe.has_value();
+    if (!past && (was_tried || need.amount < kLargeForStack)) return std::nullopt;
+    const std::uint64_t items =
+        all.group() != nullptr ? all.group()->amount : all.largest_group.value_or(1);
+    const std::string stack = fmt::format(
+        "A CPU driver keeps a whole group's private memory on one thread stack, and here that is "
+        "up to {}. ",
+        scaled_bytes(need.amount * items));
+    if (past && was_tried) {
+      return Suspect{.likelihood = Likelihood::likely,
+                     .message = stack + past->message,
+                     .advice = past->advice};
+    }
+    return Suspect{.message = stack + need_text(need) + ".",
+                   .advice =
+                       "Launch it in smaller groups, or move its large private arrays to a "
+                       "__global buffer."};
   }
 
   // An audit stops at a card's first fault, and so proves nothing. This program is the second

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <future>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -17,6 +18,7 @@
 #include "model/text.h"
 #include "system/files.h"
 #include "system/progress.h"
+#include "watch/confirm.h"
 #include "watch/describe.h"
 #include "watch/needs.h"
 #include "watch/saved_launches.h"
@@ -133,8 +135,14 @@ WatchResult run_watched(const WatchJob& job) {
               .sync = job.sync,
               .variables = cache_variables(),
               .processes = records.processes.size()};
-  const UsedDevices used = used_devices(records, report, job.audit);
+  UsedDevices used = used_devices(records, report, job.audit);
   add_needs(records, job.with_source, watch);
+  // Whoever ends a program is waiting for the report, and no fault is there to confirm.
+  std::map<std::string, Device> probed;
+  if (end.interrupted_by.empty() && end.signal_name != "SIGKILL")
+    probed = probe_suspects(explain_stops(records, end, used), used, inventory);
+  for (const auto& [id, audit] : probed) used[id].audit = &audit;
+  judge_leaks(records, watch);
   judge_needs(used, job.others, watch);
   watch.stops = explain_stops(records, end, used);
   lower_verdicts(watch, report.complete);

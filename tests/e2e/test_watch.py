@@ -182,22 +182,30 @@ def test_a_device_that_only_the_program_finds_is_judged_all_the_same(machine, sc
 def test_a_pyopencl_segfault_is_laid_at_its_kernel_and_argument(machine):
     pytest.importorskip("pyopencl")
     machine.add_liar(device({"CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 2 * GIB}, [fault("crash", "constant-buffer", 64 * KIB)]))
-    command = ["--", sys.executable, PROGRAMS / "refract.py"]
+    command = ["--timeout", "120", "--", sys.executable, PROGRAMS / "refract.py"]
     done, seen = watch(machine, *command, status=-signal.SIGSEGV)
     assert done.stdout == "499776.0\n"
     [stop] = seen["stops"]
     assert [(call["call"], call["kernel"]) for call in stop["calls"]] == [("clEnqueueNDRangeKernel", "refract")]
     [suspect] = stop["suspects"]
-    assert (suspect["likelihood"], suspect["kernel"], suspect["need"]["amount"]) == ("possible", "refract", 200000)
+    assert (suspect["likelihood"], suspect["kernel"], suspect["need"]["amount"]) == ("likely", "refract", 200000)
     assert suspect["need"]["detail"] == "in argument 1 (table)"
-    assert [target["fit"] for target in seen["targets"]] == ["may-not-fit"]
+    assert [target["fit"] for target in seen["targets"]] == ["does-not-fit"]
     manual = words((ROOT / "docs/watch.md").read_text())
-    assert words(done.stderr[done.stderr.index("It was in"):]) in manual
+    assert words(done.stderr[done.stderr.index("was killed"):done.stderr.index("Not seen to finish")]) in manual
+    assert done.stderr.count("To do:") == 1
 
-    machine.run("audit", "--probe", "constant-buffer", "-o", "audit.json")
-    _, seen = watch(machine, "--report", "audit.json", *command, status=-signal.SIGSEGV)
-    [suspect] = seen["stops"][0]["suspects"]
-    assert suspect["likelihood"] == "likely" and suspect["message"] in manual
+    # The report holds the probe's result, so that it need not be run again.
+    (machine.folder / "needs.json").rename(machine.folder / "audit.json")
+    done, again = watch(machine, "--report", "audit.json", *command, status=-signal.SIGSEGV)
+    assert again["stops"][0]["suspects"] == [suspect] and "To check" not in done.stderr
+
+
+def test_a_limit_that_its_probe_clears_is_no_suspect(machine):
+    pytest.importorskip("pyopencl")
+    machine.add_liar(device(faults=[fault("crash", "constant-buffer", 64 * KIB, matching="refract")]))
+    done, seen = watch(machine, "--timeout", "120", "--", sys.executable, PROGRAMS / "refract.py", status=-signal.SIGSEGV)
+    assert seen["stops"][0]["suspects"] == [] and "ran the audit of constant-buffer" in done.stderr
 
 
 def test_a_crash_in_a_binary_gets_no_guess(machine, scenes):
@@ -208,12 +216,11 @@ def test_a_crash_in_a_binary_gets_no_guess(machine, scenes):
     assert "No cause is known. Without the source of `hidden`" in words(done.stderr)
 
 
-def test_an_audit_that_stopped_at_a_cards_first_crash_makes_the_cause_likely(machine):
+def test_a_probe_that_stopped_at_a_cards_first_crash_makes_the_cause_likely(machine):
     pytest.importorskip("pyopencl")
     claims = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 2 * GIB}
     machine.add_liar(device(claims, [fault("crash", "constant-buffer", 64 * KIB)]))
-    machine.run("audit", "--probe", "constant-buffer", "--timeout", "120", "-o", "audit.json")
-    _, seen = watch(machine, "--report", "audit.json", "--", sys.executable, PROGRAMS / "refract.py", status=-signal.SIGSEGV)
+    _, seen = watch(machine, "--timeout", "120", "--", sys.executable, PROGRAMS / "refract.py", status=-signal.SIGSEGV)
     [suspect] = seen["stops"][0]["suspects"]
     assert suspect["likelihood"] == "likely" and "at 65,540 bytes, the driver crashed" in suspect["message"]
     assert suspect["advice"] == "Stay within 64 KiB, which the audit saw work."
