@@ -1,7 +1,11 @@
 #include "interposer/recipe.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
+#include <cstdint>
+#include <cstring>
 #include <span>
 #include <utility>
 
@@ -24,12 +28,12 @@ std::string without_paths(const std::string& options) {
       return word.starts_with(option) || (word[0] == '"' && word.substr(1).starts_with(option));
     };
     if (std::ranges::any_of(kOfFolders, starts_it)) continue;
-    // A macro that names the folder of headers, which are in place by now.
-    const std::size_t equals = word.find('=');
-    const std::size_t value = word.find_first_not_of("=\"\\", equals);
-    if (value != std::string::npos && word[value] == '/') {
-      const std::size_t end = word.find_last_not_of("\"\\") + 1;
-      word.replace(value, end - value, ".");
+    // A macro that names the folder of headers, which are in place by now. -DOP=/ names none.
+    const std::size_t start = word.find_first_not_of("=\"\\", word.find('='));
+    if (start != std::string::npos && word[start] == '/') {
+      const std::string path = word.substr(start, word.find_last_not_of("\"\\") + 1 - start);
+      if (path.find_first_not_of('/') != std::string::npos && access(path.c_str(), F_OK) == 0)
+        word.replace(start, path.size(), ".");
     }
     kept.append(kept.empty() ? "" : " ").append(word);
   }
@@ -53,8 +57,7 @@ bool is_changing_variable(std::span<const std::string_view> statement) {
   return !is_type && (head.back() != ")" || (has("__attribute__") && has("[")));
 }
 
-}  // namespace
-
+// Macros can hide one.
 bool declares_program_variable(std::string_view source) {
   std::vector<std::string_view> statement;
   int depth = 0;
@@ -78,9 +81,39 @@ bool declares_program_variable(std::string_view source) {
   return false;
 }
 
+bool module_has_variable(std::string_view module) {
+  constexpr std::size_t kHeaderWords = 5;
+  constexpr std::uint32_t kOpVariable = 59;
+  constexpr std::uint32_t kCrossWorkgroup = 5;
+  std::vector<std::uint32_t> words(module.size() / 4);
+  std::memcpy(words.data(), module.data(), 4 * words.size());
+  for (std::size_t i = kHeaderWords; i + 3 < words.size(); i += std::max(words[i] >> 16U, 1U)) {
+    if ((words[i] & 0xffffU) == kOpVariable && words[i + 3] == kCrossWorkgroup) return true;
+  }
+  return false;
+}
+
+bool source_has_variable(std::string_view source, const std::string& options, bool has_storage) {
+  const std::vector<std::string> languages = option_values("-cl-std=", options);
+  const bool allows_them = !languages.empty() && !languages.back().starts_with("CL1");
+  if (allows_them && has_storage && source.find("constant") == std::string_view::npos) return true;
+  return (allows_them || has_storage) && declares_program_variable(source);
+}
+
+}  // namespace
+
+bool has_program_variables(const Recipe& recipe, bool has_storage) {
+  for (std::size_t i = 0; i < recipe.contents.size(); ++i) {
+    const SavedUnit& unit = recipe.program.units[i];
+    if (unit.is_spirv ? module_has_variable(recipe.contents[i])
+                      : source_has_variable(recipe.contents[i], unit.options, has_storage)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 Recipe compiled_recipe(std::string_view content, SavedUnit unit) {
-  const std::vector<std::string> languages = option_values("-cl-std=", unit.options);
-  const bool may_have_variables = !languages.empty() && !languages.back().starts_with("CL1");
   Recipe recipe{.contents = {content}};
   if (content.empty() || content.size() > kLargestSavedSource) {
     recipe.obstacle = "its source is too large to save";
@@ -91,8 +124,6 @@ Recipe compiled_recipe(std::string_view content, SavedUnit unit) {
     recipe.obstacle = "an option of its build includes a file";
   } else if (!unit.is_spirv && content.find("__has_include") != std::string_view::npos) {
     recipe.obstacle = "its source asks which files there are, with __has_include";
-  } else if (!unit.is_spirv && may_have_variables && declares_program_variable(content)) {
-    recipe.obstacle = kHasProgramVariables;
   }
   unit.options = without_paths(unit.options);
   recipe.program.units.push_back(std::move(unit));

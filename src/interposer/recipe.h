@@ -12,11 +12,6 @@
 
 namespace clprobe::interposer {
 
-inline constexpr const char* kHasUnknownProgram =
-    "its program was built into the driver, or made by a call that clprobe cannot follow";
-inline constexpr const char* kHasProgramVariables =
-    "its program has global variables, which keep their values between launches";
-
 struct Recipe {
   SavedProgram program;                    // its units have no `content` yet
   std::vector<std::string_view> contents;  // one for each unit, in the process's record
@@ -31,7 +26,8 @@ Recipe compiled_recipe(std::string_view content, SavedUnit unit);
 // For the devices for which every input has one.
 Recipes linked_recipes(const std::vector<Recipes>& inputs);
 
-// Whether a source declares a variable that outlasts a launch. Macros can hide one.
-bool declares_program_variable(std::string_view source);
+// Whether the program has a variable that outlasts a launch. `has_storage` is the driver's word,
+// which alone will not do: one driver counts constants too, and another nothing.
+bool has_program_variables(const Recipe& recipe, bool has_storage);
 
 }  // namespace clprobe::interposer

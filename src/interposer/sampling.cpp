@@ -30,8 +30,30 @@ std::uint64_t description_bytes(const SavedLaunch& launch) {
   return bytes;
 }
 
-std::string in_mebibytes(std::uint64_t bytes) {
-  return std::to_string((bytes + kMiB - 1) / kMiB) + "MiB";
+// The least room in which the launch is saved. A first launch may take half of what is left, so
+// one huge kernel leaves room for the others, and so do the many builds that a tuner makes of one.
+std::uint64_t room_needed(Due due, std::uint64_t bytes, std::uint64_t used, std::uint64_t own) {
+  switch (due) {
+    case Due::first:
+      return std::max(used + 2 * bytes, 2 * (own + bytes));
+    case Due::new_shape:
+      return std::max(2 * (used + bytes), 8 * (own + bytes));
+    case Due::repeat:
+      return std::max(4 * (used + bytes), 16 * (own + bytes));
+    default:
+      return used + bytes;
+  }
+}
+
+std::uint64_t room_for_descriptions(Due due) {
+  if (due == Due::repeat) return kRoomForDescriptions / 16;
+  return due == Due::new_shape ? kRoomForDescriptions / 4 : kRoomForDescriptions;
+}
+
+// With more room, the launches before it take more too.
+std::string advice_for(std::uint64_t needed) {
+  const std::uint64_t size = std::clamp(std::bit_ceil(2 * needed), kMiB, kLargestRecording);
+  return size < kGiB ? std::to_string(size / kMiB) + "MiB" : std::to_string(size / kGiB) + "GiB";
 }
 
 }  // namespace
@@ -62,19 +84,13 @@ Allowance::Allowance(layout::Room& room, const SavedLaunch& launch, Due due,
     bytes_ += memory.access == CL_MEM_READ_ONLY ? memory.size : 2 * memory.size;
   const std::uint64_t used = std::atomic_ref(room_.used).fetch_add(bytes_);
   const std::uint64_t described = std::atomic_ref(room_.described).fetch_add(description_);
-
-  // A first launch may take half of what is left, so one huge kernel leaves room for the others.
-  // Later ones stay within a part of the room, and a quarter of that for each kernel.
-  const std::uint64_t part = due == Due::repeat ? 4 : due == Due::new_shape ? 2 : 1;
-  const std::uint64_t needed = part == 1
-                                   ? used + (due == Due::first ? 2 : 1) * bytes_
-                                   : part * std::max(used + bytes_, 4 * (spent_before + bytes_));
-  const bool is_describable = part * part * (described + description_) <= kRoomForDescriptions;
+  const std::uint64_t needed = room_needed(due, bytes_, used, spent_before);
+  const bool is_describable = described + description_ <= room_for_descriptions(due);
   if (needed <= room_.size && is_describable) return;
   give_back();
   if (!is_describable) throw Unsaved{"the recording has as many launches as it can hold"};
   if (needed > kLargestRecording) throw Unsaved{"its memory is too large for a recording"};
-  throw Unsaved{"its memory did not fit; it needs --record-size " + in_mebibytes(needed)};
+  throw Unsaved{"its memory did not fit; try --record-size " + advice_for(needed)};
 }
 
 Allowance::~Allowance() { give_back(); }

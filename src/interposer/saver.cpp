@@ -25,7 +25,7 @@ bool has_needed_functions() {
   });
 }
 
-bool reports_program_variables(const LaunchCall& call) {
+bool reports_program_storage(const LaunchCall& call) {
   auto* const device =
       value_of<cl_device_id>(nullptr, REAL(clGetCommandQueueInfo), call.queue, CL_QUEUE_DEVICE);
   if (text_of(REAL(clGetDeviceInfo), device, CL_DEVICE_VERSION) < "OpenCL 2.0") return false;
@@ -113,7 +113,8 @@ class Saver::Attempt {
 
  private:
   Recipe find_recipe() {
-    Recipe recipe{.obstacle = kHasUnknownProgram};
+    Recipe recipe{.obstacle =
+                      "its program is built in, or came from a call that clprobe cannot follow"};
     {
       const Recorder::Lock lock(saver_.recorder_);
       const Recorder::Object* object = saver_.recorder_.find(call_.kernel);
@@ -123,7 +124,8 @@ class Saver::Attempt {
     if (!recipe.obstacle.empty()) throw Unsaved{recipe.obstacle};
     if (!has_needed_functions()) throw Unsaved{"its OpenCL library lacks calls that saving needs"};
     if (saver_.has_device_queue_) throw Unsaved{"it may use the program's queue on the device"};
-    if (reports_program_variables(call_)) throw Unsaved{kHasProgramVariables};
+    if (has_program_variables(recipe, reports_program_storage(call_)))
+      throw Unsaved{"its program has global variables, which keep their values between launches"};
     return recipe;
   }
 
@@ -229,6 +231,7 @@ Saver::Enqueued Saver::save(Turn turn, layout::Ref entry, const LaunchCall& call
     turn.due = Due::draft;  // which has more room
     has_inputs = succeeds(save_inputs);
   }
+  note_command(call.queue, {});  // another thread may have drained it while this one waited
   if (!has_inputs) {
     attempt.reset();
     return {enqueue(call.event)};
