@@ -24,7 +24,7 @@ clprobe_precompile(clprobe_light_headers LINK clprobe_settings clprobe_light)
 add_library(clprobe_core STATIC)
 target_link_libraries(clprobe_core PUBLIC clprobe_settings)
 foreach(folder model catalog system worker drivers audit rules import compare gate render explain
-               redact repro kernel bench cases generator source fit fuzz recording)
+               redact repro kernel bench cases generator source fit fuzz recording replay)
   clprobe_folder(src/${folder})
 endforeach()
 include(cmake/Probes.cmake)

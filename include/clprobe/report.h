@@ -21,6 +21,7 @@
 #include "clprobe/options.h"
 #include "clprobe/properties.h"
 #include "clprobe/record.h"
+#include "clprobe/replay.h"
 #include "clprobe/results.h"
 #include "clprobe/watch.h"
 
@@ -198,9 +199,11 @@ struct Report {
   std::vector<Finding> findings;  // those that belong to no device
   std::vector<Platform> platforms;
   std::vector<UnselectedDevice> unselected;
-  // What `kernel`, `watch`, `fuzz` and `check` found. The JSON has each only where it is set.
+  // What `kernel`, `watch`, `replay`, `fuzz` and `check` found. The JSON has each only where it
+  // is set.
   std::optional<KernelCheck> kernel;
   std::optional<Watch> watch;
+  std::optional<Replay> replay;
   std::optional<Fuzz> fuzz;
   std::optional<GateResult> gate;
   UnknownFields unknown;
@@ -223,6 +226,7 @@ struct Report {
     field("unselected", self.unselected, kInBaseline);
     field("kernel", self.kernel);
     field("watch", self.watch);
+    field("replay", self.replay);
     field("fuzz", self.fuzz);
     field("gate", self.gate);
   }

@@ -28,9 +28,6 @@ constexpr CompilerSwitch kSwitches[] = {
     {"Intel(R) OpenCL", true, "CL_CONFIG_USE_VECTORIZER=False"},
 };
 
-// A wrong result that differs from run to run can be right once by chance.
-constexpr int kPassesForCure = 2;
-
 bool is_worth_trying(const Case& each, const Outcome& outcome, const Target& target) {
   if (!outcome.failure || outcome.stopped_card || !each.function.empty() || each.builtin)
     return false;
@@ -60,6 +57,24 @@ void try_change(const Batch& failing, std::string_view change, CaseRuns& runs, L
 
 }  // namespace
 
+std::vector<std::string> workarounds_for(const Target& target) {
+  std::vector<std::string> changes;
+  for (const CompilerSwitch& each : kSwitches) {
+    if (!contains_ignoring_case(target.location.identity.platform, each.platform)) continue;
+    if (each.is_for_cpus && !target.timeouts.runs_on_host) continue;
+    const std::vector<std::string> setting = split(each.change, "=");
+    if (setting.size() == 1 || environment_variable(setting[0].c_str()) != setting[1])
+      changes.emplace_back(each.change);
+  }
+  return changes;
+}
+
+Target with_variable(Target target, const std::string& change) {
+  const std::vector<std::string> setting = split(change, "=");
+  target.location.route.environment[setting.at(0)] = setting.at(1);
+  return target;
+}
+
 void try_workarounds(const Batch& batch, CaseRuns& runs, Lane& lane) {
   const Target& target = lane.target();
   Batch failing;
@@ -67,19 +82,14 @@ void try_workarounds(const Batch& batch, CaseRuns& runs, Lane& lane) {
     if (is_worth_trying(*each, runs.at(each->info.id).outcome, target)) failing.push_back(each);
   }
   if (failing.empty()) return;
-  for (const CompilerSwitch& each : kSwitches) {
-    if (!contains_ignoring_case(target.location.identity.platform, each.platform)) continue;
-    if (each.is_for_cpus && !target.timeouts.runs_on_host) continue;
-    if (each.change.starts_with('-')) {
-      try_change(failing, each.change, runs, lane);
+  for (const std::string& change : workarounds_for(target)) {
+    if (change.starts_with('-')) {
+      try_change(failing, change, runs, lane);
       continue;
     }
-    const std::vector<std::string> setting = split(each.change, "=");
-    if (environment_variable(setting[0].c_str()) == setting[1]) continue;
-    Target changed = target;
-    changed.location.route.environment[setting[0]] = setting[1];
+    const Target changed = with_variable(target, change);
     Lane fresh(changed);
-    try_change(failing, each.change, runs, fresh);
+    try_change(failing, change, runs, fresh);
   }
 }
 

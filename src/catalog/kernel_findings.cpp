@@ -111,6 +111,21 @@ constexpr FindingInfo kKernelFindings[] = {
     {"kernel-not-audited",
      "The report given with --report has no audit of a device, so its reported limits stand.",
      "Make a new report with `clprobe audit -o FILE.json`."},
+    {"replay-driver-fault",
+     "A driver gives a recorded kernel a wrong result, or dies in it. Independent witnesses agree "
+     "on the right one, and Oclgrind saw no fault in the kernel.",
+     "Use a workaround that cured it, or another driver. `clprobe show RECORDING --finding KERNEL` "
+     "writes the bug report."},
+    {"replay-program-fault",
+     "A recorded kernel makes an invalid access, or has a race or a divergent barrier and gives "
+     "results that differ.",
+     "Mend that line. `clprobe replay RECORDING --kernel KERNEL --source FILE` tries the fix."},
+    {"replay-latent-fault",
+     "Oclgrind saw a race or another fault in a recorded kernel, whose results agree all the same.",
+     "Look at that line: another driver, or other data, may turn it into a wrong result."},
+    {"replay-differs",
+     "The results of a recorded kernel differ, and the evidence does not say whose fault that is.",
+     "Replay it with more drivers, and with Oclgrind installed."},
 };
 
 }  // namespace

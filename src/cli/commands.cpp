@@ -11,6 +11,7 @@ Command diff_command();
 Command repro_command();
 Command kernel_command();
 Command watch_command();
+Command replay_command();
 Command fuzz_command();
 Command bench_command();
 Command explain_command();
@@ -20,9 +21,9 @@ Command version_command();  // with help
 
 std::vector<Command> all_commands() {
   return {
-      audit_command(),   info_command(),     show_command(),  check_command(),   diff_command(),
-      repro_command(),   kernel_command(),   watch_command(), fuzz_command(),    bench_command(),
-      explain_command(), generate_command(), help_command(),  version_command(),
+      audit_command(), info_command(),    show_command(),     check_command(),  diff_command(),
+      repro_command(), kernel_command(),  watch_command(),    replay_command(), fuzz_command(),
+      bench_command(), explain_command(), generate_command(), help_command(),   version_command(),
   };
 }
 

@@ -17,7 +17,7 @@
 namespace clprobe {
 namespace {
 
-struct InfoRequest {
+struct InfoArguments {
   RunOptions run;
   Output output;
   bool list = false;
@@ -45,7 +45,7 @@ void require_property_pattern(const std::string& pattern) {
                               suggestion_clause(lower_case(pattern), names)));
 }
 
-std::vector<Option> info_options(InfoRequest& request) {
+std::vector<Option> info_options(InfoArguments& request) {
   return {
       flag_option("-l,--list", "Only the names of platforms and devices, as clinfo -l",
                   request.list),
@@ -61,7 +61,7 @@ std::vector<Option> info_options(InfoRequest& request) {
   };
 }
 
-void check_info_request(const InfoRequest& request) {
+void check_info_request(const InfoArguments& request) {
   if (request.list && !request.patterns.empty()) {
     throw UserError("--list prints no properties, so it cannot go with --prop");
   }
@@ -87,7 +87,7 @@ void explain_missing_devices(const Report& report) {
   }
 }
 
-ExitCode run_info(const InfoRequest& request) {
+ExitCode run_info(const InfoArguments& request) {
   check_info_request(request);
   const Report report = take_inventory(request.run, request.image_formats);
   if (request.is_for_scripts()) {
@@ -105,7 +105,7 @@ ExitCode run_info(const InfoRequest& request) {
 }  // namespace
 
 Command info_command() {
-  const auto request = std::make_shared<InfoRequest>();
+  const auto request = std::make_shared<InfoArguments>();
   return {"info", "List every property and judge it, without running a kernel",
           joined({info_options(*request), device_options(request->run),
                   driver_options(request->run), request->output.options()}),

@@ -116,7 +116,7 @@ void Output::write(const Report& report, const ReportView& view,
   std::optional<Report> stripped;
   if (!keep_source) stripped = without_source(shareable);
   const bool is_inventory = report.source == Source::live && !has_probe_results(report) &&
-                            !report.gate && !report.kernel && !report.watch;
+                            !report.gate && !report.kernel && !report.watch && !report.replay;
   write([&](Format chosen, bool on_terminal) {
     const Report& for_terminal = is_inventory ? report : shareable;
     const Report& for_files = stripped ? *stripped : shareable;

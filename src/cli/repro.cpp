@@ -2,11 +2,14 @@
 #include <memory>
 
 #include "cli/command.h"
+#include "cli/replay.h"
 #include "cli/run_options.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "recording/archive.h"
 #include "repro/fault.h"
+#include "repro/launch_code.h"
 #include "repro/reduced.h"
 #include "rules/rules.h"
 #include "system/claims.h"
@@ -34,6 +37,20 @@ Fault choose_fault(const std::vector<Fault>& faults) {
   return chosen;
 }
 
+std::string from_report(const std::string& file, const std::string& id, const RunOptions& options) {
+  Report report = load_report(file);
+  refuse_replayed_finding(report, id);
+  select_devices(report, options.devices);
+  if (report.devices().empty() && !report.unselected.empty())
+    throw UserError(nothing_selected(report).message);
+  apply_rules(report);
+  return reproducer(report, choose_fault(find_faults(report, id)));
+}
+
+std::string from_recording(const RecordedFault& fault) {
+  return launch_reproducer(fault.report(), fault.launch());
+}
+
 }  // namespace
 
 Command repro_command() {
@@ -42,17 +59,20 @@ Command repro_command() {
     std::string probe;
     std::string finding;
     std::string output;
+    bool trusted = false;
     RunOptions run;
   };
   const auto state = std::make_shared<State>();
   Option input =
-      text_option("FILE", "FILE", "A JSON report, or - for standard input", state->input);
+      text_option("FILE", "FILE", "A JSON report or a recording; - is a report on standard input",
+                  state->input);
   input.required = true;
   const std::vector<Option> own{
       input,
       text_option("--probe", "ID", "The probe or case whose failed trial to repeat", state->probe),
       text_option("--finding", "ID", "Or a finding, by its id or its subject", state->finding),
       probe_file_option(state->run),
+      trusted_option(state->trusted),
       text_option("-o,--output", "FILE", "Write the program to FILE", state->output)};
 
   return {"repro", "Print a C program that repeats a failed trial or query",
@@ -61,15 +81,11 @@ Command repro_command() {
               throw UserError("give either --probe or --finding. See clprobe repro --help");
             const bool is_to_file = !state->output.empty() && state->output != "-";
             if (is_to_file) claim_output(state->output);
-            Report report = load_report(state->input);
-            select_devices(report, state->run.devices);
-            if (report.devices().empty() && !report.unselected.empty()) {
-              throw UserError(nothing_selected(report).message);
-            }
-            apply_rules(report);
-            const std::vector<Fault> faults = find_faults(report, state->probe + state->finding);
-            const std::string program =
-                without_workflow_commands(reproducer(report, choose_fault(faults)));
+            const std::string id = state->probe + state->finding;
+            const std::string program = without_workflow_commands(
+                is_zip_file(state->input)
+                    ? from_recording({state->input, id, state->trusted, state->run})
+                    : from_report(state->input, id, state->run));
             is_to_file ? write_file(state->output, program) : write_stdout(program);
             return ExitCode::ok;
           }};

@@ -4,12 +4,15 @@
 
 #include "cli/command.h"
 #include "cli/output.h"
+#include "cli/replay.h"
 #include "cli/run_options.h"
 #include "import/json_document.h"
 #include "import/load.h"
 #include "model/selection.h"
+#include "recording/archive.h"
 #include "redact/redact.h"
 #include "render/bug_view.h"
+#include "render/replay_view.h"
 #include "repro/reduced.h"
 #include "rules/rules.h"
 #include "system/files.h"
@@ -17,13 +20,22 @@
 namespace clprobe {
 namespace {
 
-void write_bug_report(Report report, const std::string& id, const Output& output) {
+BugReport bug_from_report(Report report, const std::string& id, const Output& output) {
+  refuse_replayed_finding(report, id);
   if (report.devices().empty() && !report.unselected.empty())
     throw UserError(nothing_selected(report).message);
   if (!output.keep_identifiers) report = redacted(std::move(report));
   std::vector<Fault> faults = find_faults(report, id);
   faults.front() = with_reduced_kernel(faults.front());
-  const BugReport bug = bug_report(report, faults);
+  return bug_report(report, faults);
+}
+
+BugReport bug_from_recording(const RecordedFault& fault, const Output& output) {
+  return launch_bug_report(output.keep_identifiers ? fault.report() : redacted(fault.report()),
+                           fault.kernel(), fault.launch());
+}
+
+void write_bug_report(const BugReport& bug, const Output& output) {
   output.write([&](Format format, bool on_terminal) {
     if (format == Format::json) return bug_json(bug);
     doc::Document view = bug_view(bug);
@@ -47,6 +59,7 @@ Command show_command() {
   struct State {
     std::string file;
     std::optional<std::string> finding;
+    bool trusted = false;
     RunOptions run;
     Output output;
   };
@@ -59,7 +72,7 @@ Command show_command() {
                        "One bug for a driver's tracker: a finding's id or subject, or a case's id",
                        [state](const std::string& id) { state->finding = id; }};
   return {"show", "Judge a saved report or a pasted listing by today's rules",
-          joined({{file, finding, probe_file_option(state->run)},
+          joined({{file, finding, probe_file_option(state->run), trusted_option(state->trusted)},
                   device_options(state->run),
                   state->output.options(),
                   {state->output.full_option()}}),
@@ -70,14 +83,21 @@ Command show_command() {
             } else {
               state->output.check();
             }
+            if (state->finding && is_zip_file(state->file)) {
+              const RecordedFault fault(state->file, *state->finding, state->trusted, state->run);
+              write_bug_report(bug_from_recording(fault, state->output), state->output);
+              return ExitCode::ok;
+            }
             Report report = load_report(state->file);
             select_devices(report, state->run.devices);
             apply_rules(report);
             if (state->finding) {
-              write_bug_report(std::move(report), *state->finding, state->output);
+              write_bug_report(bug_from_report(std::move(report), *state->finding, state->output),
+                               state->output);
               return ExitCode::ok;
             }
-            state->output.write(report, report.watch && !report.gate ? watch_view : saved_view);
+            state->output.write(report,
+                                report.watch && !report.gate ? watch_and_replay_view : saved_view);
             return exit_code_of(report);
           }};
 }

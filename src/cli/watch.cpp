@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 
+#include "audit/audit.h"
 #include "cli/command.h"
 #include "cli/guarded_output.h"
 #include "cli/output.h"
@@ -22,6 +23,7 @@
 #include "model/units.h"
 #include "recording/archive.h"
 #include "recording/soundness.h"
+#include "replay/replay.h"
 #include "system/claims.h"
 #include "system/path.h"
 #include "system/progress.h"
@@ -34,6 +36,7 @@ struct WatchRequest {
   WatchJob job;
   std::string report;
   std::string record;
+  bool replays = false;
   std::optional<std::uint64_t> record_size;
   std::vector<std::string> others;
   RunOptions choice;  // of the others' devices
@@ -89,11 +92,11 @@ Option record_size_option(std::optional<std::uint64_t>& size) {
 }
 
 void prepare_recording(WatchRequest& request) {
-  if (request.record.empty()) {
-    if (request.record_size) throw UserError("--record-size needs --record");
+  if (request.record.empty() && !request.replays) {
+    if (request.record_size) throw UserError("--record-size needs --record or --replay");
     return;
   }
-  claim_recording(request.record);
+  if (!request.record.empty()) claim_recording(request.record);
   request.job.record_size = request.record_size.value_or(kDefaultRecordSize);
 }
 
@@ -101,6 +104,15 @@ void write_recording(const WatchedLaunches& launches, const std::string& path) {
   pack_recording(launches.recording, launches.contents, path);
   const std::string summary = "\n" + recording_summary(launches.recording, path);
   std::fputs(without_workflow_commands(summary).c_str(), stderr);
+}
+
+// The code is the user's own, which has just run unconfined.
+void add_replay(const WatchRequest& request, WatchResult& result) {
+  const auto& [recording, contents, folder] = result.launches.value();
+  Report replayed = replay(recording, contents, {.trusted = true}, request.job.options).report;
+  replayed.replay->file = request.record;
+  result.report.replay = std::move(replayed.replay);
+  result.report = finish_report(std::move(result.report));
 }
 
 ExitCode run_watch(WatchRequest& request) {
@@ -128,8 +140,12 @@ ExitCode run_watch(WatchRequest& request) {
       has_written = false;
     }
   };
-  write([&] { request.output.write(result.report, watch_view); });
+  if (!request.replays) write([&] { request.output.write(result.report, watch_and_replay_view); });
   if (!request.record.empty()) write([&] { write_recording(*result.launches, request.record); });
+  if (request.replays) {
+    write([&] { add_replay(request, result); });
+    write([&] { request.output.write(result.report, watch_and_replay_view); });
+  }
   result.launches.reset();
   if (!result.end.is_clean()) end_like(result.end);
   return has_written ? ExitCode::ok : ExitCode::usage;
@@ -148,6 +164,9 @@ Command watch_command() {
       flag_option("--sync", "Wait after each launch, to pin a late fault on its kernel", job.sync),
       path_option("--record", "Save launches, with their source and data, in this zip for replay",
                   request->record),
+      flag_option("--replay",
+                  "Record, then say which kernel gives wrong results, and whose fault it is",
+                  request->replays),
       record_size_option(request->record_size),
       request->output.source_option(),
   };

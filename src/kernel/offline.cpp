@@ -32,30 +32,6 @@ constexpr const char* kIntelPackages =
     "ocloc (on Debian 12, in the package intel-opencl-icd; elsewhere often intel-ocloc)";
 constexpr int kNewestClang = 30;
 constexpr int kOldestClang = 13;
-#ifdef _WIN32
-constexpr const char* kPathSeparator = ";";
-constexpr const char* kExecutableSuffix = ".exe";
-#else
-constexpr const char* kPathSeparator = ":";
-constexpr const char* kExecutableSuffix = "";
-#endif
-
-// In the order of the names.
-std::vector<std::string> found_on_path(const std::vector<std::string>& names) {
-  std::vector<std::string> found;
-  for (const std::string& name : names) {
-    for (const std::string& folder :
-         split(environment_variable("PATH").value_or(""), kPathSeparator)) {
-      const fs::path path = path_of(folder) / path_of(name + kExecutableSuffix);
-      std::error_code absent;
-      if (!fs::is_regular_file(path, absent)) continue;
-      found.push_back(path.string());
-      break;
-    }
-  }
-  return found;
-}
-
 // ocloc builds kernels that are too large for the GPU. These are what Intel's driver reports for
 // the GPUs with IP versions from `first` to `last`. Each has 64 KiB of local memory.
 struct IntelFamily {

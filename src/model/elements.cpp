@@ -61,6 +61,14 @@ bool is_nan(Element element, std::uint64_t bits) {
              : std::isnan(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
 }
 
+double element_value(Element element, std::uint64_t bits) {
+  if (element == Element::f64) return std::bit_cast<double>(bits);
+  if (element == Element::f32) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+  if (element == Element::f16) return cl_half_to_float(static_cast<cl_half>(bits));
+  const bool is_negative = is_signed_integer(element) && bits > all_ones(element) / 2;
+  return is_negative ? -static_cast<double>(-bits & all_ones(element)) : static_cast<double>(bits);
+}
+
 std::optional<std::uint64_t> parse_element(Element element, std::string_view text) {
   if (is_floating(element)) return parse_floating(element, std::string(text));
   const bool negative = text.starts_with('-');

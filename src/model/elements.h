@@ -20,6 +20,9 @@ std::uint64_t all_ones(Element element);
 // Of a float or a double.
 bool is_nan(Element element, std::uint64_t bits);
 
+// As near as a double comes.
+double element_value(Element element, std::uint64_t bits);
+
 // The bits of a number written as in C. Empty if it is none, or is out of the type's range.
 std::optional<std::uint64_t> parse_element(Element element, std::string_view text);
 // The shortest text that gives the same bits.

@@ -37,6 +37,7 @@ struct SpecializationConstant {
   std::uint32_t id = 0;
   std::vector<std::uint8_t> value;
 
+  bool operator==(const SpecializationConstant&) const = default;
   static void fields(auto& self, auto& field) {
     field("id", self.id);
     field("value", self.value);

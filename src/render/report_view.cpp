@@ -217,10 +217,11 @@ doc::Document saved_view(const Report& report, Detail detail) {
   const std::vector<const Device*> devices = report.devices();
   const bool is_bench = std::ranges::any_of(
       devices, [](const Device* device) { return !device->benchmarks.empty(); });
-  doc::Document view = (report.kernel ? kernel_view
-                        : report.fuzz ? fuzz_view
-                        : is_bench    ? bench_view
-                                      : audit_view)(report, detail);
+  doc::Document view = (report.kernel   ? kernel_view
+                        : report.replay ? replay_view
+                        : report.fuzz   ? fuzz_view
+                        : is_bench      ? bench_view
+                                        : audit_view)(report, detail);
   if ((report.kernel || is_bench) && !devices.empty() && detail != Detail::brief) {
     doc::append(view.blocks, all_findings(report));
     doc::append(view.blocks, details_of(report, detail));

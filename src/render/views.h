@@ -23,11 +23,15 @@ doc::Document info_view(const Report& report, Detail detail);
 
 doc::Document bench_view(const Report& report, Detail detail);
 
-// These four need the report's `kernel`, `watch`, `fuzz` and `gate`.
+// These five need the report's `kernel`, `watch`, `replay`, `fuzz` and `gate`.
 doc::Document kernel_view(const Report& report, Detail detail);
 doc::Document watch_view(const Report& report, Detail detail);
+doc::Document replay_view(const Report& report, Detail detail);
 doc::Document fuzz_view(const Report& report, Detail detail);
 doc::Document gate_view(const Report& report, Detail detail);
+
+// For `watch`, with or without --replay.
+doc::Document watch_and_replay_view(const Report& report, Detail detail);
 
 // The view of the command that made the report, under the gate's verdict if it has one.
 doc::Document saved_view(const Report& report, Detail detail);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <optional>
 
+#include "model/elements.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -112,6 +113,26 @@ std::string c_string_constant(std::string_view name, std::string_view text) {
   const bool fits_beside =
       literals.size() == 1 && head.size() + literals[0].size() + 2 <= kLineWidth;
   return head + (fits_beside ? " " : "\n    ") + join(literals, "\n    ") + ";\n\n";
+}
+
+std::string c_literal(Element element, std::uint64_t bits) {
+  if (element == Element::f16 || (element == Element::u64 && bits >> 63U != 0))
+    return fmt::format("{:#x}", bits);
+  std::string text = element_text(element, bits);
+  if (text == "-9223372036854775808") return "CL_LONG_MIN";
+  if (!is_floating(element)) return text;
+  if (text.ends_with("inf") || text.ends_with("nan"))
+    return replace_all(replace_all(text, "inf", "CL_INFINITY"), "nan", "CL_NAN");
+  const bool is_whole = text.find_first_of(".e") == std::string::npos;
+  if (is_whole && text != "-0" && text.size() < 8) return text;
+  return text + (is_whole ? ".0" : "") + (element == Element::f32 ? "f" : "");
+}
+
+std::string c_sizes(const std::vector<std::uint64_t>& sizes) {
+  std::vector<std::string> items;
+  items.reserve(sizes.size());
+  for (const std::uint64_t size : sizes) items.push_back(std::to_string(size));
+  return sizes.empty() ? "NULL" : "(size_t[]){" + join(items, ", ") + "}";
 }
 
 CStatement& CStatement::operator+=(const CStatement& next) {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "clprobe/trial.h"
+
 namespace clprobe {
 
 // A string literal. Text from a report reaches a program only through this.
@@ -15,6 +17,11 @@ std::string c_string(std::string_view text);
 
 // "static const char *const NAME = ...;" with as many literals as the text needs to fit the page.
 std::string c_string_constant(std::string_view name, std::string_view text);
+
+std::string c_literal(Element element, std::uint64_t bits);
+
+// An array of size_t, or NULL if there are none.
+std::string c_sizes(const std::vector<std::uint64_t>& sizes);
 
 // One or more lines, not indented, with an "@" for each of `numbers`.
 struct CStatement {

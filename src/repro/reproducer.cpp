@@ -18,6 +18,7 @@
 #include "model/units.h"
 #include "repro/c_code.h"
 #include "repro/fault.h"
+#include "repro/launch_code.h"
 #include "repro/query_code.h"
 #include "repro/trial_code.h"
 
@@ -190,23 +191,7 @@ std::string title_lines(const std::string& title) {
   return join(wrap(safe, 96), "\n * ");
 }
 
-}  // namespace
-
-bool has_changed(const Fault& fault) {
-  if (fault.failed_case) {
-    const Case* each = find_case(fault.failed_case->id);
-    return each != nullptr && each->revision() != fault.failed_case->revision;
-  }
-  const LimitProbe* probe = fault.limit != nullptr ? find_limit_probe(fault.limit->probe) : nullptr;
-  return probe != nullptr && probe->revision() != fault.limit->probe_revision;
-}
-
-std::string reproducer(const Report& report, const Fault& fault) {
-  const Subject subject = fault.limit != nullptr
-                              ? limit_subject(report, *fault.device, *fault.limit)
-                          : fault.failed_case ? case_subject(fault)
-                                              : query_subject(fault);
-  const DeviceChoice choice = device_choice(report, *fault.platform, *fault.device);
+std::string framed(const Report& report, const Subject& subject, const DeviceChoice& choice) {
   const std::vector<std::string> tokens = c_tokens(subject.code.definitions + subject.code.calls);
   std::set<std::string> words(tokens.begin(), tokens.end());
   if (subject.host) words.insert("host_case");
@@ -234,6 +219,36 @@ std::string reproducer(const Report& report, const Fault& fault) {
   const std::string needed =
       definitions_for("main", std::string_view(whole).substr(after_includes));
   return whole.substr(0, after_includes) + std::string(trim(needed)) + '\n';
+}
+
+}  // namespace
+
+bool has_changed(const Fault& fault) {
+  if (fault.failed_case) {
+    const Case* each = find_case(fault.failed_case->id);
+    return each != nullptr && each->revision() != fault.failed_case->revision;
+  }
+  const LimitProbe* probe = fault.limit != nullptr ? find_limit_probe(fault.limit->probe) : nullptr;
+  return probe != nullptr && probe->revision() != fault.limit->probe_revision;
+}
+
+std::string reproducer(const Report& report, const Fault& fault) {
+  const Subject subject = fault.limit != nullptr
+                              ? limit_subject(report, *fault.device, *fault.limit)
+                          : fault.failed_case ? case_subject(fault)
+                                              : query_subject(fault);
+  const DeviceChoice choice = device_choice(report, *fault.platform, *fault.device);
+  return framed(report, subject, choice);
+}
+
+std::string launch_reproducer(const Report& report, const WrongLaunch& wrong) {
+  const Failure failure{.kind =
+                            wrong.expected.empty() ? FailureKind::crash : FailureKind::wrong_data};
+  const Subject subject{"One launch of a kernel, as clprobe recorded it from a program.",
+                        launch_code(wrong), failure};
+  const DeviceChoice choice = device_choice({}, {.properties = wrong.device.platform},
+                                            {.properties = wrong.device.properties});
+  return framed(report, subject, choice);
 }
 
 }  // namespace clprobe

@@ -22,26 +22,6 @@ std::string c_type(Element element) {
   return element == Element::word ? "cl_uint" : fmt::format("cl_{}", name_of(element));
 }
 
-std::string c_literal(Element element, std::uint64_t bits) {
-  if (element == Element::f16 || (element == Element::u64 && bits >> 63U != 0))
-    return fmt::format("{:#x}", bits);
-  std::string text = element_text(element, bits);
-  if (text == "-9223372036854775808") return "CL_LONG_MIN";
-  if (!is_floating(element)) return text;
-  if (text.ends_with("inf") || text.ends_with("nan"))
-    return replace_all(replace_all(text, "inf", "CL_INFINITY"), "nan", "CL_NAN");
-  const bool is_whole = text.find_first_of(".e") == std::string::npos;
-  if (is_whole && text != "-0" && text.size() < 8) return text;
-  return text + (is_whole ? ".0" : "") + (element == Element::f32 ? "f" : "");
-}
-
-std::string c_sizes(const std::vector<std::uint64_t>& sizes) {
-  std::vector<std::string> items;
-  items.reserve(sizes.size());
-  for (const std::uint64_t size : sizes) items.push_back(std::to_string(size));
-  return sizes.empty() ? "NULL" : "(size_t[]){" + join(items, ", ") + "}";
-}
-
 std::string c_flags(const Memory& memory, bool copied) {
   const std::array kAccess{"CL_MEM_READ_WRITE", "CL_MEM_READ_ONLY", "CL_MEM_WRITE_ONLY"};
   return std::string(kAccess.at(static_cast<std::size_t>(memory.access))) +

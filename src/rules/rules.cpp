@@ -5,6 +5,7 @@
 #include "catalog/findings.h"
 #include "rules/compiler.h"
 #include "rules/inspection.h"
+#include "rules/replayed.h"
 
 namespace clprobe {
 namespace {
@@ -62,7 +63,7 @@ void apply_rules(Report& report) {
   const ReportIndex report_index(report);
   replace_findings(report.findings,
                    joined_findings({judge_drivers(report), judge_host_and_platforms(report_index),
-                                    judge_compilers(report)}));
+                                    judge_compilers(report), judge_replay(report)}));
   for (Platform& platform : report.platforms) {
     for (Device& device : platform.devices) {
       replace_findings(

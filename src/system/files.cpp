@@ -9,6 +9,8 @@
 #include <system_error>
 
 #include "clprobe/errors.h"
+#include "model/text.h"
+#include "system/console.h"
 #include "system/file_system.h"
 #include "system/path.h"
 
@@ -119,6 +121,28 @@ void write_stdout(std::string_view text) {
   const std::error_code error = put(stdout, text);
   if (is_broken_pipe(error)) throw UserError("");
   if (error) cannot_write("standard output", error);
+}
+
+std::vector<std::string> found_on_path(const std::vector<std::string>& names) {
+#ifdef _WIN32
+  constexpr const char* kPathSeparator = ";";
+  constexpr const char* kExecutableSuffix = ".exe";
+#else
+  constexpr const char* kPathSeparator = ":";
+  constexpr const char* kExecutableSuffix = "";
+#endif
+  std::vector<std::string> found;
+  for (const std::string& name : names) {
+    for (const std::string& folder :
+         split(environment_variable("PATH").value_or(""), kPathSeparator)) {
+      const std::filesystem::path path = path_of(folder) / path_of(name + kExecutableSuffix);
+      std::error_code absent;
+      if (!std::filesystem::is_regular_file(path, absent)) continue;
+      found.push_back(path.string());
+      break;
+    }
+  }
+  return found;
 }
 
 }  // namespace clprobe

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clprobe {
 
@@ -19,6 +20,9 @@ bool is_same_file(const std::string& a, const std::string& b);
 // Whether the disk or the user's quota keeps a file of `bytes` out of the folder. One that may not
 // be written at all is not full.
 bool is_full(const std::string& folder, std::uint64_t bytes);
+
+// The paths of those programs that the PATH has, in the order of their names.
+std::vector<std::string> found_on_path(const std::vector<std::string>& names);
 
 // A folder for this user alone, which is removed with this object. Its path is absolute.
 class TemporaryFolder {

@@ -123,12 +123,7 @@ class StepRunner {
     CLPROBE_CALL(clFinish, launch.warmed_up ? Phase::rerun : Phase::wait)(queue);
     LaunchTime time{seconds_since(start)};
 
-    cl_int status = CL_COMPLETE;
-    CLPROBE_CALL(clGetEventInfo, Phase::wait)
-        .attempt(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
-    if (status < 0) {
-      throw CallFailed{{.call = "clEnqueueNDRangeKernel", .code = status, .in_event = true}};
-    }
+    check_launch_event(event);
     if (profile) {
       const auto stamp = [&](cl_profiling_info which) {
         cl_ulong nanoseconds = 0;

@@ -34,4 +34,12 @@ void check_status(const char* call, cl_int status) {
   if (status != CL_SUCCESS) throw CallFailed{{.call = call, .code = status}};
 }
 
+void check_launch_event(cl_event event) {
+  cl_int status = CL_COMPLETE;
+  CLPROBE_CALL(clGetEventInfo, Phase::wait)
+      .attempt(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr);
+  if (status < 0)
+    throw CallFailed{{.call = "clEnqueueNDRangeKernel", .code = status, .in_event = true}};
+}
+
 }  // namespace clprobe

@@ -48,6 +48,9 @@ void* resolve_call(const char* name);
 
 void check_status(const char* call, cl_int status);
 
+// Throws CallFailed if the launch, which has been waited for, ended in an error.
+void check_launch_event(cl_event event);
+
 template <class Function>
 struct Call {
   const char* name;

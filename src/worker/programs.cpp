@@ -122,6 +122,45 @@ cl_program create_program(const OpenDevice& open, const Program& program) {
   return handle;
 }
 
+void check_build(const OpenDevice& open, cl_program program, const char* call, cl_int status) {
+  if (status == CL_SUCCESS) return;
+  const std::string log = program != nullptr ? build_log(open, program, kLongestBuildLog) : "";
+  throw CallFailed{{.call = call, .code = status, .log = log}};
+}
+
+cl_program built_whole(const OpenDevice& open, const SavedBuild& saved) {
+  const Program& unit = saved.units.at(0);
+  cl_program handle = create_program(open, unit);
+  if (!saved.constants.empty() && open.version < Version{2, 2})
+    throw NoEvidence{"specialization constants need OpenCL 2.2"};
+  for (const auto& [id, value] : saved.constants)
+    CLPROBE_CALL(clSetProgramSpecializationConstant)(handle, id, value.size(), value.data());
+  const auto build = CLPROBE_CALL(clBuildProgram);
+  check_build(open, handle, build.name,
+              build.attempt(handle, 1U, &open.device, unit.options.c_str(), nullptr, nullptr));
+  return handle;
+}
+
+cl_program compiled_and_linked(const OpenDevice& open, const SavedBuild& saved) {
+  if (open.version < Version{1, 2}) throw NoEvidence{"linking needs OpenCL 1.2"};
+  if (!saved.constants.empty()) throw NoEvidence{"a linked program's constants cannot be set"};
+  std::vector<cl_program> objects;
+  for (const Program& unit : saved.units) {
+    cl_program handle = objects.emplace_back(create_program(open, unit));
+    const auto compile = CLPROBE_CALL(clCompileProgram);
+    check_build(open, handle, compile.name,
+                compile.attempt(handle, 1U, &open.device, unit.options.c_str(), 0U, nullptr,
+                                nullptr, nullptr, nullptr));
+  }
+  const auto link = CLPROBE_CALL(clLinkProgram);
+  cl_int status = CL_SUCCESS;
+  cl_program linked =
+      link.attempt(open.context, 1U, &open.device, saved.link_options->c_str(),
+                   static_cast<cl_uint>(objects.size()), objects.data(), nullptr, nullptr, &status);
+  check_build(open, linked, link.name, status);
+  return linked;
+}
+
 std::mutex message_mutex;
 std::string last_message;
 
@@ -150,6 +189,15 @@ BuiltProgram Programs::build(const OpenDevice& open, const Program& program) {
   std::string log = build_log(open, handle, kLongestBuildLog + 4 * program.source.size());
   if (status != CL_SUCCESS) throw CallFailed{{.call = compile.name, .code = status, .log = log}};
   return built_.emplace_back(BuiltProgram{program, handle, std::move(log)});
+}
+
+cl_program Programs::build(const OpenDevice& open, const SavedBuild& saved) {
+  for (const auto& [known, handle] : saved_) {
+    if (known == saved) return handle;
+  }
+  cl_program handle =
+      saved.link_options ? compiled_and_linked(open, saved) : built_whole(open, saved);
+  return saved_.emplace_back(saved, handle).second;
 }
 
 KernelFacts kernel_facts(const OpenDevice& open, cl_kernel kernel, const std::string& name) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "clprobe/outcome.h"
@@ -18,11 +19,13 @@ struct BuiltProgram {
 // A worker's programs. Each is built once and kept until the worker ends.
 class Programs {
  public:
-  // Throws CallFailed, with the build log, if the program does not build.
+  // Both throw CallFailed, with the build log, if the program does not build.
   BuiltProgram build(const OpenDevice& open, const Program& program);
+  cl_program build(const OpenDevice& open, const SavedBuild& saved);
 
  private:
   std::vector<BuiltProgram> built_;
+  std::vector<std::pair<SavedBuild, cl_program>> saved_;
 };
 
 // A context's callback. What the driver says there goes with a kernel that it refuses to create.

@@ -17,6 +17,7 @@
 #include "clprobe/outcome.h"
 #include "clprobe/report.h"
 #include "clprobe/trial.h"
+#include "recording/recording.h"
 
 namespace clprobe {
 
@@ -81,8 +82,47 @@ struct LoadRequest {
   static void fields(auto& self, auto& field) { field("library", self.library); }
 };
 
-using Request =
-    std::variant<ListRequest, InfoRequest, OpenRequest, FormatsRequest, LoadRequest, Trial>;
+// A recorded program, with its sources.
+struct SavedBuild {
+  std::vector<Program> units;
+  std::vector<SpecializationConstant> constants;  // of a single unit of SPIR-V
+  std::optional<std::string> link_options;        // set if the units are compiled and linked
+
+  bool operator==(const SavedBuild&) const = default;
+  static void fields(auto& self, auto& field) {
+    field("units", self.units);
+    field("constants", self.constants);
+    field("link_options", self.link_options);
+  }
+};
+
+// Of the worker's own arithmetic during a launch, which is what a simulator computes with.
+enum class HostRounding { nearest, up, down };
+constexpr auto names_of(HostRounding /*tag*/) { return std::array{"nearest", "up", "down"}; }
+
+// Runs a recorded launch. Answered by an Outcome.
+struct LaunchRequest {
+  SavedBuild build;
+  SavedLaunch launch;
+  std::string contents;  // the folder that has its inputs
+  std::string outputs;   // how the path of each output_file() begins
+  HostRounding rounding = HostRounding::nearest;
+
+  static void fields(auto& self, auto& field) {
+    field("build", self.build);
+    field("launch", self.launch);
+    field("contents", self.contents);
+    field("outputs", self.outputs);
+    field("rounding", self.rounding);
+  }
+};
+
+inline std::string output_file(const std::string& outputs, std::size_t memory) {
+  return outputs + "-" + std::to_string(memory);
+}
+
+using Request = std::variant<ListRequest, InfoRequest, OpenRequest, FormatsRequest, LoadRequest,
+                             Trial, LaunchRequest>;
 
 // The kind of work under way decides how long it may take, and what a stall or a crash means.
 // `rerun` is the launch of a kernel that has been warmed up, and the wait for it.

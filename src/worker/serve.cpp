@@ -9,6 +9,7 @@
 #include "worker/executor.h"
 #include "worker/host_calls.h"
 #include "worker/platforms.h"
+#include "worker/saved_launch.h"
 
 namespace clprobe {
 namespace {
@@ -19,6 +20,10 @@ class Server {
   Message operator()(const InfoRequest& request) const { return platforms_.ask(request); }
   Message operator()(const FormatsRequest& /*request*/) const { return list_image_formats(open_); }
   Message operator()(const Trial& trial) { return execute(open_, programs_, trial); }
+
+  Message operator()(const LaunchRequest& request) {
+    return run_saved_launch(open_, programs_, request);
+  }
 
   Message operator()(const LoadRequest& request) const {
     return Listing{.load_error = icd_load_error(request.library)};

@@ -6,7 +6,7 @@ from collections import defaultdict
 
 from machine import ROOT
 
-COMMANDS = "src/gate src/kernel src/watch src/bench src/repro src/fuzz"
+COMMANDS = "src/gate src/kernel src/watch src/bench src/repro src/fuzz src/replay"
 # From the top. A folder may include those on its own line, but for the commands, and those below.
 LAYERS = [
     "src/cli src/render src/explain",

@@ -1,0 +1,205 @@
+#include "replay/doubts.h"
+
+#include <CL/cl.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/lists.h"
+
+namespace clprobe {
+namespace {
+
+// Two roundings are a small sample of all that legal arithmetic can do.
+constexpr double kRoundingMargin = 16;
+constexpr std::size_t kMostPlacesKept = 4096;
+
+struct VariationDoubt {
+  Variation variation;
+  const char* reason;
+  const char* advice;
+};
+
+constexpr VariationDoubt kVariationDoubts[] = {
+    {Variation::unwritten_private, "It comes from a variable that was never written.",
+     "Give every variable and every member a value before it is read."},
+    {Variation::unwritten_local, "The kernel seems to use local memory that was never written.",
+     "Clear its local memory first, with a barrier after, and replay that with --source."},
+    {Variation::undefined_values,
+     "The kernel converts a float that is out of an integer's range, divides an integer by zero, "
+     "or gives mul24 more than 24 bits. Each device may do that in its own way.",
+     "Use convert_TYPE_sat, test the divisor or use *, and replay that with --source."},
+    {Variation::reverse_order, "It depends on the order in which work-items run.",
+     "Look for a missing barrier, or compare the results in a way that ignores their order."},
+    {Variation::optimised,
+     "Oclgrind's optimiser changes it too. That hints at undefined behaviour, such as signed "
+     "overflow or a pointer cast to another type.",
+     "Use unsigned types and as_TYPE, and replay that with --source."},
+};
+
+bool samples_loosely(const LaunchFacts& facts) {
+  const SavedLaunch& launch = facts.launch;
+  const bool reads_image = std::ranges::any_of(launch.memory, [](const SavedMemory& memory) {
+    return memory.image && memory.access != CL_MEM_WRITE_ONLY;
+  });
+  const bool has_sampler = facts.leeway.has_samplers ||
+                           contains(launch.arguments, SavedKind::sampler, &SavedArgument::kind);
+  return reads_image && (!has_sampler || !facts.leeway.loose_sampling.empty() ||
+                         std::ranges::any_of(launch.arguments, [](const SavedArgument& argument) {
+                           return argument.sampler &&
+                                  (argument.sampler->filter == CL_FILTER_LINEAR ||
+                                   argument.sampler->addressing == CL_ADDRESS_NONE);
+                         }));
+}
+
+// How far two values are apart, where a NaN is as far from any number as can be.
+double distance_between(double a, double b) {
+  if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
+  return std::isfinite(a) && std::isfinite(b) ? std::abs(a - b) : HUGE_VAL;
+}
+
+}  // namespace
+
+std::optional<Doubt> doubt_of_simulation(const LaunchFacts& facts) {
+  const Leeway& leeway = facts.leeway;
+  if (!leeway.compiler_macro.empty()) {
+    return Doubt{fmt::format("The source branches on {}, so the compilers may not have built the "
+                             "same code.",
+                             leeway.compiler_macro),
+                 "Keep only the branch that your device takes, and replay that with --source."};
+  }
+  if (leeway.is_read && leeway.groups && facts.launch.local.empty()) {
+    return Doubt{
+        "The kernel can tell the size of its groups, which the program leaves to each driver.",
+        "Give the launch a local size, and record it again."};
+  }
+  return std::nullopt;
+}
+
+std::optional<Doubt> doubt_from_source(const LaunchFacts& facts) {
+  const Leeway& leeway = facts.leeway;
+  if (!leeway.is_read) {
+    return Doubt{"The program is SPIR-V, which Oclgrind cannot check.",
+                 "Record a run that builds it from OpenCL C."};
+  }
+  if (std::optional<Doubt> doubt = doubt_of_simulation(facts)) return doubt;
+  if (!leeway.ordered_atomic.empty()) {
+    return Doubt{fmt::format("The kernel's results may depend on the order of its {} calls, which "
+                             "each device may choose.",
+                             leeway.ordered_atomic),
+                 "Check the program's own result in a way that ignores that order."};
+  }
+  if (!leeway.sub_group_function.empty()) {
+    return Doubt{fmt::format("The kernel uses {}, and each device chooses its sub-groups' size.",
+                             leeway.sub_group_function),
+                 "Replay it on a device whose sub-groups have the same size."};
+  }
+  if (samples_loosely(facts)) {
+    return Doubt{
+        "The kernel filters an image, or may read outside one without clamping. The "
+        "specification fixes neither result.",
+        "Use CLK_FILTER_NEAREST and CLK_ADDRESS_CLAMP_TO_EDGE, and record it again."};
+  }
+  return std::nullopt;
+}
+
+const Simulation& Variations::operator[](Variation variation) {
+  if (!done_.contains(variation))
+    done_[variation] = referee_.vary(request_, facts_.leeway, variation, plain_);
+  return done_.at(variation);
+}
+
+Dissent Variations::dissent_of(const MemoryFiles& odd, const MemoryFiles& witnessed) {
+  Dissent dissent;
+  const MemoryFiles& simulated = plain_.result.outputs.value();
+  std::vector<MemoryReader> rounded;
+  bool knows_rounding = true;
+  for (const Variation variation : {Variation::rounding_up, Variation::rounding_down}) {
+    if (!facts_.leeway.floats) break;
+    const std::optional<MemoryFiles>& outputs = (*this)[variation].result.outputs;
+    knows_rounding = knows_rounding && outputs;
+    if (!outputs) continue;
+    rounded.emplace_back(*outputs);
+    Comparison(facts_, simulated).each_difference(*outputs, [&](const Place& /*place*/, Gap gap) {
+      dissent.unstable += gap == Gap::far ? 1 : 0;
+      return true;
+    });
+  }
+
+  Comparison comparison(facts_, witnessed);
+  MemoryReader before(facts_.inputs);
+  MemoryReader plain(simulated);
+  MemoryReader expected(witnessed);
+  MemoryReader seen(odd);
+  comparison.each_difference(odd, [&](const Place& place, Gap gap) {
+    ++dissent.elements;
+    const bool was_simulated = plain_.is_whole || plain.bits(place) != before.bits(place);
+    double spread = 0;
+    for (MemoryReader& each : rounded)
+      spread = std::max(spread, distance_between(each.value(place), plain.value(place)));
+    const double distance = distance_between(seen.value(place), expected.value(place));
+    if (was_simulated && spread > 0 && distance <= kRoundingMargin * spread) return true;
+    if (!dissent.first) dissent.first = place;
+    if (gap == Gap::far && was_simulated && knows_rounding &&
+        comparison.gap(place, plain.bits(place)) <= Gap::rounding &&
+        ++dissent.far <= kMostPlacesKept)
+      dissent.first_far.push_back(place);
+    return true;
+  });
+  return dissent;
+}
+
+std::optional<Doubt> Variations::doubt_at(const std::vector<Place>& places) {
+  const bool may_be_padding =
+      facts_.leeway.has_structs && std::ranges::any_of(places, [&](const Place& place) {
+        return !facts_.layouts[place.memory].is_known();
+      });
+  if (may_be_padding) {
+    return Doubt{"It may be the padding of a struct: the source does not plainly show its layout.",
+                 "Spell out the types of that argument, and replay that with --source."};
+  }
+  Comparison comparison(facts_, plain_.result.outputs.value());
+  const bool has_local_memory =
+      facts_.leeway.local_memory ||
+      contains(facts_.launch.arguments, SavedKind::local, &SavedArgument::kind);
+  for (const auto& [variation, reason, advice] : kVariationDoubts) {
+    if (variation == Variation::unwritten_local && !has_local_memory) continue;
+    const Simulation& varied = (*this)[variation];
+    if (!varied.result.outputs) {
+      // Its optimiser makes much that it cannot simulate.
+      if (variation == Variation::optimised) continue;
+      return Doubt{
+          "Oclgrind could not make all its checks of the kernel: " + varied.result.reason + ".",
+          "Cut the kernel down, and replay that with --source."};
+    }
+    if (varied.log.uses_unwritten || (varied.log.defect && is_invalid_access(*varied.log.defect)))
+      return Doubt{reason, advice};
+    if (variation == Variation::unwritten_local) continue;
+    MemoryReader reader(*varied.result.outputs);
+    for (const Place& place : places) {
+      if (comparison.gap(place, reader.bits(place)) > Gap::rounding) return Doubt{reason, advice};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Doubt> doubt_of_arithmetic(const Leeway& leeway, const Dissent& dissent,
+                                         std::uint64_t changed_words) {
+  if (!leeway.unbounded_error.empty()) {
+    return Doubt{fmt::format("The kernel uses {}, which promises little or no accuracy.",
+                             leeway.unbounded_error),
+                 "Do without that, and record it again."};
+  }
+  // A quotient that is exact on Oclgrind may be an ulp less on a GPU, and then cross a threshold.
+  const bool is_rare = leeway.inexact && dissent.far * 4 < changed_words;
+  if (is_rare ||
+      static_cast<double>(dissent.far) <= kRoundingMargin * static_cast<double>(dissent.unstable)) {
+    return Doubt{
+        "So few elements differ that rounding may have tipped a comparison or a conversion.",
+        "Look at that element's inputs for a value that lies on a threshold."};
+  }
+  return std::nullopt;
+}
+
+}  // namespace clprobe

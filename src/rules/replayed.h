@@ -1,0 +1,30 @@
+#pragma once
+
+// What a replay's results say, in words and as findings.
+
+#include <string>
+#include <vector>
+
+#include "clprobe/replay.h"
+#include "clprobe/report.h"
+
+namespace clprobe {
+
+// "argument 0 (out), element 4".
+std::string element_name(const ResultDifference& difference);
+
+// "a", "a and b", "a, b and c".
+std::string listed_with_and(const std::vector<std::string>& names);
+
+// How much of the launch Oclgrind ran, and what it saw. Empty if it ran none.
+std::string oclgrind_sentence(const ReplayedKernel& kernel);
+
+// "POCL_WORK_GROUP_METHOD=cbs cures it." Empty if nothing was tried.
+std::string workaround_sentence(const ReplayedKernel& kernel);
+
+// All that is known of the kernel, starting with its name.
+std::string replayed_message(const ReplayedKernel& kernel);
+
+std::vector<Finding> judge_replay(const Report& report);
+
+}  // namespace clprobe
