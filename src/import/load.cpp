@@ -12,6 +12,7 @@
 #include "import/encoding.h"
 #include "import/import.h"
 #include "model/units.h"
+#include "recording/archive.h"
 #include "system/claims.h"
 #include "system/files.h"
 #include "system/path.h"
@@ -57,6 +58,10 @@ std::string input_name(const std::string& path) { return path == "-" ? "standard
 std::string read_text(const std::string& path) { return decode_text(read_bytes(path)); }
 
 Report load_report(const std::string& path) {
+  if (is_zip_file(path)) {
+    throw UserError(fmt::format("{} is a zip. If it is a recording, give it to clprobe replay",
+                                input_name(path)));
+  }
   const std::string text = read_text(path);
   try {
     return import_report(text);

@@ -246,8 +246,8 @@ class LaunchJudge {
                       dissent.elements);
     }
     if (const std::optional<Doubt> doubt = doubt_from_source(facts_)) return doubted(*doubt);
-    const bool is_substantial = odd.result.death || dissent.far > 0 || !variations_;
-    if (is_racy() && is_substantial && (odd.result.death || !doubt_of_race(dissent)))
+    // A harmless race must not take the blame for legal arithmetic.
+    if (is_racy() && odd.result.outputs && !arithmetic_behind(dissent))
       return concluded(ReplayVerdict::program_fault);
     if (const std::optional<Doubt> doubt = doubt_of_kernel(odd, dissent)) return doubted(*doubt);
     if (const std::optional<Doubt> doubt = doubt_of_driver(odd, dissent)) return doubted(*doubt);
@@ -269,10 +269,9 @@ class LaunchJudge {
     return dissent;
   }
 
-  // A harmless race must not take the blame for legal arithmetic.
-  bool doubt_of_race(const Dissent& dissent) const {
-    return dissent.far == 0 || doubt_of_arithmetic(facts_.leeway, dissent,
-                                                   Comparison(facts_, witnessed()).changed_words());
+  std::optional<Doubt> arithmetic_behind(const Dissent& dissent) const {
+    Comparison comparison(facts_, simulation_.result.outputs.value_or(witnessed()));
+    return doubt_of_arithmetic(facts_.leeway, dissent, comparison.changed_words());
   }
 
   // Whether the kernel has one right answer at those places.
@@ -329,18 +328,19 @@ class LaunchJudge {
     if (!simulation_.is_whole && !is_cured) return part_was_checked();
     if (odd.result.was_busy && !is_cured)
       return Doubt{"The driver may still have been compiling.", "Give it longer with --timeout."};
+    // A switch of the driver's own leaves its arithmetic as it is, and -cl-opt-disable may not.
+    const bool keeps_arithmetic = std::ranges::any_of(tried, [](const Workaround& workaround) {
+      return workaround.cured && !workaround.change.starts_with('-');
+    });
+    if (odd.result.outputs && !keeps_arithmetic) {
+      if (std::optional<Doubt> doubt = arithmetic_behind(dissent)) return doubt;
+    }
     // A cured build is a witness of the driver's own making.
     Testimonies witnesses = majority_;
     witnesses.push_back(&*simulated_);
     if (families_in(witnesses) < 2 && !is_cured)
       return Doubt{"Oclgrind is the only witness, and it has faults of its own.", kInstallWitness};
-    // A switch of the driver's own leaves its arithmetic as it is, and -cl-opt-disable may not.
-    const bool keeps_arithmetic = std::ranges::any_of(tried, [](const Workaround& workaround) {
-      return workaround.cured && !workaround.change.starts_with('-');
-    });
-    if (odd.result.death || keeps_arithmetic) return std::nullopt;
-    return doubt_of_arithmetic(facts_.leeway, dissent,
-                               Comparison(facts_, *simulation_.result.outputs).changed_words());
+    return std::nullopt;
   }
 
   bool shares_fault(const Testimony& odd, const Dissent& dissent) const {

@@ -26,8 +26,14 @@ std::string invalid_target(const KernelDefect& defect) {
   }
   const std::string argument = argument_text(*defect.argument);
   const auto offset = static_cast<std::uint64_t>(*defect.offset);
-  if (*defect.offset < 0)
-    return fmt::format("{} before the start of {}", quantity(-offset, "bytes"), argument);
+  if (*defect.offset < 0) {
+    return fmt::format("{} that lie {} before the start of {}", bytes, quantity(-offset, "bytes"),
+                       argument);
+  }
+  if (offset > defect.argument_bytes) {
+    return fmt::format("{} that lie {} past the end of {}", bytes,
+                       quantity(offset - defect.argument_bytes, "bytes"), argument);
+  }
   return fmt::format("{} past the end of {}",
                      quantity(offset + defect.bytes - defect.argument_bytes, "bytes"), argument);
 }

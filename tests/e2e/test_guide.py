@@ -26,6 +26,7 @@ WRAPPER = """#!/bin/sh
 case "$*" in
   *--probe*) set -- "$@" --timeout 600 ;;
   *--init*) ;;
+  replay* | show*.zip*) set -- "$@" --trusted ;;
   audit* | check*) set -- "$@" --timeout 600 --probe smoke,constant-buffer,constant-args,allocation,parameter-size ;;
 esac
 exec {clprobe} "$@"
@@ -46,11 +47,13 @@ static float table[50000];
 int main(void) {
   const char *text = source;
   size_t items = 64;
-  cl_platform_id platform;
+  cl_platform_id platforms[2] = {0};
   cl_device_id device;
   if (!fread(source, 1, sizeof source - 1, fopen("refract.cl", "r"))) return 1;
-  clGetPlatformIDs(1, &platform, NULL);
-  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL);
+  for (int i = 0; i < 64; i++) table[i] = i + 1;
+  clGetPlatformIDs(2, platforms, NULL);
+  if (clGetDeviceIDs(platforms[0], CL_DEVICE_TYPE_GPU, 1, &device, NULL))
+    clGetDeviceIDs(platforms[1], CL_DEVICE_TYPE_GPU, 1, &device, NULL);
   cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
   cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
   cl_program program = clCreateProgramWithSource(context, 1, &text, NULL, NULL);
@@ -133,8 +136,24 @@ def desk(machine):
 
 
 def test_every_task_and_every_block_has_a_test():
-    assert list(TASKS) == ["My program crashes on one GPU", "Gate my CI", "Report a driver bug", "Support a customer's device"]
+    assert list(TASKS) == [
+        "My program gives wrong results on one driver", "My program crashes on one GPU", "Gate my CI",
+        "Report a driver bug", "Support a customer's device",
+    ]
     assert all(TASKS.values()) and 2 * sum(map(len, TASKS.values())) == GUIDE.count("```")
+
+
+def test_my_program_gives_wrong_results_on_one_driver(desk):
+    *wrong, good, after_the_update = TASKS["My program gives wrong results on one driver"]
+    (desk.folder / "fixed.cl").write_text(KERNEL.replace("out[get", "size_t i = get_global_id(0);\n  out[i] = table[i]; // "))
+    miscompiling = device(FIGURES, rewrite={"= table[get_global_id(0)]": "= table[0]"})
+    example = {"CL_PLATFORM_NAME": "Example", "CL_PLATFORM_VENDOR": "Example"}
+    desk.add("rusticl").add_liar(miscompiling, info=example)
+    follow(desk, *wrong)
+    desk.add_liar(device(FIGURES), info=example)
+    follow(desk, good)
+    desk.add_liar(miscompiling, info=example)
+    follow(desk, after_the_update)
 
 
 def test_my_program_crashes_on_one_gpu(desk):
