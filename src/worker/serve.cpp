@@ -58,10 +58,20 @@ Message answer(Server& server, const std::string& line) {
   }
 }
 
+// A worker that cannot confine itself ends, and its driver is not to blame.
+bool attach_or_tell_why_not() {
+  try {
+    return attach_to_parent();
+  } catch (const UserError& error) {
+    tell_supervisor(Outcome::not_decided(error.what(), Stop::machine));
+    throw;
+  }
+}
+
 }  // namespace
 
 void serve() {
-  if (!attach_to_parent()) throw UserError("--worker is for clprobe's own use");
+  if (!attach_or_tell_why_not()) throw UserError("--worker is for clprobe's own use");
   set_marker_handlers();
   Server server;
   LineReader reader(std::string::npos);  // a request can hold a user's whole source

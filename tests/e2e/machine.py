@@ -7,7 +7,8 @@ An *answer* is keyed by a query's CL name or code. It is an int (as wide as PoCL
 
 A *cue* is `cue(action, code=..., say=...)`. The actions: "error", "crash", "hang", "spin", "exit",
 "kill" (SIGKILL, as from outside), "garble", "fork-and-hang", "stop" (SIGSTOP), "slow" (by
-`milliseconds`), "replace-handler" (of SIGFPE) and "none". `say` is printed first.
+`milliseconds`), "replace-handler" (of SIGFPE), "become-sleep" (by exec), "trespass" (see
+tests/liar/trespass.cpp) and "none". `say` is printed first.
 
 A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" (of a
 buffer, image or queue), "create-kernel", "call" (any) or "read-image", where the

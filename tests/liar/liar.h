@@ -37,6 +37,9 @@ const Json& opened_device();
 // action is "error", and otherwise success.
 cl_int act(const Json& cue);
 
+// Makes the cue's `attempts`. After a leading 1, the bits of the negated code say which succeeded.
+cl_int trespass(const Json& cue);
+
 // Answers a query from `answers`, by its code, or else by calling `truth`.
 cl_int answer(const Json& answers, cl_uint code, std::size_t room, void* value, std::size_t* size,
               const std::function<cl_int(std::size_t, void*, std::size_t*)>& truth);

@@ -222,6 +222,8 @@ cl_int act(const Json& cue) {
   if (action == "stop") std::raise(SIGSTOP);
   if (action == "slow") usleep(cue.at("milliseconds").get<unsigned>() * 1000);
   if (action == "exit") _exit(0);
+  if (action == "become-sleep") execlp("sleep", "sleep", "600", nullptr);
+  if (action == "trespass") return trespass(cue);
   if (action == "garble") dprintf(3, "not a message\n");
   if (action == "fork-and-hang") static_cast<void>(fork() == 0);
   while (action == "hang" || action == "fork-and-hang") pause();
