@@ -49,7 +49,8 @@ doc::Table verdict_table(const Replay& replay, Detail detail) {
   }
   const std::vector<const ReplayedKernel*> agreeing = kernels_with(replay, agrees);
   for (const ReplayedKernel* kernel : agreeing) {
-    if (kernel->defect) add("warning", doc::Tone::warning, replayed_message(*kernel));
+    if (kernel->defect || kernel->failure)
+      add("warning", doc::Tone::warning, replayed_message(*kernel));
   }
   for (const ReplayedKernel* kernel : kernels_with(replay, not_compared))
     add(name_of(not_compared), doc::Tone::note, replayed_message(*kernel));
@@ -79,6 +80,15 @@ doc::Blocks coverage_of(const Replay& replay) {
     blocks.emplace_back(doc::Paragraph{
         fmt::format("Of the kernels that agree, Oclgrind checked {}.", listed_with_and(shares)),
         doc::Tone::faint});
+  }
+  std::uint64_t left_out = 0;
+  for (const ReplayedKernel* each : agreeing)
+    left_out += each->launches - std::min(each->compared, each->launches);
+  if (left_out > 0) {
+    blocks.emplace_back(doc::Paragraph{
+        fmt::format("Of their launches, {} could not be compared. --full counts them.",
+                    grouped(left_out)),
+        doc::Tone::warning});
   }
   const auto* const* alone =
       find_where(agreeing, [](const auto* each) { return !each->advice.empty(); });

@@ -28,8 +28,12 @@ constexpr VariationDoubt kVariationDoubts[] = {
      "Clear its local memory first, with a barrier after, and replay that with --source."},
     {Variation::undefined_values,
      "The kernel converts a float that is out of an integer's range, divides an integer by zero, "
-     "or gives mul24 more than 24 bits. Each device may do that in its own way.",
-     "Use convert_TYPE_sat, test the divisor or use *, and replay that with --source."},
+     "gives mul24 more than 24 bits, or gives a NaN to min, max or clamp. Each device may do that "
+     "in its own way.",
+     "Use convert_TYPE_sat, a test of the divisor, * or fmin, and replay that with --source."},
+    {Variation::flushed_denormals,
+     "It depends on denormal numbers, which a device may flush to zero.",
+     "Scale the values up, or keep them from coming that near to zero."},
     {Variation::reverse_order, "It depends on the order in which work-items run.",
      "Look for a missing barrier, or compare the results in a way that ignores their order."},
     {Variation::optimised,
@@ -165,6 +169,7 @@ std::optional<Doubt> Variations::doubt_at(const std::vector<Place>& places) {
       contains(facts_.launch.arguments, SavedKind::local, &SavedArgument::kind);
   for (const auto& [variation, reason, advice] : kVariationDoubts) {
     if (variation == Variation::unwritten_local && !has_local_memory) continue;
+    if (variation == Variation::flushed_denormals && !facts_.leeway.floats) continue;
     const Simulation& varied = (*this)[variation];
     if (!varied.result.outputs) {
       // Its optimiser makes much that it cannot simulate.

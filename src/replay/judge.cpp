@@ -1,6 +1,6 @@
 #include "replay/judge.h"
 
-#include <fmt/format.h>
+#include <CL/cl.h>
 
 #include <algorithm>
 #include <cmath>
@@ -153,8 +153,9 @@ class LaunchJudge {
     }
     dissenters_.clear();
     for (const Testimony& each : heard_) {
-      // Another maker's crash is the audit's to judge, and may be one of ours.
-      const bool has_died = each.result.death && each.from->family == witnesses_.recorded.family;
+      // Where two makers agree without it, a third's crash is only noted. That is for an audit.
+      const bool has_died = each.result.death && (each.from->family == witnesses_.recorded.family ||
+                                                  families_in(majority_) < 2);
       if (has_died || (each.result.outputs && !contains(majority_, &each)))
         dissenters_.push_back(&each);
     }
@@ -171,6 +172,10 @@ class LaunchJudge {
   LaunchVerdict without_dissent() {
     if (is_racy() && variations_ && !doubt_from_source(facts_)) {
       if (std::optional<LaunchVerdict> verdict = race_in_reverse()) return *verdict;
+    }
+    if (const auto* dead = find_where(heard_, [](const auto& each) { return each.result.death; })) {
+      kernel_.odd_one = dead->name;
+      kernel_.failure = dead->result.death;
     }
     if (majority_.size() > 1) {
       if (families_in(majority_) == 1)
@@ -312,6 +317,10 @@ class LaunchJudge {
       return Doubt{"The program may have been ended by something else.",
                    "Replay it on the machine that has that driver."};
     }
+    if (odd.from->properties.properties.number("CL_DEVICE_ADDRESS_BITS") == 32U) {
+      return Doubt{"That device's size_t has 32 bits, and Oclgrind's has 64.",
+                   "Look for a size_t or a pointer whose width shows in the result."};
+    }
     if (shares_fault(odd, dissent)) {
       return Doubt{"Drivers of two makers give that value.",
                    "Work out that element by hand, to see which side is right."};
@@ -388,19 +397,24 @@ class LaunchJudge {
             parameters.size() == facts_.launch.arguments.size() ? parameters[index].name : ""};
   }
 
-  void note_difference(const Testimony& odd, const Place& place, std::uint64_t elements) {
+  // The first argument that covers it.
+  std::size_t holder_of(const Place& place) const {
     const std::vector<SavedArgument>& arguments = facts_.launch.arguments;
     const auto holder = std::ranges::find_if(arguments, [&](const SavedArgument& argument) {
       return argument.kind == SavedKind::memory && argument.memory == place.memory &&
              (facts_.launch.memory[place.memory].image ||
               place.offset - argument.offset < argument.size);
     });
-    const bool is_held = holder != arguments.end();
-    ResultDifference difference{
-        .argument = is_held ? named(holder - arguments.begin()) : ArgumentName(),
-        .element = (place.offset - (is_held ? holder->offset : 0)) / element_bytes(place.type),
-        .type = std::string(name_of(place.type)),
-        .elements = elements};
+    return holder != arguments.end() ? holder - arguments.begin() : 0;
+  }
+
+  void note_difference(const Testimony& odd, const Place& place, std::uint64_t elements) {
+    const std::size_t holder = holder_of(place);
+    const std::uint64_t start = std::min(facts_.launch.arguments.at(holder).offset, place.offset);
+    ResultDifference difference{.argument = named(holder),
+                                .element = (place.offset - start) / element_bytes(place.type),
+                                .type = std::string(name_of(place.type)),
+                                .elements = elements};
     Testimonies all{&odd};
     for (const Testimony* each : majority_) add_new(all, each);
     for (const Testimony* each : dissenters_) add_new(all, each);
@@ -438,6 +452,18 @@ class LaunchJudge {
     return wrong;
   }
 
+  void name_argument(KernelDefect& defect) const {
+    if (defect.argument) defect.argument = named(defect.argument->index);
+    if (defect.kind != DefectKind::write_to_read_only || !simulation_.result.outputs) return;
+    // Oclgrind gives no address for these.
+    Comparison(facts_, facts_.inputs)
+        .each_difference(*simulation_.result.outputs, [&](const Place& place, Gap /*gap*/) {
+          if (facts_.launch.memory[place.memory].access == CL_MEM_READ_ONLY)
+            defect.argument = named(holder_of(place));
+          return !defect.argument;
+        });
+  }
+
   LaunchVerdict doubted(const Doubt& doubt) {
     kernel_.reason = doubt.reason;
     kernel_.advice = doubt.advice;
@@ -452,8 +478,7 @@ class LaunchJudge {
     kernel.work_items = work_items_of(facts_.launch);
     kernel.work_items_checked = simulation_.work_items;
     kernel.defect = simulation_.log.defect;
-    if (kernel.defect && kernel.defect->argument)
-      kernel.defect->argument = named(kernel.defect->argument->index);
+    if (kernel.defect) name_argument(*kernel.defect);
     for (const Testimony& each : heard_) {
       if (!each.result.outputs && !contains(dissenters_, &each))
         kernel.absent.push_back({each.name, each.result.reason});

@@ -41,6 +41,12 @@ __attribute__((weak)) void __ubsan_handle_divrem_overflow_minimal(void) {
 #define mul24(a, b) mul24((a) << 8 >> 8, (b) << 8 >> 8)
 #define mad24(a, b, c) mad24((a) << 8 >> 8, (b) << 8 >> 8, c)
 )";
+// Oclgrind's own pass over a NaN, and a device's may return it.
+constexpr std::string_view kNanBounds = R"(
+#define min(a, b) ((a) != (a) ? (a) : (b) != (b) ? (b) : min(a, b))
+#define max(a, b) ((a) != (a) ? (a) : (b) != (b) ? (b) : max(a, b))
+#define clamp(x, low, high) ((x) != (x) ? (x) : clamp(x, low, high))
+)";
 constexpr std::string_view kSanitizerOptions =
     "-fsanitize=float-cast-overflow,integer-divide-by-zero -fsanitize-minimal-runtime "
     "-fsanitize-recover=float-cast-overflow,integer-divide-by-zero";
@@ -209,6 +215,8 @@ Simulation Referee::vary(LaunchRequest request, const Leeway& leeway, Variation 
   EnvironmentChanges variables;
   if (variation == Variation::rounding_up || variation == Variation::rounding_down) {
     request.rounding = variation == Variation::rounding_up ? HostRounding::up : HostRounding::down;
+  } else if (variation == Variation::flushed_denormals) {
+    request.rounding = HostRounding::flushing;
   } else if (variation == Variation::reverse_order) {
     request = with_prelude(request, kReverseOrder);
     variables["OCLGRIND_NUM_THREADS"] = "1";
@@ -218,6 +226,7 @@ Simulation Referee::vary(LaunchRequest request, const Leeway& leeway, Variation 
     variables["OCLGRIND_UNINITIALIZED"] = "1";
   } else if (variation == Variation::undefined_values) {
     request = with_prelude(request, std::string(kUndefinedValues) + saturated_conversions(leeway));
+    if (leeway.floats) request = with_prelude(request, kNanBounds);
     request = with_options(request, kSanitizerOptions);
   }
   if (variation == Variation::optimised) {
@@ -226,7 +235,7 @@ Simulation Referee::vary(LaunchRequest request, const Leeway& leeway, Variation 
     request = with_options(request, "-cl-opt-disable");
   }
   const double seconds = target_.options.timeout * kSlowFactor;
-  if (request.rounding != HostRounding::nearest) {
+  if (variation <= Variation::rounding_down) {
     const char sign = request.rounding == HostRounding::up ? '+' : '-';
     Simulation nudged = simulate(with_prelude(request, nudged_functions(leeway, sign)), variables,
                                  plain.is_whole, seconds);

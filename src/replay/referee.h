@@ -20,10 +20,12 @@ bool is_oclgrind(const Properties& platform);
 enum class Variation {
   rounding_up,
   rounding_down,
+  flushed_denormals,
   reverse_order,      // of the work-items and of the groups
   unwritten_private,  // variables start out as a pattern, and not as zeros
   unwritten_local,    // the result is not used: Oclgrind follows unwritten values
-  undefined_values,   // conversions out of range, division by zero, mul24 of more than 24 bits
+  undefined_values,   // conversions out of range, division by zero, mul24 of over 24 bits, max of
+                      // NaN
   optimised,          // which takes overflow and aliasing for impossible
 };
 

@@ -225,7 +225,7 @@ class Replayer {
       compared += found.kernel.verdict != ReplayVerdict::not_compared ? 1 : 0;
       if (found.wrong_launch) wrong_launches_[name] = std::move(*found.wrong_launch);
       const auto rank = [](const ReplayedKernel& each) {
-        return std::pair(each.verdict, each.defect.has_value());
+        return std::pair(each.verdict, each.defect || each.failure);
       };
       if (!worst || rank(found.kernel) > rank(*worst)) worst = std::move(found.kernel);
     }

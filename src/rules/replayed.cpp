@@ -27,11 +27,11 @@ std::string invalid_target(const KernelDefect& defect) {
   const std::string argument = argument_text(*defect.argument);
   const auto offset = static_cast<std::uint64_t>(*defect.offset);
   if (*defect.offset < 0) {
-    return fmt::format("{} that lie {} before the start of {}", bytes, quantity(-offset, "bytes"),
+    return fmt::format("{}, {} before the start of {}", bytes, quantity(-offset, "bytes"),
                        argument);
   }
   if (offset > defect.argument_bytes) {
-    return fmt::format("{} that lie {} past the end of {}", bytes,
+    return fmt::format("{}, {} past the end of {}", bytes,
                        quantity(offset - defect.argument_bytes, "bytes"), argument);
   }
   return fmt::format("{} past the end of {}",
@@ -45,7 +45,9 @@ std::string defect_clause(const KernelDefect& defect) {
     case DefectKind::invalid_write:
       return "writes " + invalid_target(defect);
     case DefectKind::write_to_read_only:
-      return "writes to memory that was made with CL_MEM_READ_ONLY";
+      return fmt::format(
+          "writes to {} was made with CL_MEM_READ_ONLY",
+          defect.argument ? argument_text(*defect.argument) + ", which" : "memory that");
     case DefectKind::read_of_write_only:
       return "reads, or writes part of a vector in, memory that was made with CL_MEM_WRITE_ONLY";
     case DefectKind::misaligned_access:

@@ -97,8 +97,10 @@ struct SavedBuild {
 };
 
 // Of the worker's own arithmetic during a launch, which is what a simulator computes with.
-enum class HostRounding { nearest, up, down };
-constexpr auto names_of(HostRounding /*tag*/) { return std::array{"nearest", "up", "down"}; }
+enum class HostRounding { nearest, up, down, flushing };
+constexpr auto names_of(HostRounding /*tag*/) {
+  return std::array{"nearest", "up", "down", "flushing"};
+}
 
 // Runs a recorded launch. Answered by an Outcome.
 struct LaunchRequest {

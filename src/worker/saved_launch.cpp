@@ -140,14 +140,31 @@ void require_local_memory(const OpenDevice& open, const KernelFacts& facts) {
   if (facts.local_bytes > limit) throw NoEvidence{"it has too little local memory"};
 }
 
+// Threads that are started afterwards inherit it.
+void set_rounding(HostRounding rounding) {
+  if (rounding == HostRounding::up) std::fesetround(FE_UPWARD);
+  if (rounding == HostRounding::down) std::fesetround(FE_DOWNWARD);
+  if (rounding != HostRounding::flushing) return;
+#if defined(__x86_64__)
+  constexpr unsigned kFlushInputsAndResults = 0x8040;
+  __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | kFlushInputsAndResults);
+#elif defined(__aarch64__)
+  constexpr std::uint64_t kFlushToZero = std::uint64_t{1} << 24U;
+  asm volatile("msr fpcr, %0" : : "r"(kFlushToZero));
+#else
+  throw NoEvidence{"it cannot flush denormals on this processor"};
+#endif
+}
+
 // Returns the seconds that it took.
 double launch_and_wait(const OpenDevice& open, cl_kernel kernel, const LaunchRequest& request) {
   const SavedLaunch& launch = request.launch;
   const std::vector<std::size_t> global(launch.global.begin(), launch.global.end());
   const std::vector<std::size_t> local(launch.local.begin(), launch.local.end());
   const std::vector<std::size_t> offset(launch.offset.begin(), launch.offset.end());
-  constexpr std::array kModes{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD};
-  std::fesetround(kModes.at(static_cast<std::size_t>(request.rounding)));
+  std::fenv_t usual{};
+  std::fegetenv(&usual);
+  set_rounding(request.rounding);
   const auto start = Clock::now();
   cl_event event = nullptr;
   CLPROBE_CALL(clEnqueueNDRangeKernel, Phase::launch)
@@ -156,7 +173,7 @@ double launch_and_wait(const OpenDevice& open, cl_kernel kernel, const LaunchReq
    0U, nullptr, &event);
   const Owned owner(event);
   CLPROBE_CALL(clFinish, Phase::wait)(open.queue);
-  std::fesetround(FE_TONEAREST);
+  std::fesetenv(&usual);
   check_launch_event(event);
   return seconds_since(start);
 }

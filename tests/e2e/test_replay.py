@@ -150,6 +150,9 @@ def test_a_gpu_gets_no_invalid_kernel_and_no_launch_after_a_fault(machine, judge
     assert machine.launches() == []
     judge("agrees", tripling(RIGHT), tripling(RIGHT))
     assert len(machine.launches()) == 1
+    assert "warning k, launch 1: on liar" in judge.said
+    hide_oclgrind(machine)
+    judge("differs", tripling(RIGHT), tripling(RIGHT))
 
 
 ROTATE = kernel("__global int *out", """__local int ring[64];
@@ -171,10 +174,10 @@ def test_a_good_recording_tests_the_next_driver(machine, judge, driver, verdict)
 
 @pytest.mark.parametrize("body, said", [
     ("out[i] = in[i + 1];", "line 3: reads 4 bytes past the end of argument 1 (in)."),
-    ("out[i - 2] = 1;", "line 3: writes 4 bytes that lie 8 bytes before the start of argument 0 (out)."),
-    ("out[i] = in[i * 1000];", "line 3: reads 4 bytes that lie"),
+    ("out[i - 2] = 1;", "line 3: writes 4 bytes, 8 bytes before the start of argument 0 (out)."),
+    ("out[i] = in[i * 1000];", "line 3: reads 4 bytes, "),
     ("int own[2] = {0};\n  own[i] = 1;\n  out[i] = own[1];", "line 4: writes 4 bytes outside its private memory."),
-    ("in[i] = 1;", "line 3: writes to memory that was made with CL_MEM_READ_ONLY."),
+    ("in[i] = 1;", "line 3: writes to argument 1 (in), which was made with CL_MEM_READ_ONLY."),
 ])
 def test_an_invalid_access_is_the_programs_fault(judge, body, said):
     source = kernel("__global int *out, __global int *in", body, "__constant int table[2] = {1, 2}; ")
@@ -255,6 +258,11 @@ LEGAL = {
         "__global uchar *out, float big", "out[i] = convert_uchar(big);", bytes([255] * 16), floats([300]))),
     "mul24": ("differs", "mul24", writing(
         "__global int *out, int wide", "out[i] = mul24(wide, 3);", ints([3] * 16), ints([2**24 + 1]))),
+    "max-of-nan": ("differs", "NaN", writing(
+        "__global float *out, float x", "out[i] = max(x, 1.0f);", floats([math.nan] * 16), floats([math.nan]))),
+    "denormal": ("differs", "denormal", writing(
+        "__global float *out, float x", "float tiny = x * x;\n  out[i] = tiny > 0 ? 5 : 9;", floats([9] * 16),
+        floats([1e-20]))),
     "overflow": ("differs", "signed overflow", writing(
         "__global int *out, int most", "out[i] = most + 1 > most ? 50 : 0;", ints([50] * 16), ints([2**31 - 1]))),
     "macro": ("differs", "__NV_CL_C_VERSION", writing(
@@ -285,6 +293,9 @@ def test_a_legal_difference_is_no_fault(machine, judge, name):
 # The same kinds of kernel, with a result that nothing excuses.
 INEXCUSABLE = {
     "float": writing("__global float *out", "out[i] = sin((float)i);", floats(math.cos(i) for i in IDS)),
+    "bounds": writing(
+        "__global float4 *out, float x", "out[i] = clamp(max((float4)(x), 1.0f), 0.0f, min(9.0f, x)) + min(i, 0);",
+        floats([7] * 64), floats([3])),
     "member": writing("__global Pair *out", "out[i].value = i;", b"".join(floats([0, -i]) for i in IDS), head=PAIR),
     "lost-updates": writing("__global int *out", "if (i) atomic_add(out, 2);", ints([28])),
     "pragma-only": writing(
