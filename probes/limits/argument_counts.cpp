@@ -40,6 +40,12 @@ Trial counted(std::string_view file, std::uint64_t count, std::string options = 
   return trial;
 }
 
+// A CPU's compiler inlines its image functions, and can then take many seconds to optimise a kernel
+// with hundreds of calls. How the arguments are passed does not depend on that.
+std::string image_options(const Properties& device) {
+  return device_type(device) == DeviceType::cpu ? "-cl-opt-disable " : "";
+}
+
 Trial constant_args_trial(const TrialParameters& parameters) {
   Trial trial = counted("limits/constant_args.cl", parameters.size);
   std::vector arguments{add_output(trial, pattern_words(parameters.seed, parameters.size))};
@@ -53,7 +59,7 @@ Trial constant_args_trial(const TrialParameters& parameters) {
 }
 
 Trial read_images_trial(const TrialParameters& parameters) {
-  Trial trial = counted("limits/read_images.cl", parameters.size);
+  Trial trial = counted("limits/read_images.cl", parameters.size, image_options(parameters.device));
   std::vector arguments{add_output(trial, pattern_words(parameters.seed, parameters.size))};
   for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.kind = MemoryKind::image2d,
@@ -65,7 +71,8 @@ Trial read_images_trial(const TrialParameters& parameters) {
 }
 
 Trial write_images_trial(const TrialParameters& parameters) {
-  Trial trial = counted("limits/write_images.cl", parameters.size);
+  Trial trial =
+      counted("limits/write_images.cl", parameters.size, image_options(parameters.device));
   std::vector arguments{add_input(trial, pattern_words(parameters.seed, parameters.size))};
   for (std::uint64_t i = 0; i < parameters.size; ++i) {
     arguments.push_back(add_memory(trial, {.kind = MemoryKind::image2d,
@@ -78,7 +85,8 @@ Trial write_images_trial(const TrialParameters& parameters) {
 
 Trial samplers_trial(const TrialParameters& parameters) {
   const std::uint64_t last = parameters.size - 1;
-  Trial trial = counted("limits/samplers.cl", parameters.size, fmt::format("-DLAST={}", last));
+  Trial trial = counted("limits/samplers.cl", parameters.size,
+                        fmt::format("{}-DLAST={}", image_options(parameters.device), last));
   const Memory out{.bytes = (parameters.size + 1) * kWordBytes,
                    .expected = {pattern_words(parameters.seed, parameters.size),
                                 {parameters.size, 1, parameters.seed, last}}};
