@@ -16,6 +16,12 @@ namespace clprobe {
 struct Card {
   std::mutex turn;  // held by each trial on a GPU, and elsewhere by those that need much memory
   std::atomic<bool> stopped = false;  // after a fault that may have damaged it
+
+  std::atomic<int> passed_trials = 0;        // that did more than build
+  std::atomic<bool> has_been_flaky = false;  // some trial has failed, and later passed
+
+  // Whether its record rules out that launches fail at random more than rarely.
+  bool is_steady() const { return passed_trials >= 100 && !has_been_flaky; }
 };
 
 // Whether a fault on this device can freeze a display or take other programs' work with it.

@@ -23,6 +23,10 @@ bool was_too_slow(const Outcome& shared) {
   return shared.undecided && shared.undecided->stop == Stop::none;
 }
 
+bool gave_wrong_data(const Outcome& outcome) {
+  return outcome.failure && outcome.failure->kind == FailureKind::wrong_data;
+}
+
 Batch after(const Batch& batch, std::size_t index) {
   return {batch.begin() + static_cast<std::ptrdiff_t>(index) + 1, batch.end()};
 }
@@ -49,11 +53,11 @@ bool lacked_memory(const Trial& trial, const Outcome& outcome) {
 
 class BatchRunner {
  public:
-  explicit BatchRunner(Lane& lane)
-      : lane_(lane),
-        trials_(lane),
-        device_(lane.target().device.properties),
-        seed_(lane.target().options.seed) {}
+  explicit BatchRunner(ProbeTrials& trials)
+      : lane_(trials.lane()),
+        trials_(trials),
+        device_(lane_.target().device.properties),
+        seed_(lane_.target().options.seed) {}
 
   CaseRuns take_runs() { return std::move(runs_); }
 
@@ -72,10 +76,7 @@ class BatchRunner {
 
     // Failures are followed up afterwards, since a fresh worker has to build the program again.
     SharedRun shared = run_together(batch, trials);
-    std::vector<const Suspect*> only_together;
-    for (Suspect& suspect : shared.suspects) {
-      if (!follow_up(suspect)) only_together.push_back(&suspect);
-    }
+    const std::vector<const Suspect*> only_together = follow_up_all(shared.suspects);
     if (only_together.empty()) return run(shared.untried);
 
     // The program itself is at fault, so the untried cases get smaller ones.
@@ -157,10 +158,40 @@ class BatchRunner {
   Outcome run_in_batch(const Case& each, const Trial& trial) {
     return within_budget(trial, [&] {
       return trials_.run_once(trial, each.info.id,
-                              {.spoils_context = spoils_context(each, device_),
+                              {.spoils_context = needs_own_worker(each, device_),
                                .keep_after_refusal = true,
                                .keep_after_wrong_data = true});
     });
+  }
+
+  // Returns those that work alone, and not in the program that they shared.
+  //
+  // A fresh worker costs as much as twenty kernels, so one that has proven a wrong result serves
+  // for the next too. They go from last to first. No case is then ahead of another in both workers,
+  // and so none can be why another gives the same wrong values in both.
+  std::vector<const Suspect*> follow_up_all(std::vector<Suspect>& suspects) {
+    std::vector<const Suspect*> only_together;
+    bool has_proven_wrong_data = false;  // the present worker
+    for (auto suspect = suspects.rbegin(); suspect != suspects.rend(); ++suspect) {
+      const bool is_proven = has_proven_wrong_data && prove_here(*suspect);
+      if (!is_proven && !follow_up(*suspect)) only_together.push_back(&*suspect);
+      has_proven_wrong_data = gave_wrong_data(suspect->alone) && lane_.session().is_open();
+    }
+    return only_together;
+  }
+
+  // Records the case, if alone it gives the very same wrong values in the present worker.
+  bool prove_here(Suspect& suspect) {
+    const Case& each = *suspect.each;
+    if (!gave_wrong_data(suspect.shared) || is_large(*suspect.trial) ||
+        needs_own_worker(each, device_))
+      return false;
+    const std::optional<Outcome> proven = trials_.confirm_here(
+        case_trial(each, device_, seed_), each.info.id, *suspect.shared.failure);
+    if (!proven) return false;
+    suspect.alone = *proven;
+    record(each, suspect.alone);
+    return true;
   }
 
   // Records the case, unless it works alone and the fault lies with the program that it shared.
@@ -209,7 +240,7 @@ class BatchRunner {
     Outcome outcome =
         trials_.repeat(built_alone_++ < kBuiltAlone ? one_call : in_batch, each.info.id);
     if (outcome.passed()) built_alone_ = 0;
-    if (!outcome.failure || outcome.failure->kind != FailureKind::wrong_data)
+    if (!gave_wrong_data(outcome))
       return outcome.stopped_card ? std::optional(outcome) : std::nullopt;
     outcome.failure = shared.failure;
     outcome.failure->element = element;
@@ -276,7 +307,7 @@ class BatchRunner {
   std::optional<Outcome> ask_in_place(Trial trial, const std::string& label) {
     std::get<HostCall>(trial.steps.front()).bytes = 0;
     Outcome outcome = trials_.repeat(trial, label);
-    const bool is_wrong = outcome.failure && outcome.failure->kind == FailureKind::wrong_data;
+    const bool is_wrong = gave_wrong_data(outcome);
     if (is_wrong) trials_.trust_worker();
     const bool is_answer = is_wrong || outcome.not_advertised() || outcome.stopped_card ||
                            (outcome.passed() && !trials_.worker_is_suspect());
@@ -287,11 +318,11 @@ class BatchRunner {
   Outcome run_alone(const Case& each, const std::optional<Failure>& in_batch) {
     const Trial trial = case_trial(each, device_, seed_);
     const TrialTerms terms{.may_be_rejected = is_optional(each, device_),
-                           .spoils_context = spoils_context(each, device_),
+                           .spoils_context = needs_own_worker(each, device_),
                            .keep_after_wrong_data = true,
                            .is_smoke = probe_of(each.info.id) == kSmokeProbe};
     return within_budget(trial, [&] {
-      if (each.info.impact == Impact::cosmetic && !each.function.empty() &&
+      if (each.info.impact == Impact::cosmetic && !each.function.empty() && !terms.spoils_context &&
           !trials_.worker_is_suspect()) {
         if (std::optional<Outcome> answer = ask_in_place(trial, each.info.id))
           return std::move(*answer);
@@ -303,7 +334,8 @@ class BatchRunner {
         if (!outcome.failure || outcome.stopped_card || terms.expects(outcome)) return outcome;
         first = outcome.failure;
       }
-      const Outcome outcome = trials_.confirm(trial, each.info.id, terms);
+      const Outcome outcome =
+          trials_.confirm(trial, each.info.id, terms, first ? *first : *in_batch);
       if (each.info.impact != Impact::cosmetic && lacked_memory(trial, outcome))
         return Outcome::not_decided("the device had no memory for it: " + describe(outcome),
                                     Stop::machine);
@@ -314,7 +346,7 @@ class BatchRunner {
   }
 
   Lane& lane_;
-  ProbeTrials trials_;
+  ProbeTrials& trials_;
   const Properties& device_;
   std::uint32_t seed_;
   CaseRuns runs_;
@@ -324,10 +356,20 @@ class BatchRunner {
 
 }  // namespace
 
-CaseRuns run_batch(const Batch& batch, Lane& lane) {
-  BatchRunner runner(lane);
+// A lane sees the options of a trial's own program, but not those of a host case's builds.
+bool needs_own_worker(const Case& each, const Properties& device) {
+  return spoils_context(each, device) || has_werror(each.own_host_code);
+}
+
+CaseRuns run_batch(const Batch& batch, ProbeTrials& trials) {
+  BatchRunner runner(trials);
   runner.run(batch);
   return runner.take_runs();
+}
+
+CaseRuns run_batch(const Batch& batch, Lane& lane) {
+  ProbeTrials trials(lane);
+  return run_batch(batch, trials);
 }
 
 FeatureResult run_feature_probe(const FeatureProbe& probe, Lane& lane) {

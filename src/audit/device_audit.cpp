@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 #include <stop_token>
+#include <variant>
 
 #include "audit/jobs.h"
 #include "audit/probe_runs.h"
@@ -21,6 +22,8 @@ namespace {
 // Each worker costs a context, which only a long audit wins back.
 constexpr std::uint64_t kMostLanes = 8;
 constexpr std::uint64_t kMostDeepLanes = 12;
+// The failures of NVIDIA's driver use up five in the default audit.
+constexpr std::uint64_t kMostSpares = 6;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
 
@@ -39,7 +42,20 @@ WorkerPlan plan_workers(const Target& target, unsigned cores, std::size_t jobs) 
   if (!needs_caution(device)) return {lanes};
   // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
   constexpr std::chrono::milliseconds kStagger{100};
-  return {lanes, std::min(lanes / 2, fitting - lanes), kStagger, deep && cores > lanes};
+  return {lanes, std::min({lanes * 3 / 4, kMostSpares, fitting - lanes}), kStagger,
+          deep && cores > lanes};
+}
+
+bool has_smoke(const RunOptions& options) {
+  return is_selected(find_feature_probe(kSmokeProbe)->info, options);
+}
+
+// A worker's first build can take a second longer than the others, since it loads the compiler's
+// library. This gets that done while the first lane runs the smoke test, which alone judges it.
+void warm_up(Lane& lane) {
+  const auto result = lane.session().run({control_trial(lane.target()).program});
+  const auto* outcome = std::get_if<Outcome>(&result);
+  if (outcome == nullptr || !outcome->passed()) lane.session().close();
 }
 
 class DeviceAudit {
@@ -62,8 +78,10 @@ class DeviceAudit {
       std::vector<Lane> lanes;
       lanes.reserve(workers.lanes);
       while (lanes.size() < workers.lanes) lanes.emplace_back(target_, &spares);
+      const bool warms_up = target_.timeouts.runs_on_host && has_smoke(target_.options);
       in_parallel(workers.lanes, workers.lanes, [&](std::size_t index) {
-        if (pause_unless(all_taken_.get_token(), index * workers.stagger)) run_lane(lanes[index]);
+        if (pause_unless(all_taken_.get_token(), index * workers.stagger))
+          run_lane(lanes[index], index > 0 && warms_up);
       });
       in_parallel(workers.lanes, workers.lanes,
                   [&](std::size_t index) { lanes[index].session().close(); });
@@ -109,8 +127,9 @@ class DeviceAudit {
 
   // A lane takes a probe only once it has a worker, so that no probe waits for a context. One that
   // gets no worker drops out: some devices take one context at a time.
-  void run_lane(Lane& lane) {
+  void run_lane(Lane& lane, bool waits_for_smoke) {
     const std::stop_token all_taken = all_taken_.get_token();
+    if (waits_for_smoke && lane.session().open(all_taken).passed()) warm_up(lane);
     while (!all_taken.stop_requested() && !target_.card.stopped &&
            lane.session().open(all_taken).passed()) {
       std::call_once(begun_, [&] { begin(lane); });
@@ -130,7 +149,7 @@ class DeviceAudit {
   // What comes before every other probe.
   void begin(Lane& lane) {
     const FeatureProbe& smoke = *find_feature_probe(kSmokeProbe);
-    if (is_selected(smoke.info, target_.options)) {
+    if (has_smoke(target_.options)) {
       progress_.show(fmt::format("{} on {} {}", kSmokeProbe, device_.id, device_.name));
       smoke_ = run_feature_probe(smoke, lane);
       if (smoke_->stopped_by == Stop::machine || lane.memory_refusals() > 0)
@@ -177,8 +196,7 @@ WorkerVariables light_contexts() {
 }
 
 std::size_t job_count(const Device& device, const RunOptions& options) {
-  const bool has_smoke = is_selected(find_feature_probe(kSmokeProbe)->info, options);
-  return plan_jobs(options, device.properties).size() + (has_smoke ? 1 : 0);
+  return plan_jobs(options, device.properties).size() + (has_smoke(options) ? 1 : 0);
 }
 
 WorkerVariables audit_device(Device& device, const DeviceLocation& location, Card& card,

@@ -10,6 +10,7 @@
 #include "audit/probe_runs.h"
 #include "audit/workarounds.h"
 #include "cases/case_trial.h"
+#include "cases/computed.h"
 #include "cases/registry.h"
 #include "model/text.h"
 #include "model/units.h"
@@ -36,6 +37,12 @@ std::vector<const Case*> selected_cases(const RunOptions& options) {
   return cases;
 }
 
+// A lane's next worker costs as much as several jobs, so what is likely to use up a worker comes
+// late: builds with -Werror, after which a refusal does not count; ordinary kernels, which many
+// compilers get wrong; and cases that need a worker to themselves.
+constexpr std::size_t kWerrorRound = 40;
+constexpr std::size_t kOrdinaryKernelsRound = 60;
+constexpr std::size_t kOwnWorkerRound = 80;
 // Risky cases follow the known faults, which kept the baseline's run from them. Were they to crash
 // first, a GPU that has not changed would show a new fault.
 constexpr std::size_t kKnownFaultRound = 100;
@@ -47,10 +54,18 @@ bool is_known_fault(std::string_view id, const RunOptions& options, const Proper
                                    std::ranges::count(options.run_last, probe_of(id)) > 0);
 }
 
+std::size_t earliest_round(const Case& each, const RunOptions& options, const Properties& device) {
+  if (is_risky(each, device) && needs_caution(device)) return kRiskyRound;
+  if (is_known_fault(each.info.id, options, device)) return kKnownFaultRound;
+  if (needs_own_worker(each, device)) return kOwnWorkerRound;
+  if (is_of_ordinary_kernels(probe_of(each.info.id))) return kOrdinaryKernelsRound;
+  const HeaderLine* build_options = each.setting("options");
+  return build_options != nullptr && has_werror(build_options->text) ? kWerrorRound : 0;
+}
+
 // A case comes in a later round than its prerequisite.
 std::size_t round_of(const Case& each, const RunOptions& options, const Properties& device) {
-  std::size_t own = is_known_fault(each.info.id, options, device) ? kKnownFaultRound : 0;
-  if (is_risky(each, device) && needs_caution(device)) own = kRiskyRound;
+  const std::size_t own = earliest_round(each, options, device);
   const Case* before = find_case(each.prerequisite());
   return std::max(before != nullptr ? round_of(*before, options, device) + 1 : 0, own);
 }
@@ -66,7 +81,8 @@ void Job::run(Lane& lane) {
   if (limit != nullptr) {
     result = run_limit_probe(*limit, lane);
   } else {
-    runs = run_batch(batch, lane);
+    ProbeTrials trials(lane);  // its worker serves the workarounds too
+    runs = run_batch(batch, trials);
     try_workarounds(batch, runs, lane);
   }
   found_memory_taken = lane.memory_refusals() > refusals;
@@ -113,7 +129,11 @@ std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) 
   std::map<std::string_view, std::size_t> job_of;  // by case
   for (const auto& [round, cases] : rounds) {
     if (round == kKnownFaultRound) jobs.insert(jobs.end(), late_limits.begin(), late_limits.end());
-    for (Batch& batch : plan_batches(cases, device, options.fresh_workers ? 1 : kLargestBatch)) {
+    std::vector<Batch> batches =
+        plan_batches(cases, device, options.fresh_workers ? 1 : kLargestBatch);
+    // The largest are the likeliest to have a failure.
+    if (round == kOrdinaryKernelsRound) std::ranges::stable_sort(batches, {}, std::ranges::size);
+    for (Batch& batch : batches) {
       for (const Case* each : batch) job_of[each->info.id] = jobs.size();
       Job job{.batch = std::move(batch), .is_known_fault = round == kKnownFaultRound};
       // A fault stops the card, and must leave the same cases untried in every run.

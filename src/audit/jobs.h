@@ -38,8 +38,9 @@ struct Job {
   bool wants_another_try() const;
 };
 
-// Limits, then cases, then the cases that wait for another. On a GPU, the known faults and then the
-// risky cases come last. The smoke test is not among them, since it runs before all.
+// Limits, then cases, then the cases that wait for another or may use up their worker. On a GPU,
+// the known faults and then the risky cases come last. The smoke test is not among them, since it
+// runs before all.
 std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device);
 
 // Lets several lanes run a list of jobs, each job after those that it waits for.

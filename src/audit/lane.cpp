@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <functional>
 
 #include "drivers/shortage.h"
 #include "model/units.h"
@@ -46,6 +47,10 @@ std::string why_unfit(const Properties& device) {
 
 bool is_large(const Trial& trial) { return trial.bytes() > kMuchMemory; }
 
+bool has_werror(std::string_view options) {
+  return options.find("-Werror") != std::string_view::npos;
+}
+
 Target make_target(const Device& device, const DeviceLocation& location, Card& card,
                    const RunOptions& options) {
   const std::uint64_t available = available_host_memory();
@@ -67,20 +72,27 @@ Target make_target(const Device& device, const DeviceLocation& location, Card& c
           why_unfit(device.properties)};
 }
 
-// After one build with -Werror, NVIDIA's compiler takes warnings for errors in the rest of the
-// process. So a refusal there cannot be held against another program.
 Outcome Lane::run(const Trial& trial, const std::string& label, const TrialTerms& terms) {
-  const bool is_strict = trial.program.options.find("-Werror") != std::string::npos;
-  // A host case makes builds of its own.
-  const bool is_host_case =
-      !trial.steps.empty() && std::holds_alternative<HostCall>(trial.steps[0]);
-  const bool follows_strict = session_.is_open() && may_keep_werror_;
+  const bool is_strict = has_werror(trial.program.options);
+  const bool follows_strict = session_.is_open() && worker_has_used_werror_;
   Outcome outcome = run_in_worker(trial, label, terms);
-  may_keep_werror_ = follows_strict || is_strict || is_host_case;
-  if (!follows_strict || is_strict || !outcome.build_refused() || terms.expects(outcome))
-    return outcome;
-  session_.close();
-  return run(trial, label, terms);
+  if (follows_strict && !is_strict && outcome.build_refused()) {
+    session_.close();
+    return run(trial, label, terms);
+  }
+  worker_has_used_werror_ = session_.is_open() && (follows_strict || is_strict);
+  keep_record(trial, label, outcome);
+  return outcome;
+}
+
+void Lane::keep_record(const Trial& trial, const std::string& label, const Outcome& outcome) {
+  if (trial.steps.empty()) return;
+  // A case has one label, whether it is built alone or with others.
+  const std::size_t key = std::hash<std::string>()(label + trial.program.source);
+  if (outcome.failure) failed_trials_.insert(key);
+  if (!outcome.passed()) return;
+  ++target_.card.passed_trials;
+  if (failed_trials_.contains(key)) target_.card.has_been_flaky = true;
 }
 
 Outcome Lane::run_in_worker(const Trial& trial, const std::string& label, const TrialTerms& terms) {

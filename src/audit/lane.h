@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <string>
+#include <string_view>
 
 #include "audit/card.h"
 #include "audit/spares.h"
@@ -31,6 +33,9 @@ Target make_target(const Device& device, const DeviceLocation& location, Card& c
 
 // Whether it takes so much memory that it runs alone on its device.
 bool is_large(const Trial& trial);
+
+// NVIDIA's compiler, once it has been given -Werror, keeps it for the rest of the process.
+bool has_werror(std::string_view options);
 
 struct TrialTerms {
   // The same program has already run on this device, so a stall cannot be its compilation.
@@ -69,19 +74,22 @@ class Lane {
   // How batches should lay out their rows, as far as this lane has seen.
   Rows& rows() { return rows_; }
 
-  // `label` names the trial in the verbose log.
+  // `label` names the trial in the verbose log. A build is never refused for an earlier one's
+  // -Werror: where it might have been, it is repeated in a fresh worker.
   Outcome run(const Trial& trial, const std::string& label, const TrialTerms& terms = {});
 
  private:
   Outcome run_in_worker(const Trial& trial, const std::string& label, const TrialTerms& terms);
   Outcome run_in_turn(const Trial& trial, const std::string& label, const TrialTerms& terms);
+  void keep_record(const Trial& trial, const std::string& label, const Outcome& outcome);
   Outcome judge(std::variant<Outcome, Loss> result, const TrialTerms& terms, std::uint64_t bytes);
 
   const Target& target_;
   Spares* spares_;
   DeviceSession session_;
   std::size_t memory_refusals_ = 0;
-  bool may_keep_werror_ = false;  // its present worker
+  bool worker_has_used_werror_ = false;
+  std::set<std::size_t> failed_trials_;  // as hashes
   Rows rows_ = Rows::in_one_kernel;
 };
 

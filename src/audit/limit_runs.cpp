@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 
 #include "audit/probe_trials.h"
 #include "audit/search.h"
@@ -46,10 +47,10 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
   const RunOptions& options = target.options;
   const auto start = Clock::now();
   ProbeTrials trials(lane);
-  std::map<std::uint64_t, bool> has_failed;  // by the sizes tried
+  std::map<std::uint64_t, std::optional<Failure>> failures;  // by the sizes tried
   const auto attempt = [&](std::uint64_t size) -> Outcome {
     // What has been seen may still be confirmed when the time is up.
-    if (!has_failed.contains(size) && seconds_since(start) > options.probe_time)
+    if (!failures.contains(size) && seconds_since(start) > options.probe_time)
       return Outcome::not_decided("the probe's time ran out; --probe-time raises it", Stop::time);
     const bool is_control = size <= plan.control;
     const TrialTerms terms{
@@ -58,9 +59,10 @@ void search_on_lane(const LimitProbe& probe, const LimitPlan& plan, Lane& lane,
     const Trial trial =
         probe.trial_at(target.device.properties, size, result.seed, options.thorough);
     const std::string label = fmt::format("{} at {}", result.probe, quantity(size, result.unit));
+    std::optional<Failure>& failure = failures[size];
     Outcome outcome =
-        has_failed[size] ? trials.confirm(trial, label, terms) : trials.run(trial, label, terms);
-    has_failed[size] = outcome.failure.has_value();
+        failure ? trials.confirm(trial, label, terms, *failure) : trials.run(trial, label, terms);
+    failure = outcome.failure;
     return is_control ? as_control(std::move(outcome)) : outcome;
   };
   const auto required = options.required_sizes.find(result.probe);

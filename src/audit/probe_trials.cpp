@@ -13,13 +13,26 @@ namespace {
 constexpr int kExtraRounds = 4;
 constexpr int kControlsToTrust = 30;
 
-// A build does not depend on the device. A hang costs a timeout and a large trial a new worker.
-int extra_rounds(const Trial& trial, const Failure& failure, const TrialTerms& terms) {
+constexpr TrialTerms kKeepAfterFailure{.keep_after_refusal = true, .keep_after_wrong_data = true};
+
+// A build does not depend on the device. A hang costs a timeout, and some other failures a new
+// worker. One round will do for those on a steady card: whatever the rate of random failures, fewer
+// than one audit in 10,000 has a hundred passes before the first, and two more right after it.
+int extra_rounds(const Trial& trial, const Failure& failure, const TrialTerms& terms,
+                 const Card& card) {
   if (terms.past_limit || failure.call == "clBuildProgram") return 0;
-  return failure.kind == FailureKind::hang ? 1 : is_large(trial) ? 2 : kExtraRounds;
+  if (failure.kind == FailureKind::hang) return 1;
+  const bool loses_worker = failure.died() || is_large(trial) || terms.spoils_context;
+  if (loses_worker && card.is_steady()) return 1;
+  return is_large(trial) ? 2 : kExtraRounds;
 }
 
 }  // namespace
+
+Trial control_trial(const Target& target) {
+  return case_trial(find_feature_probe(kSmokeProbe)->cases.front(), target.device.properties,
+                    target.options.seed);
+}
 
 Outcome as_control(Outcome outcome) {
   if (!outcome.failure || outcome.failure->kind != FailureKind::hang) return outcome;
@@ -43,13 +56,14 @@ Outcome ProbeTrials::run(const Trial& trial, const std::string& label, TrialTerm
   return outcome;
 }
 
-Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, TrialTerms terms) {
+Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, TrialTerms terms,
+                             const Failure& first) {
   const auto earlier = repeated_.find(label);
   if (earlier != repeated_.end() && earlier->second.confirmed) return run(trial, label, terms);
   const bool keeps_wrong_data = std::exchange(terms.keep_after_wrong_data, true);
   terms.keep_after_refusal = true;
   // A compiler's refusal harms no worker, and a context can cost more than a whole probe.
-  const bool is_in_sound_worker = !worker_is_suspect_ && last_refused_build_ == label;
+  const bool is_in_sound_worker = !worker_is_suspect_ && first.call == "clBuildProgram";
   if (earlier == repeated_.end() && !is_in_sound_worker) replace_worker();
   Outcome outcome =
       earlier != repeated_.end() ? earlier->second.outcome : run_once(trial, label, terms);
@@ -61,18 +75,30 @@ Outcome ProbeTrials::confirm(const Trial& trial, const std::string& label, Trial
   return outcome;
 }
 
+std::optional<Outcome> ProbeTrials::confirm_here(const Trial& trial, const std::string& label,
+                                                 const Failure& first) {
+  const Outcome outcome = run_once(trial, label, kKeepAfterFailure);
+  if (outcome.stopped_card) return outcome;
+  if (!outcome.failure || outcome.failure->kind != FailureKind::wrong_data ||
+      outcome.failure->mismatches != first.mismatches)
+    return std::nullopt;
+  Outcome repeated = interleave(trial, label, kKeepAfterFailure, outcome);
+  return repeated.failure ? std::optional(std::move(repeated)) : std::nullopt;
+}
+
 Outcome ProbeTrials::repeat(const Trial& trial, const std::string& label) {
-  const TrialTerms terms{.keep_after_refusal = true, .keep_after_wrong_data = true};
-  const Outcome outcome = run_once(trial, label, terms);
+  const Outcome outcome = run_once(trial, label, kKeepAfterFailure);
   const bool is_wrong = outcome.failure && outcome.failure->kind == FailureKind::wrong_data;
-  return is_wrong && !outcome.stopped_card ? interleave(trial, label, terms, outcome) : outcome;
+  return is_wrong && !outcome.stopped_card ? interleave(trial, label, kKeepAfterFailure, outcome)
+                                           : outcome;
 }
 
 Outcome ProbeTrials::interleave(const Trial& trial, const std::string& label,
                                 const TrialTerms& terms, const Outcome& failed) {
   bool has_control = !terms.is_smoke;
   bool control_passed = lane_.target().smoke_passed;
-  for (int left = extra_rounds(trial, *failed.failure, terms); left > 0; --left) {
+  for (int left = extra_rounds(trial, *failed.failure, terms, lane_.target().card); left > 0;
+       --left) {
     if (has_control) {
       Outcome control = run_control();
       if (control.undecided) return control;
@@ -107,9 +133,7 @@ bool ProbeTrials::device_is_unstable() {
 
 // A failure counts only in a worker in which nothing has failed before.
 Outcome ProbeTrials::run_control() {
-  const Target& target = lane_.target();
-  const Trial control = case_trial(find_feature_probe(kSmokeProbe)->cases.front(),
-                                   target.device.properties, target.options.seed);
+  const Trial control = control_trial(lane_.target());
   const TrialTerms terms{.is_smoke = true};
   const bool was_suspect = worker_is_suspect_;
   Outcome outcome = run_once(control, "the control", terms);
@@ -121,7 +145,6 @@ Outcome ProbeTrials::run_control() {
 Outcome ProbeTrials::run_once(const Trial& trial, const std::string& label,
                               const TrialTerms& terms) {
   Outcome outcome = lane_.run(trial, label, terms);
-  last_refused_build_ = outcome.build_refused() ? label : "";
   worker_is_suspect_ = (worker_is_suspect_ || !(outcome.passed() || outcome.not_advertised() ||
                                                 outcome.build_refused())) &&
                        lane_.session().is_open();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "audit/lane.h"
@@ -24,13 +25,20 @@ class ProbeTrials {
 
   // The same without that second run, for a trial whose failure is only a lead.
   Outcome run_once(const Trial& trial, const std::string& label, const TrialTerms& terms);
+  Lane& lane() { return lane_; }
   // Whether a trial has failed in the present worker, which may have damaged it.
   bool worker_is_suspect() const { return worker_is_suspect_; }
 
-  // For a trial that has failed. It must fail as the first trial of a fresh worker, and then
-  // several times more, each time just after the plainest kernel has passed. If it does not, the
-  // outcome is its pass, or is undecided.
-  Outcome confirm(const Trial& trial, const std::string& label, TrialTerms terms);
+  // For a trial whose failure was `first`. It must fail as the first trial of a fresh worker, and
+  // then several times more, each time just after the plainest kernel has passed. If it does not,
+  // the outcome is its pass, or is undecided.
+  Outcome confirm(const Trial& trial, const std::string& label, TrialTerms terms,
+                  const Failure& first);
+
+  // The same in the present worker, which must have nothing in its past in common with the one that
+  // gave the wrong values `first`. Empty unless just those values come again.
+  std::optional<Outcome> confirm_here(const Trial& trial, const std::string& label,
+                                      const Failure& first);
 
   // The same without the fresh worker, for wrong data from a kernel that can have harmed nothing.
   Outcome repeat(const Trial& trial, const std::string& label);
@@ -54,9 +62,11 @@ class ProbeTrials {
 
   Lane& lane_;
   bool worker_is_suspect_ = false;
-  std::string last_refused_build_;  // the label of the latest trial, if its build was refused
   std::map<std::string, Repeated> repeated_;
 };
+
+// The plainest kernel.
+Trial control_trial(const Target& target);
 
 // A stall of the smallest trial has nothing to be compared with, so it is not called a hang.
 Outcome as_control(Outcome outcome);
