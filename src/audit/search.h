@@ -1,6 +1,14 @@
 #pragma once
 
 // The one search that serves every limit. It knows sizes and outcomes, and nothing of drivers.
+//
+// 1. A tiny size comes first, to show that the probe works at all.
+// 2. The sizes then grow towards the reported figure. They include powers of two and their
+//    neighbours, and any size that a policy requires.
+// 3. If one fails, it tries just under that, since most shortfalls are only a few bytes.
+// 4. It then bisects, and runs both sides of the boundary once more.
+// 5. The failure may be only a hole, so it goes on through the larger sizes of step 2 that are
+//    promised. It stops once two in a row crash, hang or give wrong data.
 
 #include <cstdint>
 #include <functional>
