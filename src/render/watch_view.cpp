@@ -118,6 +118,8 @@ doc::Section causes_section(const Report& report) {
   }
   if (suspects.empty()) {
     section.blocks.emplace_back(doc::Paragraph{why_no_suspect(watch.stops.front())});
+  }
+  if (suspects.empty() && !report.replay) {
     section.blocks.emplace_back(doc::Paragraph{
         "To do: `clprobe watch --replay` tells a kernel's own fault from its driver's."});
   }

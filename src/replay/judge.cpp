@@ -454,10 +454,12 @@ class LaunchJudge {
 
   void name_argument(KernelDefect& defect) const {
     if (defect.argument) defect.argument = named(defect.argument->index);
-    if (defect.kind != DefectKind::write_to_read_only || !simulation_.result.outputs) return;
+    std::optional<MemoryFiles> outputs = simulation_.result.outputs;
+    if (!outputs && witnesses_.recorded_result) outputs = witnesses_.recorded_result->outputs;
+    if (defect.kind != DefectKind::write_to_read_only || !outputs) return;
     // Oclgrind gives no address for these.
     Comparison(facts_, facts_.inputs)
-        .each_difference(*simulation_.result.outputs, [&](const Place& place, Gap /*gap*/) {
+        .each_difference(*outputs, [&](const Place& place, Gap /*gap*/) {
           if (facts_.launch.memory[place.memory].access == CL_MEM_READ_ONLY)
             defect.argument = named(holder_of(place));
           return !defect.argument;

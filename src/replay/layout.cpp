@@ -84,6 +84,7 @@ class SourceTypes {
   }
 
   void read_macro(const std::vector<Token>& parts) {
+    if (parts.size() > 1 && parts[0].text == "pragma" && parts[1].text == "pack") is_packed_ = true;
     if (parts[0].text != "define" || parts.size() < 2) return;
     const TypeWords body = words_in(std::span(parts).subspan(2));
     const auto [macro, is_new] = macros_.try_emplace(std::string(parts[1].text), body);
@@ -125,7 +126,8 @@ class SourceTypes {
     const std::size_t name = is_typedef ? body_end + 1 : 1;
     const std::size_t end = is_typedef ? body_end + 2 : body_end + 1;
     if (end >= tokens.size() || tokens[is_typedef ? 1 : 0].text != "struct") return;
-    const bool is_plain = tokens[body_end].text == "}" && position(body_end, ";(") >= end &&
+    const bool is_plain = !is_packed_ && tokens[body_end].text == "}" &&
+                          position(body_end, ";(") >= end &&
                           tokens[std::min(position(body_end, ";("), tokens.size() - 1)].text == ";";
     define(tokens[name].text,
            is_plain ? struct_layout(words_in(tokens.subspan(head_end + 1, body_end - head_end - 1)))
@@ -172,6 +174,7 @@ class SourceTypes {
 
   std::map<std::string, TypeWords> macros_;
   std::map<std::string, TypeLayout> types_;
+  bool is_packed_ = false;
 };
 
 // Packed formats, such as CL_UNORM_SHORT_565, are not known.
