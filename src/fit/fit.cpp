@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
+#include <functional>
 #include <tuple>
 
 #include "catalog/findings.h"
@@ -230,18 +230,17 @@ KernelFinding kernel_finding(std::string_view cause, std::string_view kernel, Se
 }
 
 std::vector<KernelFinding> merged_problems(const std::vector<KernelFinding>& problems) {
-  using Key = std::tuple<std::string, Severity, std::string, std::string, std::string>;
-  std::map<Key, std::size_t> index_of;
+  const auto words = [](const KernelFinding& one) {
+    return std::tie(one.cause, one.severity, one.file, one.subject, one.message);
+  };
   std::vector<KernelFinding> merged;
-  for (const KernelFinding& one : problems) {
-    const auto [entry, is_new] = index_of.try_emplace(
-        {one.cause, one.severity, one.file, one.subject, one.message}, merged.size());
-    if (is_new) merged.push_back(one);
-    for (const std::string& id : one.devices) add_new(merged[entry->second].devices, id);
+  for (const std::vector<KernelFinding>& alike : grouped_by(problems, words)) {
+    merged.push_back(alike.front());
+    for (const KernelFinding& one : alike) {
+      for (const std::string& id : one.devices) add_new(merged.back().devices, id);
+    }
   }
-  std::stable_sort(
-      merged.begin(), merged.end(),
-      [](const KernelFinding& a, const KernelFinding& b) { return a.severity > b.severity; });
+  std::ranges::stable_sort(merged, std::greater(), &KernelFinding::severity);
   return merged;
 }
 

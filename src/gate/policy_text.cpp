@@ -14,6 +14,7 @@
 #include "fit/fit.h"
 #include "fit/resources.h"
 #include "gate/gate.h"
+#include "model/lists.h"
 #include "model/selection.h"
 #include "model/text.h"
 #include "model/total_needs.h"
@@ -237,20 +238,17 @@ std::string starter_policy(const Report& report) {
     return fmt::format("{}{}{}", needs_text(*report.watch), kPolicySeverities,
                        starter_waivers(report));
   const DeviceList device_list(report);
-  std::vector<std::pair<std::string, const DeviceRef*>> kinds;
-  std::map<std::string, std::vector<const Device*>> like;
-  for (const DeviceRef& ref : device_list.all()) {
-    if (ref.left_out) continue;
-    const std::string selector = narrowest_selector(ref, device_list);
-    if (like[selector].empty()) kinds.emplace_back(selector, &ref);
-    like[selector].push_back(ref.device);
-  }
+  std::vector<DeviceRef> audited = device_list.all();
+  std::erase_if(audited, [](const DeviceRef& ref) { return ref.left_out; });
+  const auto selector = [&](const DeviceRef& ref) { return narrowest_selector(ref, device_list); };
 
   std::string text(kPolicyHeader);
-  for (const auto& [selector, ref] : kinds) {
-    text += fmt::format("\n# {} ({}), on {}\n{}", printable(ref->device->name),
-                        name_of(device_type(ref->device->properties)),
-                        printable(ref->platform->name), requirement_text(selector, like[selector]));
+  for (const std::vector<DeviceRef>& like : grouped_by(audited, selector)) {
+    const DeviceRef& ref = like.front();
+    text +=
+        fmt::format("\n# {} ({}), on {}\n", printable(ref.device->name),
+                    name_of(device_type(ref.device->properties)), printable(ref.platform->name));
+    text += requirement_text(selector(ref), transformed(like, &DeviceRef::device));
   }
   return fmt::format("{}{}{}", text, kPolicySeverities, starter_waivers(report));
 }

@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
 #include <tuple>
 
 #include "cases/registry.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -34,15 +34,11 @@ std::size_t GateResult::count(CheckStatus status) const {
 }
 
 std::vector<std::vector<const GateCheck*>> GateResult::by_place(bool with_cases) const {
-  std::vector<std::vector<const GateCheck*>> places;
-  std::map<std::string, std::size_t> index_of;
+  std::vector<const GateCheck*> shown;
   for (const GateCheck& check : checks) {
-    if (!with_cases && !check.part_of.empty()) continue;
-    const auto [entry, is_new] = index_of.try_emplace(check.place(), places.size());
-    if (is_new) places.emplace_back();
-    places[entry->second].push_back(&check);
+    if (with_cases || check.part_of.empty()) shown.push_back(&check);
   }
-  return places;
+  return grouped_by(shown, &GateCheck::place);
 }
 
 std::vector<const GateCheck*> GateResult::worst_first() const {

@@ -96,10 +96,6 @@ std::optional<FoundLabel> label_at(std::string_view line, std::size_t start) {
 
 }  // namespace
 
-bool is_word_character(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-
 std::optional<FoundLabel> first_label(std::string_view line) {
   for (std::size_t at = 0; at < std::min(line.size(), kLongestPrefix); ++at) {
     const bool is_inside_word = at > 0 && is_word_character(line[at - 1]);

@@ -20,6 +20,4 @@ std::optional<FoundLabel> first_label(std::string_view line);
 // The same, if only indentation comes before it.
 std::optional<FoundLabel> leading_label(std::string_view line);
 
-bool is_word_character(char c);
-
 }  // namespace clprobe

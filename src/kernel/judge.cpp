@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <iterator>
-#include <map>
 #include <set>
 #include <utility>
 
@@ -23,6 +21,17 @@ namespace {
 
 // The most that a compiler adds to a kernel's __local arrays to align them.
 constexpr std::uint64_t kMostPadding = 512;
+
+// A source may adapt to each device, so the smallest need counts. An estimate comes second.
+Needs least_of(const std::vector<Needs>& on_devices) {
+  const auto rank = [](const Need& need) { return std::pair(need.estimate, need.amount); };
+  std::vector<Need> amounts;
+  for (const Needs& needs : on_devices) append(amounts, needs.amounts);
+  Needs least{on_devices.front().subject};
+  for (const std::vector<Need>& of_resource : grouped_by(amounts, &Need::resource))
+    least.amounts.push_back(std::ranges::min(of_resource, {}, rank));
+  return least;
+}
 
 // What one file needs on each device, and what is wrong with that.
 class FileJudge {
@@ -47,38 +56,22 @@ class FileJudge {
                 (problem.cause == "language" && device.build == BuildStatus::built));
       });
       add(std::move(problems));
-      note_least(needs);
+      held_.push_back(needs);
     }
     device.limits = ceilings_of(known);
     check_.devices.push_back(std::move(device));
   }
 
   void hold_to_minimums(const std::vector<KnownDevice>& devices) {
-    for (const Needs& needs : least_) add(hold_against_minimums(needs, devices));
+    for (const std::vector<Needs>& of_kernel : grouped_by(held_, &Needs::subject))
+      add(hold_against_minimums(least_of(of_kernel), devices));
   }
 
  private:
-  // A source may adapt to each device, so the smallest need counts. An estimate comes second.
-  void note_least(const Needs& needs) {
-    const auto [entry, is_new] = places_.try_emplace(needs.subject, least_.size());
-    if (is_new) least_.push_back({needs.subject});
-    std::vector<Need>& amounts = least_[entry->second].amounts;
-    for (const Need& need : needs.amounts) {
-      Need* known = find_in(amounts, need.resource, &Need::resource);
-      if (known == nullptr) {
-        amounts.push_back(need);
-      } else if (std::pair(need.estimate, need.amount) <
-                 std::pair(known->estimate, known->amount)) {
-        *known = need;
-      }
-    }
-  }
-
   const KernelSource& source_;
   bool devices_build_;
   KernelCheck& check_;
-  std::map<std::string, std::size_t> places_;
-  std::vector<Needs> least_;
+  std::vector<Needs> held_;  // on every device
 };
 
 std::vector<Needs> needs_on(const Needs& program, const std::vector<KernelUsage>& kernels) {

@@ -2,8 +2,10 @@
 
 // Searching and building lists. A `key` is a member or a function that is applied to each item.
 
+#include <cstddef>
 #include <functional>
 #include <iterator>
+#include <map>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -47,6 +49,19 @@ auto transformed(const List& list, const Key& key) {
   results.reserve(std::size(list));
   for (const auto& item : list) results.push_back(std::invoke(key, item));
   return results;
+}
+
+// A list for each key, of the items that have it. Keys keep the order in which they first came.
+template <class Item, class Key>
+std::vector<std::vector<Item>> grouped_by(const std::vector<Item>& items, const Key& key) {
+  std::map<std::decay_t<std::invoke_result_t<Key, const Item&>>, std::size_t> index_of;
+  std::vector<std::vector<Item>> groups;
+  for (const Item& item : items) {
+    const auto [entry, is_new] = index_of.try_emplace(std::invoke(key, item), groups.size());
+    if (is_new) groups.emplace_back();
+    groups[entry->second].push_back(item);
+  }
+  return groups;
 }
 
 }  // namespace clprobe

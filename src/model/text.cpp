@@ -4,6 +4,7 @@
 
 #define UTF8PROC_STATIC
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -109,12 +110,7 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string joined;
-  for (const std::string& part : parts) {
-    if (&part != &parts.front()) joined += separator;
-    joined += part;
-  }
-  return joined;
+  return fmt::format("{}", fmt::join(parts, separator));
 }
 
 std::string some_of(const std::vector<std::string>& names, std::size_t most) {

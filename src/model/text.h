@@ -9,6 +9,12 @@
 
 namespace clprobe {
 
+// Of ASCII, whatever the locale.
+inline bool is_letter_or_digit(char c) {
+  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+inline bool is_word_character(char c) { return is_letter_or_digit(c) || c == '_'; }
+
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
 bool contains_ignoring_case(std::string_view text, std::string_view part);

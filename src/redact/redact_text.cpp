@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <optional>
 
 #include "model/text.h"
@@ -30,15 +31,9 @@ constexpr std::size_t kLookBack = 64;
 // A name this long is no accident even inside a word, as where a driver's messages run together.
 constexpr std::size_t kUnmistakableLength = 8;
 
-bool is_letter_or_digit(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
+bool is_hex_digit(char c) { return std::isxdigit(static_cast<unsigned char>(c)) != 0; }
 
-bool is_hex_digit(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
-}
-
-bool is_word_part(char c) { return is_letter_or_digit(c) || c == '_' || c == '-'; }
+bool is_word_part(char c) { return is_word_character(c) || c == '-'; }
 
 bool is_file_name_part(char c) {
   return is_word_part(c) || c == '.' || c == '@' || static_cast<unsigned char>(c) >= 0x80;
@@ -64,21 +59,6 @@ struct Replacement {
   std::string_view with;
 };
 using MaybeReplacement = std::optional<Replacement>;
-
-// Applies `rule(before, rest)` at each position.
-template <class Rule>
-std::string rewrite(std::string_view text, Rule rule) {
-  std::string result;
-  for (std::size_t at = 0; at < text.size();) {
-    if (const MaybeReplacement found = rule(text.substr(0, at), text.substr(at))) {
-      result += found->with;
-      at += found->length;
-    } else {
-      result += text[at++];
-    }
-  }
-  return result;
-}
 
 bool starts_word(std::string_view before) {
   return before.empty() || !is_letter_or_digit(before.back());
@@ -223,12 +203,18 @@ std::string TextRedactor::operator()(std::string_view text) const {
     }
     return std::nullopt;
   };
-  return rewrite(text, [&](std::string_view before, std::string_view rest) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    const std::string_view before = text.substr(0, at);
+    const std::string_view rest = text.substr(at);
     MaybeReplacement found = home_at(before, rest, homes_);
     if (!found) found = uuid_at(before, rest);
     if (!found) found = secret_at(before, rest);
-    return found ? found : name_at(before, rest);
-  });
+    if (!found) found = name_at(before, rest);
+    result += found ? found->with : rest.substr(0, 1);
+    at += found ? found->length : 1;
+  }
+  return result;
 }
 
 }  // namespace clprobe

@@ -15,15 +15,12 @@ namespace {
 
 constexpr const char* kOmitted = "...";
 
-bool is_in_name(char letter) {
-  return std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_';
-}
-
 // `replace` is given each name and number in the text.
 std::string with_names_replaced(std::string_view text, const auto& replace) {
   std::string result;
   while (!text.empty()) {
-    const auto length = std::find_if_not(text.begin(), text.end(), is_in_name) - text.begin();
+    const auto length =
+        std::find_if_not(text.begin(), text.end(), is_word_character) - text.begin();
     const std::string piece(text.substr(0, std::max<std::size_t>(length, 1)));
     result += length == 0 ? piece : replace(piece);
     text.remove_prefix(piece.size());

@@ -21,14 +21,10 @@ std::string_view html_entity(char c) {
   }
 }
 
-bool is_ascii_word(char c) {
-  return (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 // An underscore inside a word is plain, which keeps CL_DEVICE_NAME readable in the source.
 bool is_markdown_mark(std::string_view before, std::string_view rest) {
-  const bool inside_word =
-      !before.empty() && is_ascii_word(before.back()) && rest.size() > 1 && is_ascii_word(rest[1]);
+  const bool inside_word = !before.empty() && is_letter_or_digit(before.back()) &&
+                           rest.size() > 1 && is_letter_or_digit(rest[1]);
   if (rest[0] == '_') return !inside_word;
   if (rest[0] == ':') return rest.size() > 1 && rest[1] != ' ' && !inside_word;  // a URL, an emoji
   if (rest[0] == '.') return before.ends_with("www");
@@ -59,7 +55,8 @@ std::string markdown_span(std::string_view text) {
     escaped += entity.empty() ? rest.substr(0, 1) : entity;
     // Trackers find @name and #12 after rendering, so only a character between them helps.
     const char next = rest.size() > 1 ? rest[1] : ' ';
-    if ((rest[0] == '@' && is_ascii_word(next)) || (rest[0] == '#' && next >= '0' && next <= '9')) {
+    if ((rest[0] == '@' && is_letter_or_digit(next)) ||
+        (rest[0] == '#' && next >= '0' && next <= '9')) {
       escaped += "&#8203;";
     }
   }

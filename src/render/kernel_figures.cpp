@@ -173,11 +173,7 @@ doc::Section query_caveats(const KernelCheck& check) {
 }  // namespace
 
 doc::Blocks kernel_figures(const KernelCheck& check, Detail detail) {
-  std::vector<std::vector<DeviceKernels>> by_file;
-  for (const DeviceKernels& device : check.devices) {
-    if (by_file.empty() || by_file.back().front().file != device.file) by_file.emplace_back();
-    by_file.back().push_back(device);
-  }
+  const auto by_file = grouped_by(check.devices, &DeviceKernels::file);
   std::size_t total = 0;
   for (const std::vector<DeviceKernels>& devices : by_file) total += kernel_names(devices).size();
   if (total == 0) return {};

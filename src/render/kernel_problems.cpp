@@ -6,34 +6,12 @@
 #include <set>
 #include <tuple>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "render/findings_view.h"
 #include "render/overview.h"
 
 namespace clprobe {
-
-namespace {
-
-// The same words about one or more kernels of a file.
-struct SharedProblem {
-  const KernelFinding* first;
-  std::vector<std::string> kernels;
-};
-
-std::vector<SharedProblem> shared_by_kernels(const std::vector<KernelFinding>& problems) {
-  using Key = std::tuple<std::string, std::string, std::string, std::vector<std::string>>;
-  std::map<Key, std::size_t> index_of;
-  std::vector<SharedProblem> shared;
-  for (const KernelFinding& one : problems) {
-    const auto [entry, is_new] =
-        index_of.try_emplace({one.id, one.file, one.message, one.devices}, shared.size());
-    if (is_new) shared.push_back({&one});
-    if (!one.subject.empty()) shared[entry->second].kernels.push_back(one.subject);
-  }
-  return shared;
-}
-
-}  // namespace
 
 doc::Block problems_block(const std::vector<KernelFinding>& problems, Detail detail,
                           bool name_files) {
@@ -43,8 +21,14 @@ doc::Block problems_block(const std::vector<KernelFinding>& problems, Detail det
   std::vector<Severity> severities;
   std::map<std::string, std::set<std::string>> shown;
   std::map<std::string, std::size_t> left_out;
-  for (const auto& [first, kernels] : shared_by_kernels(problems)) {
-    const KernelFinding& problem = *first;
+  // The same words about several kernels of a file are told once.
+  const auto words = [](const KernelFinding& one) {
+    return std::tie(one.id, one.file, one.message, one.devices);
+  };
+  for (const std::vector<KernelFinding>& alike : grouped_by(problems, words)) {
+    const KernelFinding& problem = alike.front();
+    std::vector<std::string> kernels = transformed(alike, &KernelFinding::subject);
+    std::erase(kernels, "");
     severities.push_back(problem.severity);
     const std::string file = name_files ? problem.file : "";
     const std::string place = file + (file.empty() || kernels.empty() ? "" : ": ") +

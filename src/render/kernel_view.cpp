@@ -9,7 +9,6 @@
 #include "kernel/diagnostics.h"
 #include "model/lists.h"
 #include "model/text.h"
-#include "model/total_needs.h"
 #include "render/findings_view.h"
 #include "render/kernel_figures.h"
 #include "render/kernel_problems.h"
@@ -84,6 +83,12 @@ std::string quoted_source(const Diagnostic& diagnostic) {
   return "\n  " + line + "\n  " + std::string(before, ' ') + "^";
 }
 
+std::string diagnostic_lines(const Diagnostic& one) {
+  const std::string message = fmt::format("{}:{}:{}: {}: {}", one.file, one.line, one.column,
+                                          name_of(one.severity), one.message);
+  return printable(message) + quoted_source(one) + "\n";
+}
+
 std::string log_excerpt(const std::string& log, Detail detail) {
   std::vector<std::string> lines = split(log_code(log).text, "\n");
   if (detail == Detail::brief && lines.size() > kMostLogLines) {
@@ -103,28 +108,18 @@ doc::Blocks diagnostics_blocks(const KernelCheck& check, Detail detail) {
   });
   std::stable_partition(all.begin(), all.end(),
                         [](const Diagnostic& one) { return one.severity == Severity::error; });
-  const std::size_t shown =
-      detail == Detail::brief ? std::min(all.size(), kMostDiagnostics) : all.size();
-  std::vector<std::pair<std::string, std::string>> by_devices;
-  for (std::size_t i = 0; i < shown; ++i) {
-    const Diagnostic& one = all[i];
-    const std::string ids = join(one.devices, ", ");
-    auto group = std::find_if(by_devices.begin(), by_devices.end(),
-                              [&](const auto& each) { return each.first == ids; });
-    if (group == by_devices.end()) group = by_devices.emplace(group, ids, "");
-    group->second += printable(fmt::format("{}:{}:{}: {}: {}", one.file, one.line, one.column,
-                                           name_of(one.severity), one.message)) +
-                     quoted_source(one) + "\n";
-  }
+  const std::size_t count = all.size();
+  if (detail == Detail::brief) all.resize(std::min(count, kMostDiagnostics));
   doc::Blocks blocks;
-  for (const auto& [ids, text] : by_devices) {
+  for (const std::vector<Diagnostic>& said : grouped_by(all, &Diagnostic::devices)) {
+    const std::string ids = join(said.front().devices, ", ");
     blocks.emplace_back(
         doc::Paragraph{"The compiler says, on " + ids + ":", doc::Tone::plain, true});
-    blocks.emplace_back(doc::Code{text});
+    blocks.emplace_back(doc::Code{join(transformed(said, diagnostic_lines), "")});
   }
-  if (shown < all.size())
+  if (all.size() < count)
     blocks.emplace_back(
-        doc::Paragraph{fmt::format("{} more; --full shows them.", all.size() - shown)});
+        doc::Paragraph{fmt::format("{} more; --full shows them.", count - all.size())});
   return blocks;
 }
 

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "catalog/value_text.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -86,24 +87,16 @@ PropertyLines lines_of(const Owner& owner) {
   return lines;
 }
 
-// Keys keep the order in which they first came.
-template <class Item>
-struct Grouped : std::vector<std::pair<std::string, std::vector<Item>>> {
-  std::map<std::string, std::size_t> index_of;
-};
+using TextPair = std::pair<std::string, std::string>;
 
-template <class Item>
-void add_under(Grouped<Item>& groups, const std::string& key, Item item) {
-  const auto [entry, is_new] = groups.index_of.try_emplace(key, groups.size());
-  if (is_new) groups.push_back({key, {}});
-  groups[entry->second].second.push_back(std::move(item));
-}
-
-// The keys that have the same items, under a list of those items.
-Grouped<std::string> keys_by_items(const Grouped<std::string>& groups) {
-  Grouped<std::string> inverse;
-  for (const auto& [key, items] : groups) add_under(inverse, join(items, ", "), key);
-  return inverse;
+// From pairs of a key and an item: each list of items, with the keys that have just that list.
+std::vector<TextPair> keys_by_items(const std::vector<TextPair>& pairs, std::string_view between) {
+  const auto gathered = [](const std::vector<TextPair>& all, std::string_view separator) {
+    return transformed(grouped_by(all, &TextPair::first), [&](const std::vector<TextPair>& group) {
+      return TextPair(join(transformed(group, &TextPair::second), separator), group.front().first);
+    });
+  };
+  return gathered(gathered(pairs, ", "), between);
 }
 
 // "CL_MEM_OBJECT_IMAGE1D_ARRAY" becomes "image1d_array".
@@ -114,31 +107,27 @@ std::string without_cl_prefix(const std::string& name) {
 // Image types and kinds of access that have the same formats share one list, and so do channel
 // orders that have the same data types.
 void add_image_formats(const Device& device, std::vector<doc::Row>& rows) {
-  Grouped<const ImageFormats*> alike;
-  for (const ImageFormats& list : device.image_formats) {
-    std::vector<std::string> formats = list.formats;
-    std::sort(formats.begin(), formats.end());
-    add_under(alike, join(formats, " "), &list);
-  }
-  for (const auto& [formats, lists] : alike) {
-    Grouped<std::string> types_by_access;
-    for (const ImageFormats* list : lists) {
-      add_under(types_by_access, without_cl_prefix(list->access),
-                without_cl_prefix(list->image_type));
-    }
-    Grouped<std::string> types_by_order;
+  const auto formats_of = [](ImageFormats list) {
+    std::ranges::sort(list.formats);
+    return join(list.formats, " ");
+  };
+  for (const std::vector<ImageFormats>& lists : grouped_by(device.image_formats, formats_of)) {
+    const std::string formats = formats_of(lists.front());
+    const auto access_and_type = [](const ImageFormats& list) {
+      return TextPair(without_cl_prefix(list.access), without_cl_prefix(list.image_type));
+    };
+    std::vector<TextPair> orders_and_types;
     for (const std::string& format : split(replace_all(formats, "CL_", ""))) {
       const std::size_t slash = format.find('/');
-      add_under(types_by_order, format.substr(0, slash), format.substr(slash + 1));
+      orders_and_types.emplace_back(format.substr(0, slash), format.substr(slash + 1));
     }
     rows.push_back({"Image formats"});
-    for (const auto& [types, accesses] : keys_by_items(types_by_access)) {
+    for (const auto& [accesses, types] : keys_by_items(transformed(lists, access_and_type), ", ")) {
       rows.push_back({"Image types", types});
-      rows.push_back({"Access", join(accesses, ", ")});
+      rows.push_back({"Access", accesses});
     }
-    for (const auto& [types, orders] : keys_by_items(types_by_order)) {
-      rows.push_back({join(orders, " "), types});
-    }
+    for (const auto& [orders, types] : keys_by_items(orders_and_types, " "))
+      rows.push_back({orders, types});
     if (formats.empty()) rows.push_back({"Formats", "none"});
   }
 }

@@ -2,15 +2,10 @@
 
 #include <algorithm>
 
+#include "model/text.h"
+
 namespace clprobe {
 namespace {
-
-bool is_decimal(char letter) { return letter >= '0' && letter <= '9'; }
-
-bool is_in_word(char letter) {
-  return is_decimal(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
-         (letter >= 'A' && letter <= 'Z');
-}
 
 // The length of the comment or the blank at the start of `text`; 0 for a line end or a token.
 std::size_t blank_length(std::string_view text) {
@@ -27,8 +22,8 @@ std::size_t blank_length(std::string_view text) {
 
 std::size_t token_length(std::string_view text) {
   std::size_t length = 1;
-  if (is_in_word(text[0])) {
-    while (length < text.size() && is_in_word(text[length])) ++length;
+  if (is_word_character(text[0])) {
+    while (length < text.size() && is_word_character(text[length])) ++length;
   } else if (text[0] == '"' || text[0] == '\'') {
     while (length < text.size() && text[length] != text[0] && text[length] != '\n')
       length += text[length] == '\\' ? 2 : 1;
@@ -63,7 +58,9 @@ std::vector<Token> read_tokens(std::string_view text, bool at_line_start) {
 
 }  // namespace
 
-bool Token::is_word() const { return is_in_word(text.front()) && !is_decimal(text.front()); }
+bool Token::is_word() const {
+  return is_word_character(text[0]) && (text[0] < '0' || text[0] > '9');
+}
 
 std::vector<Token> tokens_of(std::string_view text) { return read_tokens(text, true); }
 
