@@ -8,6 +8,7 @@
 
 #include "catalog/properties.h"
 #include "kit.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -143,7 +144,8 @@ std::uint64_t term_value(std::vector<std::string> words, const HeaderLine& line,
   if (words.size() == 1) return value_of(words[0], line, device);
   if (words.size() == 3) {
     const PropertyInfo* query = find_property(words[0]);
-    const Constant* named = query != nullptr ? find_constant(query->constants, words[2]) : nullptr;
+    const Constant* named =
+        query != nullptr ? find_in(query->constants, words[2], &Constant::name) : nullptr;
     const std::uint64_t left = value_of(words[0], line, device);
     const std::uint64_t right = named != nullptr ? named->value : value_of(words[2], line, device);
     const std::map<std::string, bool> results{{"&", (left & right) != 0}, {"==", left == right},

@@ -3,7 +3,6 @@
 // The names of enum values and of the bits of bit fields.
 
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string_view>
 
@@ -13,15 +12,12 @@ struct Constant {
   std::uint64_t value = 0;
   std::string_view name;  // as `clinfo --raw` spells it
   std::string_view label;
+  std::string_view spellings;  // other programs' words for it, in lower case, between '|'
   bool raw_as_number = false;  // clinfo prints this bit as a number, so --raw does too
 };
 
 // In the order in which `clinfo --raw` prints the bits.
 using Constants = std::span<const Constant>;
-
-// Null if the table lacks it.
-const Constant* find_constant(Constants constants, std::uint64_t value);
-const Constant* find_constant(Constants constants, std::string_view name);
 
 inline constexpr Constant kDeviceTypes[] = {
     {0x10, "CL_DEVICE_TYPE_CUSTOM", "custom"},  {0x8, "CL_DEVICE_TYPE_ACCELERATOR", "accelerator"},
@@ -30,26 +26,26 @@ inline constexpr Constant kDeviceTypes[] = {
 };
 
 inline constexpr Constant kFpConfig[] = {
-    {0x1, "CL_FP_DENORM", "denormals"},
-    {0x2, "CL_FP_INF_NAN", "infinity and NaN"},
-    {0x4, "CL_FP_ROUND_TO_NEAREST", "round to nearest"},
-    {0x8, "CL_FP_ROUND_TO_ZERO", "round to zero"},
-    {0x10, "CL_FP_ROUND_TO_INF", "round to infinity"},
-    {0x20, "CL_FP_FMA", "fused multiply-add"},
+    {0x1, "CL_FP_DENORM", "denormals", "denorms"},
+    {0x2, "CL_FP_INF_NAN", "infinity and NaN", "inf-quietnans"},
+    {0x4, "CL_FP_ROUND_TO_NEAREST", "round to nearest", "round-to-nearest"},
+    {0x8, "CL_FP_ROUND_TO_ZERO", "round to zero", "round-to-zero"},
+    {0x10, "CL_FP_ROUND_TO_INF", "round to infinity", "round-to-inf"},
+    {0x20, "CL_FP_FMA", "fused multiply-add", "fma"},
     {0x40, "CL_FP_SOFT_FLOAT", "done in software"},
     {0x80, "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT", "correctly rounded divide and sqrt"},
 };
 
 inline constexpr Constant kCacheTypes[] = {
     {0, "CL_NONE", "none"},
-    {1, "CL_READ_ONLY_CACHE", "read-only"},
-    {2, "CL_READ_WRITE_CACHE", "read and write"},
+    {1, "CL_READ_ONLY_CACHE", "read-only", "read only"},
+    {2, "CL_READ_WRITE_CACHE", "read and write", "read/write"},
 };
 
 inline constexpr Constant kLocalMemoryTypes[] = {
     {0, "CL_NONE", "none"},
-    {1, "CL_LOCAL", "dedicated"},
-    {2, "CL_GLOBAL", "in global memory"},
+    {1, "CL_LOCAL", "dedicated", "local|scratchpad"},
+    {2, "CL_GLOBAL", "in global memory", "global"},
 };
 
 inline constexpr Constant kExecution[] = {
@@ -58,11 +54,11 @@ inline constexpr Constant kExecution[] = {
 };
 
 inline constexpr Constant kQueueProperties[] = {
-    {0x1, "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "out of order"},
+    {0x1, "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE", "out of order", "out-of-order execution"},
     {0x2, "CL_QUEUE_PROFILING_ENABLE", "profiling"},
-    {0x4, "CL_QUEUE_ON_DEVICE", "on device", true},
-    {0x8, "CL_QUEUE_ON_DEVICE_DEFAULT", "default on device", true},
-    {0x20000000, "CL_QUEUE_NO_SYNC_OPERATIONS_INTEL", "no synchronisation", true},
+    {0x4, "CL_QUEUE_ON_DEVICE", "on device", "", true},
+    {0x8, "CL_QUEUE_ON_DEVICE_DEFAULT", "default on device", "", true},
+    {0x20000000, "CL_QUEUE_NO_SYNC_OPERATIONS_INTEL", "no synchronisation", "", true},
 };
 
 inline constexpr Constant kPartitions[] = {
@@ -70,14 +66,14 @@ inline constexpr Constant kPartitions[] = {
     {0x1086, "CL_DEVICE_PARTITION_EQUALLY", "equally"},
     {0x1087, "CL_DEVICE_PARTITION_BY_COUNTS", "by counts"},
     {0x1088, "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN", "by affinity domain"},
-    {0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL", "by names"},
+    {0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL", "by names", "by names (intel)"},
 };
 
 inline constexpr Constant kPartitionsExt[] = {
     {0, "CL_NONE", "none"},
     {0x4050, "CL_DEVICE_PARTITION_EQUALLY_EXT", "equally"},
     {0x4051, "CL_DEVICE_PARTITION_BY_COUNTS_EXT", "by counts"},
-    {0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT", "by names"},
+    {0x4052, "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT", "by names", "by names (intel)"},
     {0x4053, "CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN_EXT", "by affinity domain"},
 };
 
@@ -97,7 +93,7 @@ inline constexpr Constant kAffinityDomainsExt[] = {
     {0x3, "CL_AFFINITY_DOMAIN_L3_CACHE_EXT", "L3 cache"},
     {0x4, "CL_AFFINITY_DOMAIN_L4_CACHE_EXT", "L4 cache"},
     {0x10, "CL_AFFINITY_DOMAIN_NUMA_EXT", "NUMA"},
-    {0x100, "CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT", "next partitionable"},
+    {0x100, "CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT", "next partitionable", "next fissionable"},
 };
 
 inline constexpr Constant kSvm[] = {
@@ -110,7 +106,7 @@ inline constexpr Constant kSvm[] = {
 inline constexpr Constant kAtomics[] = {
     {0x1, "CL_DEVICE_ATOMIC_ORDER_RELAXED", "relaxed"},
     {0x2, "CL_DEVICE_ATOMIC_ORDER_ACQ_REL", "acquire/release"},
-    {0x4, "CL_DEVICE_ATOMIC_ORDER_SEQ_CST", "sequentially consistent"},
+    {0x4, "CL_DEVICE_ATOMIC_ORDER_SEQ_CST", "sequentially consistent", "sequentially-consistent"},
     {0x8, "CL_DEVICE_ATOMIC_SCOPE_WORK_ITEM", "work-item scope"},
     {0x10, "CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP", "work-group scope"},
     {0x20, "CL_DEVICE_ATOMIC_SCOPE_DEVICE", "device scope"},
@@ -135,10 +131,11 @@ inline constexpr Constant kKernelClock[] = {
 
 inline constexpr Constant kCommandBuffer[] = {
     {0x1, "CL_COMMAND_BUFFER_CAPABILITY_KERNEL_PRINTF_KHR", "kernel printf"},
-    {0x2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR", "device-side enqueue"},
+    {0x2, "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR", "device-side enqueue",
+     "device side enqueue"},
     {0x4, "CL_COMMAND_BUFFER_CAPABILITY_SIMULTANEOUS_USE_KHR", "simultaneous use"},
     {0x8, "CL_COMMAND_BUFFER_CAPABILITY_OUT_OF_ORDER_KHR", "out of order"},
-    {0x10, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR", "several queues", true},
+    {0x10, "CL_COMMAND_BUFFER_CAPABILITY_MULTIPLE_QUEUE_KHR", "several queues", "", true},
 };
 
 inline constexpr Constant kPlatformCommandBuffer[] = {
@@ -149,10 +146,10 @@ inline constexpr Constant kPlatformCommandBuffer[] = {
 
 inline constexpr Constant kMutableDispatch[] = {
     {0x1, "CL_MUTABLE_DISPATCH_GLOBAL_OFFSET_KHR", "global offset"},
-    {0x2, "CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR", "global size"},
+    {0x2, "CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR", "global size", "local offset"},
     {0x4, "CL_MUTABLE_DISPATCH_LOCAL_SIZE_KHR", "local size"},
     {0x8, "CL_MUTABLE_DISPATCH_ARGUMENTS_KHR", "arguments"},
-    {0x10, "CL_MUTABLE_DISPATCH_EXEC_INFO_KHR", "execution info"},
+    {0x10, "CL_MUTABLE_DISPATCH_EXEC_INFO_KHR", "execution info", "exec info"},
 };
 
 inline constexpr Constant kTerminate[] = {
@@ -164,23 +161,23 @@ inline constexpr Constant kSemaphoreTypes[] = {
 };
 
 inline constexpr Constant kSemaphoreHandles[] = {
-    {0x2055, "CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR", "opaque file descriptor"},
+    {0x2055, "CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR", "opaque file descriptor", "opaque fd"},
     {0x2056, "CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KHR", "opaque Win32"},
     {0x2057, "CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_KMT_KHR", "opaque Win32 KMT"},
-    {0x2058, "CL_SEMAPHORE_HANDLE_SYNC_FD_KHR", "sync file descriptor"},
+    {0x2058, "CL_SEMAPHORE_HANDLE_SYNC_FD_KHR", "sync file descriptor", "sync fd"},
     {0x2059, "CL_SEMAPHORE_HANDLE_D3D12_FENCE_KHR", "D3D12 fence"},
     {0x2068, "CL_SEMAPHORE_HANDLE_OPAQUE_WIN32_NAME_KHR", "opaque Win32 name"},
 };
 
 inline constexpr Constant kMemoryHandles[] = {
-    {0x2060, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR", "opaque file descriptor"},
-    {0x2061, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR", "opaque Win32"},
+    {0x2060, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR", "opaque file descriptor", "opaque fd"},
+    {0x2061, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR", "opaque Win32", "opaqe win32"},
     {0x2062, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KMT_KHR", "opaque Win32 KMT"},
     {0x2063, "CL_EXTERNAL_MEMORY_HANDLE_D3D11_TEXTURE_KHR", "D3D11 texture"},
     {0x2064, "CL_EXTERNAL_MEMORY_HANDLE_D3D11_TEXTURE_KMT_KHR", "D3D11 texture KMT"},
     {0x2065, "CL_EXTERNAL_MEMORY_HANDLE_D3D12_HEAP_KHR", "D3D12 heap"},
     {0x2066, "CL_EXTERNAL_MEMORY_HANDLE_D3D12_RESOURCE_KHR", "D3D12 resource"},
-    {0x2067, "CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR", "dma-buf"},
+    {0x2067, "CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR", "dma-buf", "dma buffer"},
     {0x2069, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_NAME_KHR", "opaque Win32 name"},
 };
 
@@ -194,10 +191,12 @@ inline constexpr Constant kFloatAtomics[] = {
 };
 
 inline constexpr Constant kIntelSharedMemory[] = {
-    {0x1, "CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL", "access"},
-    {0x2, "CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL", "atomic"},
-    {0x4, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL", "concurrent"},
-    {0x8, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL", "concurrent atomic"},
+    {0x1, "CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL", "access", "usm access"},
+    {0x2, "CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL", "atomic", "usm atomic access"},
+    {0x4, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL", "concurrent",
+     "usm concurrent access"},
+    {0x8, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL", "concurrent atomic",
+     "usm concurrent atomic access"},
 };
 
 inline constexpr Constant kIntelFeatures[] = {
@@ -206,56 +205,66 @@ inline constexpr Constant kIntelFeatures[] = {
 };
 
 inline constexpr Constant kIntelQueueCapabilities[] = {
-    {0x1, "CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL", "single-queue events"},
-    {0x2, "CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL", "cross-queue events"},
-    {0x4, "CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL", "single-queue wait lists"},
-    {0x8, "CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL", "cross-queue wait lists"},
-    {0x100, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL", "buffer transfers"},
-    {0x200, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL", "rectangle transfers"},
-    {0x400, "CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL", "buffer maps"},
-    {0x800, "CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL", "buffer fills"},
-    {0x1000, "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL", "image transfers"},
-    {0x2000, "CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL", "image maps"},
-    {0x4000, "CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL", "image fills"},
-    {0x8000, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL", "buffer to image"},
-    {0x10000, "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL", "image to buffer"},
-    {0x1000000, "CL_QUEUE_CAPABILITY_MARKER_INTEL", "markers"},
-    {0x2000000, "CL_QUEUE_CAPABILITY_BARRIER_INTEL", "barriers"},
-    {0x4000000, "CL_QUEUE_CAPABILITY_KERNEL_INTEL", "kernels"},
+    {0x1, "CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL", "single-queue events",
+     "create single-queue events"},
+    {0x2, "CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL", "cross-queue events",
+     "create cross-queue events"},
+    {0x4, "CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL", "single-queue wait lists",
+     "single-queue wait list"},
+    {0x8, "CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL", "cross-queue wait lists",
+     "cross-queue wait list"},
+    {0x100, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL", "buffer transfers", "transfer buffer"},
+    {0x200, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL", "rectangle transfers",
+     "transfer buffer rect"},
+    {0x400, "CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL", "buffer maps", "map buffer"},
+    {0x800, "CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL", "buffer fills", "fill buffer"},
+    {0x1000, "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL", "image transfers", "transfer image"},
+    {0x2000, "CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL", "image maps", "map image"},
+    {0x4000, "CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL", "image fills", "fill image"},
+    {0x8000, "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL", "buffer to image",
+     "transfer buffer to image"},
+    {0x10000, "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL", "image to buffer",
+     "transfer image to buffer"},
+    {0x1000000, "CL_QUEUE_CAPABILITY_MARKER_INTEL", "markers", "marker enqueue"},
+    {0x2000000, "CL_QUEUE_CAPABILITY_BARRIER_INTEL", "barriers", "barrier enqueue"},
+    {0x4000000, "CL_QUEUE_CAPABILITY_KERNEL_INTEL", "kernels", "kernel enqueue"},
 };
 
 inline constexpr Constant kIntelInterops[] = {
     {0, "CL_NONE", "end of set"},
-    {0x2008, "CL_GL_CONTEXT_KHR", "OpenGL"},
-    {0x2009, "CL_EGL_DISPLAY_KHR", "EGL"},
+    {0x2008, "CL_GL_CONTEXT_KHR", "OpenGL", "gl"},
+    {0x2009, "CL_EGL_DISPLAY_KHR", "EGL", "cl_egl_dispaly_khr"},
     {0x200A, "CL_GLX_DISPLAY_KHR", "GLX"},
     {0x200B, "CL_WGL_HDC_KHR", "WGL"},
     {0x200C, "CL_CGL_SHAREGROUP_KHR", "CGL"},
-    {0x2025, "CL_CONTEXT_ADAPTER_D3D9_KHR", "D3D9"},
-    {0x2026, "CL_CONTEXT_ADAPTER_D3D9EX_KHR", "D3D9Ex"},
-    {0x2027, "CL_CONTEXT_ADAPTER_DXVA_KHR", "DXVA"},
+    {0x2025, "CL_CONTEXT_ADAPTER_D3D9_KHR", "D3D9", "d3d9 (khr)"},
+    {0x2026, "CL_CONTEXT_ADAPTER_D3D9EX_KHR", "D3D9Ex", "d3d9ex (khr)"},
+    {0x2027, "CL_CONTEXT_ADAPTER_DXVA_KHR", "DXVA", "dxva (khr)"},
     {0x4014, "CL_CONTEXT_D3D10_DEVICE_KHR", "D3D10"},
     {0x401D, "CL_CONTEXT_D3D11_DEVICE_KHR", "D3D11"},
-    {0x4026, "CL_CONTEXT_D3D9_DEVICE_INTEL", "Intel D3D9"},
-    {0x4072, "CL_CONTEXT_D3D9EX_DEVICE_INTEL", "Intel D3D9Ex"},
-    {0x4073, "CL_CONTEXT_DXVA_DEVICE_INTEL", "Intel DXVA"},
+    {0x4026, "CL_CONTEXT_D3D9_DEVICE_INTEL", "Intel D3D9", "d3d9 (intel)"},
+    {0x4072, "CL_CONTEXT_D3D9EX_DEVICE_INTEL", "Intel D3D9Ex", "d3d9ex (intel)"},
+    {0x4073, "CL_CONTEXT_DXVA_DEVICE_INTEL", "Intel DXVA", "dxva (intel)"},
     {0x4097, "CL_CONTEXT_VA_API_DISPLAY_INTEL", "VA-API"},
 };
 
 inline constexpr Constant kArmScheduling[] = {
     {0x1, "CL_DEVICE_SCHEDULING_KERNEL_BATCHING_ARM", "kernel batching"},
     {0x2, "CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM", "work-group batch size"},
-    {0x4, "CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM", "batch size modifier"},
+    {0x4, "CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM", "batch size modifier",
+     "work-group batch size modifier"},
     {0x8, "CL_DEVICE_SCHEDULING_DEFERRED_FLUSH_ARM", "deferred flush"},
     {0x10, "CL_DEVICE_SCHEDULING_REGISTER_ALLOCATION_ARM", "register allocation"},
     {0x20, "CL_DEVICE_SCHEDULING_WARP_THROTTLING_ARM", "warp throttling"},
-    {0x40, "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM", "batch queue size"},
-    {0x80, "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM", "compute unit limit", true},
+    {0x40, "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM", "batch queue size",
+     "compute unit batch queue size"},
+    {0x80, "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_LIMIT_ARM", "compute unit limit", "", true},
 };
 
 inline constexpr Constant kArmTermination[] = {
-    {0x1, "CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM", "success"},
-    {0x2, "CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM", "failure"},
+    {0x1, "CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM", "success", "controlled success"},
+    {0x2, "CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM", "failure",
+     "controlled failure|controlled failurure"},
     {0x4, "CL_DEVICE_CONTROLLED_TERMINATION_QUERY_ARM", "query"},
 };
 

@@ -6,9 +6,10 @@
 
 namespace clprobe {
 
-// What an OpenCL error code usually means. error_text() has its name.
+// What an OpenCL error code usually means.
 struct ErrorCodeInfo {
   std::int32_t code = 0;
+  std::string_view name;
   std::string_view meaning;
   std::string_view advice;
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "catalog/constants.h"
+#include "model/lists.h"
 
 namespace clprobe {
 namespace {
@@ -63,7 +64,7 @@ constexpr Constant kChannelNames[] = {
 };
 
 std::string channel_name(std::uint32_t value) {
-  const Constant* known = find_constant(kChannelNames, value);
+  const Constant* known = find_in(kChannelNames, value, &Constant::value);
   return known != nullptr ? std::string(known->name) : fmt::format("{:#x}", value);
 }
 

@@ -109,9 +109,8 @@ std::optional<Version> extension_version(const Properties& properties, std::stri
        {"CL_DEVICE_EXTENSIONS_WITH_VERSION", "CL_PLATFORM_EXTENSIONS_WITH_VERSION"}) {
     const auto* entries = std::get_if<std::vector<NamedVersion>>(properties.find(list));
     if (entries == nullptr) continue;
-    for (const NamedVersion& entry : *entries) {
-      if (entry.name == name) return unpack_version(entry.version);
-    }
+    if (const NamedVersion* entry = find_in(*entries, name, &NamedVersion::name))
+      return unpack_version(entry->version);
   }
   return std::nullopt;
 }

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -34,7 +35,7 @@ Items bit_items(Constants constants, std::uint64_t bits, Wording wording) {
 }
 
 std::string enum_text(Constants constants, std::uint64_t value, Wording wording) {
-  const Constant* known = find_constant(constants, value);
+  const Constant* known = find_in(constants, value, &Constant::value);
   if (known == nullptr) return hex_text(value);
   return std::string(wording == Wording::raw ? known->name : known->label);
 }

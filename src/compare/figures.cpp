@@ -21,7 +21,7 @@ constexpr std::uint64_t kMemoryScale = 256 * kMiB;
 
 std::string number_text(const PropertyInfo* info, std::uint64_t number) {
   if (info == nullptr) return grouped(number);
-  if (const Constant* constant = find_constant(info->constants, number)) {
+  if (const Constant* constant = find_in(info->constants, number, &Constant::value)) {
     return std::string(constant->name);
   }
   if (info->type == PropertyType::version)
@@ -63,7 +63,7 @@ std::optional<std::vector<std::string>> bit_names(std::string_view property,
   std::vector<std::string> names;
   for (std::uint64_t bit = 1; bit != 0 && bit <= *bits; bit <<= 1U) {
     if ((*bits & bit) == 0) continue;
-    const Constant* constant = find_constant(info->constants, bit);
+    const Constant* constant = find_in(info->constants, bit, &Constant::value);
     names.push_back(constant != nullptr ? std::string(constant->name) : fmt::format("{:#x}", bit));
   }
   return names;

@@ -14,7 +14,6 @@
 #include "catalog/extensions.h"
 #include "catalog/findings.h"
 #include "catalog/properties.h"
-#include "clprobe/failure.h"
 #include "model/text.h"
 #include "model/units.h"
 
@@ -70,8 +69,8 @@ void add_findings(std::vector<Topic>& topics) {
 }
 
 void add_error_codes(std::vector<Topic>& topics) {
-  for (const auto& [code, meaning, advice] : error_code_infos()) {
-    topics.push_back({.id = split(error_text(code)).front(),
+  for (const auto& [code, name, meaning, advice] : error_code_infos()) {
+    topics.push_back({.id = std::string(name),
                       .kind = TopicKind::error_code,
                       .group = "Error codes",
                       .text = fmt::format("{} Its code is {}.", meaning, code),

@@ -6,74 +6,13 @@
 #include <utility>
 
 #include "catalog/properties.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe {
 namespace {
 
 using NumberList = std::vector<std::uint64_t>;
-
-// The words of clinfo and other programs for a constant, where they are not the property table's
-// label.
-constexpr std::pair<std::string_view, std::string_view> kConstantWords[] = {
-    {"read/write", "CL_READ_WRITE_CACHE"},
-    {"read only", "CL_READ_ONLY_CACHE"},
-    {"local", "CL_LOCAL"},
-    {"scratchpad", "CL_LOCAL"},
-    {"global", "CL_GLOBAL"},
-    {"denorms", "CL_FP_DENORM"},
-    {"inf-quietnans", "CL_FP_INF_NAN"},
-    {"round-to-nearest", "CL_FP_ROUND_TO_NEAREST"},
-    {"round-to-zero", "CL_FP_ROUND_TO_ZERO"},
-    {"round-to-inf", "CL_FP_ROUND_TO_INF"},
-    {"fma", "CL_FP_FMA"},
-    {"out-of-order execution", "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE"},
-    {"by names (intel)", "CL_DEVICE_PARTITION_BY_NAMES_INTEL"},
-    {"by names (intel)", "CL_DEVICE_PARTITION_BY_NAMES_INTEL_EXT"},
-    {"next fissionable", "CL_AFFINITY_DOMAIN_NEXT_FISSIONABLE_EXT"},
-    {"sequentially-consistent", "CL_DEVICE_ATOMIC_ORDER_SEQ_CST"},
-    {"device side enqueue", "CL_COMMAND_BUFFER_CAPABILITY_DEVICE_SIDE_ENQUEUE_KHR"},
-    {"local offset", "CL_MUTABLE_DISPATCH_GLOBAL_SIZE_KHR"},
-    {"exec info", "CL_MUTABLE_DISPATCH_EXEC_INFO_KHR"},
-    {"opaque fd", "CL_SEMAPHORE_HANDLE_OPAQUE_FD_KHR"},
-    {"sync fd", "CL_SEMAPHORE_HANDLE_SYNC_FD_KHR"},
-    {"opaque fd", "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR"},
-    {"opaqe win32", "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_WIN32_KHR"},
-    {"dma buffer", "CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR"},
-    {"usm access", "CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL"},
-    {"usm atomic access", "CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL"},
-    {"usm concurrent access", "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL"},
-    {"usm concurrent atomic access", "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL"},
-    {"work-group batch size modifier", "CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM"},
-    {"compute unit batch queue size", "CL_DEVICE_SCHEDULING_COMPUTE_UNIT_BATCH_QUEUE_SIZE_ARM"},
-    {"controlled success", "CL_DEVICE_CONTROLLED_TERMINATION_SUCCESS_ARM"},
-    {"controlled failure", "CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM"},
-    {"controlled failurure", "CL_DEVICE_CONTROLLED_TERMINATION_FAILURE_ARM"},
-    {"gl", "CL_GL_CONTEXT_KHR"},
-    {"cl_egl_dispaly_khr", "CL_EGL_DISPLAY_KHR"},
-    {"d3d9 (khr)", "CL_CONTEXT_ADAPTER_D3D9_KHR"},
-    {"d3d9ex (khr)", "CL_CONTEXT_ADAPTER_D3D9EX_KHR"},
-    {"dxva (khr)", "CL_CONTEXT_ADAPTER_DXVA_KHR"},
-    {"d3d9 (intel)", "CL_CONTEXT_D3D9_DEVICE_INTEL"},
-    {"d3d9ex (intel)", "CL_CONTEXT_D3D9EX_DEVICE_INTEL"},
-    {"dxva (intel)", "CL_CONTEXT_DXVA_DEVICE_INTEL"},
-    {"create single-queue events", "CL_QUEUE_CAPABILITY_CREATE_SINGLE_QUEUE_EVENTS_INTEL"},
-    {"create cross-queue events", "CL_QUEUE_CAPABILITY_CREATE_CROSS_QUEUE_EVENTS_INTEL"},
-    {"single-queue wait list", "CL_QUEUE_CAPABILITY_SINGLE_QUEUE_EVENT_WAIT_LIST_INTEL"},
-    {"cross-queue wait list", "CL_QUEUE_CAPABILITY_CROSS_QUEUE_EVENT_WAIT_LIST_INTEL"},
-    {"transfer buffer", "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_INTEL"},
-    {"transfer buffer rect", "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_RECT_INTEL"},
-    {"map buffer", "CL_QUEUE_CAPABILITY_MAP_BUFFER_INTEL"},
-    {"fill buffer", "CL_QUEUE_CAPABILITY_FILL_BUFFER_INTEL"},
-    {"transfer image", "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_INTEL"},
-    {"map image", "CL_QUEUE_CAPABILITY_MAP_IMAGE_INTEL"},
-    {"fill image", "CL_QUEUE_CAPABILITY_FILL_IMAGE_INTEL"},
-    {"transfer buffer to image", "CL_QUEUE_CAPABILITY_TRANSFER_BUFFER_IMAGE_INTEL"},
-    {"transfer image to buffer", "CL_QUEUE_CAPABILITY_TRANSFER_IMAGE_BUFFER_INTEL"},
-    {"marker enqueue", "CL_QUEUE_CAPABILITY_MARKER_INTEL"},
-    {"barrier enqueue", "CL_QUEUE_CAPABILITY_BARRIER_INTEL"},
-    {"kernel enqueue", "CL_QUEUE_CAPABILITY_KERNEL_INTEL"},
-};
 
 // Values that clinfo names and the property table does not.
 constexpr Constant kOtherConstants[] = {
@@ -323,12 +262,10 @@ std::optional<std::uint64_t> parse_constant(Constants constants, std::string_vie
   }
   for (const Constants table : {constants, Constants(kOtherConstants)}) {
     for (const Constant& constant : table) {
-      if (constant.name == text || lower_case(constant.label) == words) return constant.value;
+      if (constant.name == text || lower_case(constant.label) == words ||
+          contains(split(constant.spellings, "|"), words))
+        return constant.value;
     }
-  }
-  for (const auto& [spelling, name] : kConstantWords) {
-    const Constant* constant = spelling == words ? find_constant(constants, name) : nullptr;
-    if (constant != nullptr) return constant->value;
   }
   return std::nullopt;
 }
