@@ -64,6 +64,7 @@ struct PropertyInfo {
   std::string_view group;
 
   bool has(PropertyFlag flag) const { return (flags & flag) != 0; }
+  bool is_figure() const { return type >= PropertyType::uint32 && type <= PropertyType::size; }
   bool is_vendor_query() const;
 };
 

@@ -42,10 +42,8 @@ bool is_evidently_whole(const ClinfoEntry& entry, const Properties& earlier) {
   }
   const PropertyInfo* info = find_property(entry.name);
   if (info == nullptr) return false;
-  const bool is_figure = info->type == PropertyType::uint32 || info->type == PropertyType::uint64 ||
-                         info->type == PropertyType::size;
   return info->type == PropertyType::boolean ||
-         (is_figure && entry.text.find(' ') != entry.text.npos);
+         (info->is_figure() && entry.text.find(' ') != entry.text.npos);
 }
 
 // Sorts entries into runs, platforms and devices. It goes by what an entry is and not by counts,

@@ -186,21 +186,15 @@ Report report_of_dumps(std::vector<Dump> dumps) {
   const auto rank = [](const Dump& dump) {
     return std::pair(dump.has_devices(), !dump.lacks_start() && !dump.lacks_devices());
   };
-  std::size_t best = 0;
-  auto best_rank = rank(dumps[0]);
-  for (std::size_t i = 1; i < dumps.size(); ++i) {
-    if (rank(dumps[i]) < best_rank) continue;
-    best = i;
-    best_rank = rank(dumps[i]);
-  }
-  Dump& dump = dumps[best];
+  const auto best = std::ranges::max_element(dumps.rbegin(), dumps.rend(), {}, rank);
+  Dump& dump = *best;
 
   Report report{.source = Source::imported, .remarks = cut_remarks(dump)};
   report.complete = report.remarks.empty();
   if (dumps.size() > 1) {
     report.remarks.push_back(fmt::format(
         "The file holds {} runs of clinfo, and this is run {}. Split the file to see another.",
-        grouped(dumps.size()), grouped(best + 1)));
+        grouped(dumps.size()), grouped(dumps.rend() - best)));
   }
   if (dump.platform_count == 0) report.remarks.emplace_back("clinfo found no OpenCL platform.");
   if (!dump.unread.empty()) report.remarks.push_back(unread_remark(dump.unread));

@@ -12,8 +12,6 @@
 #include "import/listing.h"
 #include "import/listing_labels.h"
 #include "import/paste.h"
-#include "import/prefixes.h"
-#include "import/wrapping.h"
 #include "model/text.h"
 
 namespace clprobe {
@@ -46,13 +44,6 @@ std::string why_unreadable(std::string_view text) {
 bool ends_in_interrupt(std::string_view text) {
   const std::size_t mark = text.rfind("^C");
   return mark != text.npos && read_clinfo_text(text.substr(mark)).empty();
-}
-
-// A mail program may wrap a log, and a log may hold what a terminal wrapped.
-std::string without_prefixes(std::string text) {
-  const LinePrefixes prefixes(text);
-  if (prefixes.empty()) return text;
-  return prefixes.removed_from(unwrapped(text, prefixes));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 // The labels of clinfo's plain form, old and new, and of AMD's clinfo, whose labels end in a colon.
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -30,7 +31,7 @@ struct ClinfoLabel {
 };
 
 // Null if no row has this label.
-const ClinfoLabel* find_label(std::string_view text);
+const ClinfoLabel* find_label(const std::string& text);
 
 std::vector<std::string_view> clinfo_label_texts();
 

@@ -20,16 +20,15 @@ namespace clprobe {
 namespace {
 
 // The rows of one platform or device, before their values are read.
-struct ListedRecord {
-  std::vector<ListingRow> rows;
+using ListedRecord = std::vector<ListingRow>;
+
+struct ListedPlatform {
+  ListedRecord rows;
+  std::vector<ListedRecord> devices;
 
   const ListingRow* find(std::string_view target) const {
     return find_in(rows, target, &ListingRow::target);
   }
-};
-
-struct ListedPlatform : ListedRecord {
-  std::vector<ListedRecord> devices;
 };
 
 // Sorts rows into platforms and devices: by the layout's headings, and else where a row repeats.
@@ -116,20 +115,20 @@ class ListingSorter {
       start_device();
     }
     ListedRecord& device = platform().devices.back();
-    if (const ListingRow* earlier = device.find(row.target)) {
+    if (const ListingRow* earlier = find_in(device, row.target, &ListingRow::target)) {
       if (has_headings_) return;
       // The next device began at the last gap, which is further up if this one lacks its start.
-      auto first = device.rows.end();
-      for (auto at = device.rows.end() - 1; !row.follows_gap && &*at != earlier; --at) {
+      auto first = device.end();
+      for (auto at = device.end() - 1; !row.follows_gap && &*at != earlier; --at) {
         if (!at->follows_gap) continue;
         first = at;
         break;
       }
-      ListedRecord next{{first, device.rows.end()}};
-      device.rows.erase(first, device.rows.end());
+      ListedRecord next(first, device.end());
+      device.erase(first, device.end());
       platform().devices.push_back(std::move(next));
     }
-    platform().devices.back().rows.push_back(std::move(row));
+    platform().devices.back().push_back(std::move(row));
   }
 
   const bool has_headings_;
@@ -165,10 +164,7 @@ bool shows_its_end(const ListingRow& row) {
   if (row.target.empty()) return true;  // a heading
   if (info == nullptr) return false;    // a name, a vendor or a version
   if (info->type == PropertyType::boolean || row.text.ends_with(']')) return true;
-  if (info->type != PropertyType::uint32 && info->type != PropertyType::uint64 &&
-      info->type != PropertyType::size) {
-    return false;
-  }
+  if (!info->is_figure()) return false;
   const auto number = parse_number(row.text);
   if (!number) return row.text.find_first_not_of("0123456789.,_x") != row.text.npos;  // has a unit
   // No count that a device reports starts with the digits of such a power of two.
@@ -177,7 +173,7 @@ bool shows_its_end(const ListingRow& row) {
 
 DumpedDevice read_record(const ListedRecord& record, std::vector<std::string>& unread) {
   DumpedDevice reading;
-  for (const ListingRow& row : record.rows) {
+  for (const ListingRow& row : record) {
     if (row.text.empty() || row.text == "N/A") continue;
     const bool is_size = find_property(row.target)->unit == "bytes";
     // A list that ends in "..." must not be taken for all that the device has.
@@ -191,12 +187,8 @@ DumpedDevice read_record(const ListedRecord& record, std::vector<std::string>& u
 }
 
 struct Listing {
-  std::vector<Platform> platforms;
-  std::vector<std::string> unread;
-  std::string cut_property;
+  Report report{.source = Source::imported};
   std::size_t device_values = 0;
-  bool is_rounded = false;
-  bool is_ambiguous = false;
 };
 
 Listing listing_of(ListingRows read) {
@@ -209,22 +201,36 @@ Listing listing_of(ListingRows read) {
       sorter.take(std::move(row));
     }
   }
-  Listing listing{.cut_property = cut_property, .is_ambiguous = sorter.is_ambiguous()};
-  if (listing.is_ambiguous) {
-    sorter.platforms.erase(sorter.platforms.begin(), sorter.platforms.end() - 1);
-    sorter.platforms.back().rows.clear();
-  }
+  const bool is_ambiguous = sorter.is_ambiguous();
+  if (is_ambiguous) sorter.platforms = {{.devices = sorter.platforms.back().devices}};
+
+  Listing listing;
+  Report& report = listing.report;
+  std::vector<std::string> unread;
+  bool is_rounded = false;
   for (const ListedPlatform& listed : sorter.platforms) {
-    Platform platform = platform_of(read_record(listed, listing.unread));
+    Platform platform = platform_of(read_record(listed.rows, unread));
     for (const ListedRecord& record : listed.devices) {
-      DumpedDevice device = read_record(record, listing.unread);
+      DumpedDevice device = read_record(record, unread);
       listing.device_values += device.properties.all().size();
-      listing.is_rounded = listing.is_rounded || !device.rounded.empty();
+      is_rounded = is_rounded || !device.rounded.empty();
       platform.devices.push_back(
-          device_of(std::move(device), listing.platforms.size(), platform.devices.size()));
+          device_of(std::move(device), report.platforms.size(), platform.devices.size()));
     }
-    listing.platforms.push_back(std::move(platform));
+    report.platforms.push_back(std::move(platform));
   }
+  report.remarks.push_back(fmt::format("This is {}, which shows only a part of what clinfo does{}.",
+                                       read.layout->name, is_rounded ? ", and rounds sizes" : ""));
+  if (is_ambiguous) {
+    report.remarks.emplace_back(
+        "It does not say which platform each device belongs to, so its platforms are left out.");
+  }
+  if (!cut_property.empty()) {
+    report.remarks.push_back(
+        fmt::format("The last line has no line end, so its value may be cut off. {} is left out.",
+                    cut_property));
+  }
+  if (!unread.empty()) report.remarks.push_back(unread_remark(unread));
   return listing;
 }
 
@@ -232,30 +238,12 @@ Listing listing_of(ListingRows read) {
 
 std::optional<Report> read_listing(std::string_view text) {
   Listing best;
-  std::string_view name;
   for (ListingRows& read : listing_rows(text)) {
-    const ListingLayout& layout = *read.layout;
     Listing listing = listing_of(std::move(read));
-    if (listing.device_values <= best.device_values) continue;
-    best = std::move(listing);
-    name = layout.name;
+    if (listing.device_values > best.device_values) best = std::move(listing);
   }
   if (best.device_values < kFewestRows) return std::nullopt;
-
-  Report report{.source = Source::imported, .platforms = std::move(best.platforms)};
-  report.remarks.push_back(fmt::format("This is {}, which shows only a part of what clinfo does{}.",
-                                       name, best.is_rounded ? ", and rounds sizes" : ""));
-  if (best.is_ambiguous) {
-    report.remarks.emplace_back(
-        "It does not say which platform each device belongs to, so its platforms are left out.");
-  }
-  if (!best.cut_property.empty()) {
-    report.remarks.push_back(
-        fmt::format("The last line has no line end, so its value may be cut off. {} is left out.",
-                    best.cut_property));
-  }
-  if (!best.unread.empty()) report.remarks.push_back(unread_remark(best.unread));
-  return report;
+  return std::move(best.report);
 }
 
 }  // namespace clprobe

@@ -4,7 +4,6 @@
 
 #include <cerrno>
 #include <cstdio>
-#include <filesystem>
 #include <memory>
 #include <system_error>
 
@@ -15,7 +14,6 @@
 #include "recording/archive.h"
 #include "system/claims.h"
 #include "system/files.h"
-#include "system/path.h"
 
 namespace clprobe {
 namespace {
@@ -24,15 +22,12 @@ namespace {
   throw UserError(fmt::format("cannot read {}: {}", input_name(path), cause));
 }
 
-void require_within_limit(const std::string& path, std::uintmax_t size) {
-  if (size > kMaxInputBytes) cannot_read(path, "it is larger than " + exact_bytes(kMaxInputBytes));
-}
-
 std::string read_stream(const std::string& path, std::FILE* stream) {
   std::string bytes;
   std::string block(64 * kKiB, '\0');
   while (const std::size_t count = std::fread(block.data(), 1, block.size(), stream)) {
-    require_within_limit(path, bytes.size() + count);
+    if (bytes.size() + count > kMaxInputBytes)
+      cannot_read(path, "it is larger than " + exact_bytes(kMaxInputBytes));
     bytes.append(block, 0, count);
   }
   if (std::ferror(stream) != 0) cannot_read(path, std::generic_category().message(errno));
@@ -44,9 +39,6 @@ std::string read_stream(const std::string& path, std::FILE* stream) {
 std::string read_bytes(const std::string& path) {
   claim_input(path);
   if (path == "-") return read_stream(path, stdin);
-  std::error_code has_no_size;
-  const std::uintmax_t size = std::filesystem::file_size(path_of(path), has_no_size);
-  if (!has_no_size) require_within_limit(path, size);
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> file(open_file(path, "rb"), close);
   if (!file) cannot_read(path, std::generic_category().message(errno));

@@ -1,11 +1,15 @@
-#include "import/prefixes.h"
+// What a log puts before each line: a time, a line number, the name of a job or a container. No
+// tool is known by name. A prefix is whatever stands before the labels of the text's rows, and two
+// are the same if they differ only in words that hold a digit, and in the width of their blanks.
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <set>
+#include <vector>
 
 #include "clprobe/errors.h"
 #include "import/dump.h"
@@ -24,15 +28,13 @@ constexpr std::size_t kEnoughLabels = 40;
 // A column with more different words than this holds times or line numbers, which may start anew.
 constexpr std::size_t kMostPrograms = 16;
 
-bool is_blank_character(char c) { return c == ' ' || c == '\t'; }
-
 std::size_t leading_blanks(std::string_view text) {
   return std::min(text.find_first_not_of(" \t"), text.size());
 }
 
 // Takes a word, a run of blanks or one other character from `text`, and returns its shape.
 std::string_view take_shape(std::string_view& text) {
-  if (is_blank_character(text[0])) {
+  if (leading_blanks(text) > 0) {
     text.remove_prefix(leading_blanks(text));
     return " ";
   }
@@ -80,45 +82,27 @@ std::map<std::string, ShapeEvidence> shapes_before_labels(std::string_view text)
   return shapes;
 }
 
-}  // namespace
+struct Prefix {
+  std::string shape;       // with "0" for a word that holds a digit, and " " for any blanks
+  std::size_t blanks = 0;  // that always follow it, and so are no indentation
+};
 
-LinePrefixes::LinePrefixes(std::string_view text) {
-  const std::map<std::string, ShapeEvidence> shapes = shapes_before_labels(text);
-  std::size_t most = 0;
-  for (const auto& [shape, evidence] : shapes) most = std::max(most, evidence.labels.size());
-  for (const auto& [shape, evidence] : shapes) {
-    const bool is_common = 2 * evidence.labels.size() >= most;
-    if (is_common && !shape.empty() && prefixes_.size() < kMostKeptShapes)
-      prefixes_.push_back({shape, evidence.blanks});
-  }
-  if (most >= kFewestRows && !empty()) refuse_mixed_rows(text);
-}
-
-// The shapes are sorted, so of two that fit, the shorter is taken.
-std::optional<std::string> LinePrefixes::removed_from_line(std::string_view line) const {
-  if (empty()) return std::nullopt;
+// Empty if the line has none of them. The shapes are sorted, so of two that fit, the shorter is
+// taken.
+std::optional<std::string> after_prefix(const std::vector<Prefix>& prefixes,
+                                        std::string_view line) {
   const std::string plain = without_terminal_codes(line);
   if (leading_label(plain)) return std::nullopt;
-  for (const Prefix& prefix : prefixes_) {
+  for (const Prefix& prefix : prefixes) {
     if (const auto rest = after_shape(prefix.shape, plain))
       return std::string(rest->substr(std::min(prefix.blanks, leading_blanks(*rest))));
   }
   return std::nullopt;
 }
 
-std::string LinePrefixes::removed_from(std::string_view text) const {
-  std::string bare;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::string_view line = take_line(rest);
-    bare.append(removed_from_line(line).value_or(std::string(line)));
-    if (!rest.empty() || text.ends_with('\n')) bare += '\n';
-  }
-  return bare;
-}
-
 // A time or a line number moves on. A word that comes back, in text whose labels repeat, names one
 // of several programs that take turns.
-void LinePrefixes::refuse_mixed_rows(std::string_view text) const {
+void refuse_mixed_rows(std::string_view text, const HasPrefix& has_prefix) {
   struct Column {
     std::string word;  // of the row before
     std::set<std::string> earlier;
@@ -129,7 +113,7 @@ void LinePrefixes::refuse_mixed_rows(std::string_view text) const {
   while (!text.empty()) {
     const std::string line = without_terminal_codes(take_line(text));
     const auto label = first_label(line);
-    if (!label || label->text.starts_with('"') || !start(line)) continue;
+    if (!label || label->text.starts_with('"') || !has_prefix(line)) continue;
     has_repeated_label = has_repeated_label || !labels.emplace(label->text).second;
     const std::vector<std::string> words = split(line.substr(0, label->start));
     columns.resize(std::max(columns.size(), words.size()));
@@ -146,6 +130,35 @@ void LinePrefixes::refuse_mixed_rows(std::string_view text) const {
       column.word = words[i];
     }
   }
+}
+
+}  // namespace
+
+std::string without_prefixes(std::string text) {
+  const std::map<std::string, ShapeEvidence> shapes = shapes_before_labels(text);
+  std::size_t most = 0;
+  for (const auto& [shape, evidence] : shapes) most = std::max(most, evidence.labels.size());
+  std::vector<Prefix> prefixes;
+  for (const auto& [shape, evidence] : shapes) {
+    const bool is_common = 2 * evidence.labels.size() >= most;
+    if (is_common && !shape.empty() && prefixes.size() < kMostKeptShapes)
+      prefixes.push_back({shape, evidence.blanks});
+  }
+  if (prefixes.empty()) return text;
+  const auto has_prefix = [&](std::string_view line) {
+    return after_prefix(prefixes, line).has_value();
+  };
+  if (most >= kFewestRows) refuse_mixed_rows(text, has_prefix);
+
+  // A mail program may wrap a log, and a log may hold what a terminal wrapped.
+  text = unwrapped(text, has_prefix);
+  std::string bare;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = take_line(rest);
+    bare.append(after_prefix(prefixes, line).value_or(std::string(line)));
+    if (!rest.empty() || text.ends_with('\n')) bare += '\n';
+  }
+  return bare;
 }
 
 }  // namespace clprobe

@@ -194,11 +194,6 @@ Value inferred_value(std::string_view text) {
   return std::string(text);
 }
 
-template <class T>
-std::optional<Value> as_value(std::optional<T> typed) {
-  return typed ? std::optional<Value>(std::move(*typed)) : std::nullopt;
-}
-
 }  // namespace
 
 std::optional<Value> parse_clinfo_value(std::string_view name, std::string_view text) {
@@ -207,10 +202,10 @@ std::optional<Value> parse_clinfo_value(std::string_view name, std::string_view 
   const PropertyInfo* info = find_property(name);
   if (info == nullptr) return inferred_value(text);
   if (name == "CL_DEVICE_COMPUTE_UNITS_BITFIELD_ARM" || name == "CL_DEVICE_JOB_SLOTS_ARM") {
-    return as_value(parse_bit_numbers(text));
+    return parse_bit_numbers(text);
   }
   if (name == "CL_DEVICE_SIMULTANEOUS_INTEROPS_INTEL") {
-    return as_value(parse_interop_sets(info->constants, text));
+    return parse_interop_sets(info->constants, text);
   }
   switch (info->type) {
     case PropertyType::text:
@@ -218,33 +213,33 @@ std::optional<Value> parse_clinfo_value(std::string_view name, std::string_view 
     case PropertyType::luid:
       return std::string(text);
     case PropertyType::boolean:
-      return as_value(parse_yes_or_no(text));
+      return parse_yes_or_no(text);
     case PropertyType::uint32:
     case PropertyType::uint64:
     case PropertyType::size:
     case PropertyType::version:
-      return as_value(parse_figure(text));
+      return parse_figure(text);
     case PropertyType::enumeration:
-      return as_value(parse_constant(info->constants, text));
+      return parse_constant(info->constants, text);
     case PropertyType::bit_field:
-      return as_value(parse_bits(info->constants, text));
+      return parse_bits(info->constants, text);
     case PropertyType::uint32_list:
     case PropertyType::uint64_list:
     case PropertyType::size_list:
     case PropertyType::dot_product:
-      return as_value(parse_figures(text));
+      return parse_figures(text);
     case PropertyType::enum_list:
     case PropertyType::partition_list:
-      return as_value(parse_constants(info->constants, text));
+      return parse_constants(info->constants, text);
     case PropertyType::version_list:
-      return as_value(parse_versions(text));
+      return parse_versions(text);
     case PropertyType::text_list:
       return split(text, " ,");
     case PropertyType::pci_address:
     case PropertyType::amd_topology:
-      return text.empty() ? NumberList{} : as_value(parse_pci_address(text));
+      return text.empty() ? NumberList{} : parse_pci_address(text);
     case PropertyType::queue_families:
-      return as_value(parse_queue_families(text));
+      return parse_queue_families(text);
     case PropertyType::handle:
     case PropertyType::handle_list:
       break;
@@ -272,12 +267,8 @@ std::optional<std::uint64_t> parse_constant(Constants constants, std::string_vie
 
 std::optional<bool> parse_yes_or_no(std::string_view text) {
   const std::string word = lower_case(trim(text));
-  for (const std::string_view yes : {"yes", "cl_true", "true", "1", "little", "little-endian"}) {
-    if (word == yes) return true;
-  }
-  for (const std::string_view no : {"no", "cl_false", "false", "0", "big", "big-endian"}) {
-    if (word == no) return false;
-  }
+  if (contains(split("yes cl_true true 1 little little-endian"), word)) return true;
+  if (contains(split("no cl_false false 0 big big-endian"), word)) return false;
   return std::nullopt;
 }
 
@@ -302,11 +293,10 @@ std::optional<Placeholder> parse_placeholder(std::string_view text) {
   if (words.size() < 3 || words[words.size() - 2] != "error") return std::nullopt;
 
   Placeholder placeholder;
-  const auto query = std::find_if(words.begin(), words.end(),
-                                  [](const std::string& word) { return word.starts_with("CL_"); });
-  if (query != words.end()) placeholder.query = *query;
-  const bool negative =
-      words.back().starts_with('-');  // NVIDIA's driver also passes on CUDA's codes
+  const auto is_query = [](const std::string& word) { return word.starts_with("CL_"); };
+  if (const std::string* query = find_where(words, is_query)) placeholder.query = *query;
+  // NVIDIA's driver also passes on CUDA's codes.
+  const bool negative = words.back().starts_with('-');
   const auto code = parse_number(std::string_view(words.back()).substr(negative ? 1 : 0));
   for (const auto& [step, call] : kKernelSteps) {
     if (text.find(step) != text.npos) placeholder.call = call;

@@ -1,10 +1,9 @@
-#include "import/wrapping.h"
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "import/label_search.h"
+#include "import/paste.h"
 #include "import/rows.h"
 #include "model/text.h"
 
@@ -24,11 +23,11 @@ struct PastedLine {
   bool lacks_value = false;  // it ends with a label
 };
 
-PastedLine take_pasted_line(std::string_view& text, const LinePrefixes& prefixes) {
+PastedLine take_pasted_line(std::string_view& text, const HasPrefix& has_prefix) {
   const std::string_view line = take_line(text);
-  const bool has_prefix = prefixes.start(line);
-  const auto label = has_prefix ? first_label(line) : leading_label(line);
-  return {line, has_prefix || (label && prefixes.empty()), label && !label->has_value};
+  const bool is_prefixed = has_prefix && has_prefix(line);
+  const auto label = is_prefixed ? first_label(line) : leading_label(line);
+  return {line, is_prefixed || (label && !has_prefix), label && !label->has_value};
 }
 
 std::size_t columns_with_tabs(std::string_view line) {
@@ -82,10 +81,10 @@ LineBreak break_between(const PastedLine& line, const PastedLine& next, std::siz
   return is_wrapped ? LineBreak::before_word : LineBreak::too_early;
 }
 
-std::string_view longest_row(std::string_view text, const LinePrefixes& prefixes) {
+std::string_view longest_row(std::string_view text, const HasPrefix& has_prefix) {
   std::string_view longest;
   while (!text.empty()) {
-    const PastedLine line = take_pasted_line(text, prefixes);
+    const PastedLine line = take_pasted_line(text, has_prefix);
     if (line.starts_row && line.text.size() > longest.size()) longest = line.text;
   }
   return longest;
@@ -109,11 +108,11 @@ struct BreakCounts {
   std::size_t like_mail = 0;  // but for the last row's, after which anything may follow
 };
 
-BreakCounts count_breaks(std::string_view text, const LinePrefixes& prefixes, std::size_t width) {
+BreakCounts count_breaks(std::string_view text, const HasPrefix& has_prefix, std::size_t width) {
   BreakCounts counts;
   bool was_like_mail = false;
   for (PastedLine line; !text.empty();) {
-    const PastedLine next = take_pasted_line(text, prefixes);
+    const PastedLine next = take_pasted_line(text, has_prefix);
     if (next.starts_row && std::exchange(was_like_mail, false)) ++counts.like_mail;
     const bool is_driver_message = first_word_of(next.text).ends_with(':');
     const LineBreak kind = line.starts_row && !is_driver_message ? break_between(line, next, width)
@@ -133,11 +132,10 @@ BreakCounts count_breaks(std::string_view text, const LinePrefixes& prefixes, st
 
 enum class Wrapping { none, terminal, mail };
 
-Wrapping wrapping_of(std::string_view text, const LinePrefixes& prefixes,
-                     std::string_view longest) {
+Wrapping wrapping_of(std::string_view text, const HasPrefix& has_prefix, std::string_view longest) {
   const std::size_t width = longest.size();
   if (width > kWidestTerminal) return Wrapping::none;
-  const BreakCounts breaks = count_breaks(text, prefixes, width);
+  const BreakCounts breaks = count_breaks(text, has_prefix, width);
   const bool is_seldom_short = 4 * breaks.short_of_width <= breaks.at_width;
   // Mail is narrower than the usual terminal, and a line or two of it may fill the width by chance.
   const bool is_wide_enough =
@@ -179,16 +177,16 @@ std::optional<std::size_t> joint_between(const PastedLine& line, const PastedLin
 
 }  // namespace
 
-std::string unwrapped(std::string_view text, const LinePrefixes& prefixes) {
-  const std::string_view longest = longest_row(text, prefixes);
-  const Wrapping wrapping = wrapping_of(text, prefixes, longest);
+std::string unwrapped(std::string_view text, const HasPrefix& has_prefix) {
+  const std::string_view longest = longest_row(text, has_prefix);
+  const Wrapping wrapping = wrapping_of(text, has_prefix, longest);
   if (wrapping == Wrapping::none) return std::string(text);
 
   std::string_view rest = text;
-  PastedLine line = take_pasted_line(rest, prefixes);
+  PastedLine line = take_pasted_line(rest, has_prefix);
   std::string joined(line.text);
   while (!rest.empty()) {
-    const PastedLine next = take_pasted_line(rest, prefixes);
+    const PastedLine next = take_pasted_line(rest, has_prefix);
     const auto blanks = joint_between(line, next, longest.size(), wrapping);
     joined.append(blanks.value_or(1), blanks ? ' ' : '\n').append(next.text);
     line = next;
