@@ -6,7 +6,7 @@
 #include "cli/output.h"
 #include "cli/replay.h"
 #include "cli/run_options.h"
-#include "import/json_document.h"
+#include "import/json_input.h"
 #include "import/load.h"
 #include "model/selection.h"
 #include "recording/archive.h"
@@ -49,8 +49,7 @@ void write_bug_report(const BugReport& bug, const Output& output) {
 // JSON to redact it.
 bool is_report_onto_itself(const std::string& file, const Output& output) {
   if (file == "-" || output.file.empty() || !is_same_file(output.file, file)) return false;
-  const JsonDocument document = read_json_document(read_text(file));
-  return document.is_report && !document.error_at && output.chosen_format() == Format::json;
+  return is_report_json(read_text(file)) && output.chosen_format() == Format::json;
 }
 
 }  // namespace

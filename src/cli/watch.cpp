@@ -15,7 +15,7 @@
 #include "cli/guarded_output.h"
 #include "cli/output.h"
 #include "cli/run_options.h"
-#include "import/json_document.h"
+#include "import/json_input.h"
 #include "import/load.h"
 #include "model/lists.h"
 #include "model/selection.h"
@@ -68,7 +68,7 @@ bool is_replaceable(const std::string& file) {
   std::ifstream in(path_of(file));
   std::string text(std::min<std::uintmax_t>(size, kLargestOldReport), '\0');
   in.read(text.data(), static_cast<std::streamsize>(text.size()));
-  return is_printed_watch_view(text) || read_json_document(text).is_report;
+  return is_printed_watch_view(text) || is_report_json(text);
 }
 
 // The command reads what its words name, and may read any other file.

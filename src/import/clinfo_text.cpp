@@ -1,5 +1,3 @@
-#include "import/clinfo_text.h"
-
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "catalog/properties.h"
+#include "import/dump.h"
 #include "import/entries.h"
 #include "model/lists.h"
 #include "model/text.h"

@@ -53,6 +53,12 @@ struct Dump {
   bool lacks_devices() const;  // or a part of one
 };
 
+// Each run of clinfo in text that is free of markup: the plain form, --raw, or AMD's layout.
+std::vector<Dump> read_clinfo_text(std::string_view text);
+
+// Of one valid JSON value. Empty unless it is what `clinfo --json` prints.
+std::optional<Dump> read_clinfo_json(std::string_view json);
+
 // A reading as the report holds it.
 Platform platform_of(Reading reading);
 Device device_of(DumpedDevice dumped, std::size_t platform, std::size_t index);

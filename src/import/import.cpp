@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "clprobe/errors.h"
-#include "import/clinfo_text.h"
+#include "import/dump.h"
 #include "import/json_input.h"
 #include "import/listing.h"
 #include "import/listing_labels.h"

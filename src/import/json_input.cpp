@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <tuple>
 #include <utility>
 #include <vector>
 
-#include "import/json_document.h"
+#include "import/dump.h"
 #include "import/upgrade.h"
 #include "model/report_json.h"
 #include "model/text.h"
@@ -69,6 +70,27 @@ JsonInput json_error(std::string_view text, std::size_t at, std::string_view wha
           line};
 }
 
+// What is wrong with `json`, which stands at `at` in the text.
+JsonInput syntax_error(std::string_view text, std::size_t at, std::string_view json) {
+  std::string cause;
+  try {
+    std::ignore = nlohmann::json::parse(json);
+  } catch (const nlohmann::json::parse_error& error) {
+    // The library's message has its own idea of the position, and may quote megabytes.
+    cause = error.what();
+    cause.erase(0, cause.find(" - ") + 3);
+    at += error.byte - 1;
+  } catch (const nlohmann::json::out_of_range& error) {  // "[ID] number overflow parsing '1e999'"
+    cause = error.what();
+    cause.erase(0, cause.find("] ") + 2);
+    at += json.find(split(cause, "'").back());
+  }
+  const std::size_t end = text.find_last_not_of(kJsonSpace) + 1;
+  if (at >= end) return json_error(text, end, "cut off");
+  return json_error(text, at, "broken",
+                    cause.substr(0, std::min<std::size_t>(cause.find("; last read"), 100)));
+}
+
 bool mentions_our_keys(std::string_view json) {
   return json.find("\"schema_version\"") != json.npos || json.find("\"CL_") != json.npos;
 }
@@ -76,7 +98,8 @@ bool mentions_our_keys(std::string_view json) {
 }  // namespace
 
 JsonInput read_json_input(std::string_view text) {
-  std::vector<std::string_view> reports;
+  std::size_t reports = 0;
+  nlohmann::json last_report;
   std::vector<Dump> dumps;
   JsonInput failure;
   const std::size_t text_start = text.find_first_not_of(kJsonSpace);
@@ -88,32 +111,44 @@ JsonInput read_json_input(std::string_view text) {
                         fmt::format("nested deeper than {}", kMaxJsonDepth));
     }
     const std::string_view json = text.substr(at, extent.length);
-    JsonDocument document = read_json_document(json);
-    if (!document.error_at) {
-      if (document.is_report) reports.push_back(json);
-      if (document.clinfo) dumps.push_back(std::move(*document.clinfo));
-    } else if (failure.error.empty() && (at == text_start || mentions_our_keys(json))) {
-      failure = at + *document.error_at >= text_end
-                    ? json_error(text, text_end, "cut off")
-                    : json_error(text, at + *document.error_at, "broken", document.error);
+    nlohmann::json document = nlohmann::json::parse(json, nullptr, false);
+    if (document.contains("schema_version")) {
+      ++reports;
+      last_report = std::move(document);
+    } else if (document.contains("platforms")) {
+      document = nullptr;  // one tree at a time is memory enough
+      if (auto dump = read_clinfo_json(json)) dumps.push_back(std::move(*dump));
+    } else if (document.is_discarded() && failure.error.empty() &&
+               (at == text_start || mentions_our_keys(json))) {
+      failure = syntax_error(text, at, json);
     }
     at = find_document(text, at + extent.length);
   }
-  if (reports.empty() && dumps.empty()) return failure;
+  if (reports == 0 && dumps.empty()) return failure;
 
-  Report report = reports.empty() ? report_of_dumps(std::move(dumps))
-                                  : report_from_json(nlohmann::json::parse(reports.back()));
+  Report report = reports == 0 ? report_of_dumps(std::move(dumps)) : report_from_json(last_report);
   upgrade_report(report);
-  if (reports.size() > 1) {
+  if (reports > 1) {
     report.remarks.push_back(fmt::format(
         "The file holds {} reports, and this is the last. Split the file to see another.",
-        reports.size()));
+        reports));
   }
   if (!failure.error.empty()) {
     report.remarks.push_back(
         fmt::format("Another part of the file is left out: {}.", failure.error));
   }
   return {std::move(report)};
+}
+
+bool is_report_json(std::string_view text) {
+  using Event = nlohmann::json::parse_event_t;
+  bool has_version = false;
+  const auto note = [&](int depth, Event event, const nlohmann::json& parsed) {
+    if (depth == 1 && event == Event::key && parsed == "schema_version") has_version = true;
+    return depth == 0;  // nothing else need be kept
+  };
+  std::ignore = nlohmann::json::parse(text, note, false);
+  return has_version;
 }
 
 }  // namespace clprobe

@@ -21,4 +21,7 @@ struct JsonInput {
 // UserError for a report that is valid JSON and cannot be read.
 JsonInput read_json_input(std::string_view text);
 
+// Whether the text is a saved report, or the start of one.
+bool is_report_json(std::string_view text);
+
 }  // namespace clprobe
