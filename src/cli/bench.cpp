@@ -14,20 +14,10 @@
 namespace clprobe {
 namespace {
 
-Option benchmark_option(std::string names, std::string help, std::vector<std::string>& target) {
-  return {std::move(names), "ID", std::move(help),
-          [&target](const std::string& ids) {
-            const std::vector<std::string> known = benchmark_ids();
-            if (split(ids, ", ").empty()) throw UserError("the benchmark's id is empty");
-            for (const std::string& id : split(ids, ", ")) {
-              if (!contains(known, id)) {
-                throw UserError(
-                    fmt::format("'{}' is not a benchmark; there are {}", id, join(known, ", ")));
-              }
-              target.push_back(id);
-            }
-          },
-          true};
+void require_benchmark(const std::string& id) {
+  if (contains(benchmark_ids(), id)) return;
+  throw UserError(
+      fmt::format("'{}' is not a benchmark; there are {}", id, join(benchmark_ids(), ", ")));
 }
 
 Option sample_time_option(std::optional<double>& target) {
@@ -42,15 +32,6 @@ Option sample_time_option(std::optional<double>& target) {
           }};
 }
 
-// Those of an audit's options that mean something to a benchmark.
-std::vector<Option> budget_options(RunOptions& options) {
-  std::vector<Option> kept = probe_options(options);
-  std::erase_if(kept, [](const Option& option) {
-    return option.names != "--memory-budget" && option.names != "--seed";
-  });
-  return kept;
-}
-
 }  // namespace
 
 Command bench_command() {
@@ -61,13 +42,15 @@ Command bench_command() {
   };
   const auto state = std::make_shared<State>();
   const std::vector<Option> own{
-      benchmark_option("--probe", "Run only this benchmark: " + join(benchmark_ids(), ", "),
-                       state->run.probes),
-      benchmark_option("--skip", "Leave out this benchmark", state->run.skip),
-      sample_time_option(state->sample_time)};
+      id_list_option("--probe", "Run only this benchmark: " + join(benchmark_ids(), ", "),
+                     "benchmark", require_benchmark, state->run.probes),
+      id_list_option("--skip", "Leave out this benchmark", "benchmark", require_benchmark,
+                     state->run.skip),
+      sample_time_option(state->sample_time), memory_budget_option(state->run),
+      seed_option("Vary the data and the sampled places (1)", state->run)};
   return {"bench", "Time memory spaces, function calls and vector widths",
           joined({device_options(state->run), driver_options(state->run), own,
-                  budget_options(state->run), state->output.options()}),
+                  state->output.options()}),
           [state] {
             state->output.check();
             const Report report = run_bench(state->run, state->sample_time);

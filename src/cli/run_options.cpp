@@ -12,21 +12,20 @@
 #include "system/progress.h"
 
 namespace clprobe {
-namespace {
 
-Option probe_list_option(std::string names, std::string help, std::vector<std::string>& target) {
+Option id_list_option(std::string names, std::string help, const std::string& what,
+                      void (*require_known)(const std::string&), std::vector<std::string>& target) {
   return {std::move(names), "ID", std::move(help),
-          [&target](const std::string& ids) {
-            if (split(ids, ", ").empty()) throw UserError("the probe's id is empty");
+          [what, require_known, &target](const std::string& ids) {
+            if (split(ids, ", ").empty())
+              throw UserError(fmt::format("the {}'s id is empty", what));
             for (const std::string& id : split(ids, ", ")) {
-              require_probe_name(id);
+              require_known(id);
               target.push_back(id);
             }
           },
           true};
 }
-
-}  // namespace
 
 Option seconds_option(std::string names, std::string help, double& target) {
   return {std::move(names), "SECONDS", std::move(help), [&target](const std::string& text) {
@@ -48,6 +47,16 @@ Option seed_option(std::string help, RunOptions& options) {
               throw UserError(fmt::format("'{}' is not a whole number of at most 32 bits", text));
             }
             options.seed = static_cast<std::uint32_t>(*seed);
+          }};
+}
+
+Option memory_budget_option(RunOptions& options) {
+  return {"--memory-budget", "SIZE", "The most memory for one trial (half of what is free)",
+          [&options](const std::string& text) {
+            options.memory_budget = parse_size(text);
+            if (options.memory_budget.value_or(0) == 0) {
+              throw UserError(fmt::format("'{}' is not a size such as 512MiB or 1.5G", text));
+            }
           }};
 }
 
@@ -82,16 +91,11 @@ Option probe_file_option(RunOptions& options) {
 std::vector<Option> probe_options(RunOptions& options) {
   return {
       probe_file_option(options),  // first, so that the next two know its ids
-      probe_list_option("--probe", "Run only this probe, case or group: limits, features, compiler",
-                        options.probes),
-      probe_list_option("--skip", "Leave out this probe, case or group", options.skip),
-      {"--memory-budget", "SIZE", "The most memory for one trial (half of what is free)",
-       [&options](const std::string& text) {
-         options.memory_budget = parse_size(text);
-         if (options.memory_budget.value_or(0) == 0) {
-           throw UserError(fmt::format("'{}' is not a size such as 512MiB or 1.5G", text));
-         }
-       }},
+      id_list_option("--probe", "Run only this probe, case or group: limits, features, compiler",
+                     "probe", require_probe_name, options.probes),
+      id_list_option("--skip", "Leave out this probe, case or group", "probe", require_probe_name,
+                     options.skip),
+      memory_budget_option(options),
       flag_option("--deep",
                   "Also try every built-in function, image format, extension and host call",
                   options.deep),

@@ -9,6 +9,10 @@
 
 namespace clprobe {
 
+// Takes ids between commas. `require_known` throws UserError for one that is no `what`.
+Option id_list_option(std::string names, std::string help, const std::string& what,
+                      void (*require_known)(const std::string&), std::vector<std::string>& target);
+Option memory_budget_option(RunOptions& options);
 Option seconds_option(std::string names, std::string help, double& target);
 Option seed_option(std::string help, RunOptions& options);
 
