@@ -61,11 +61,8 @@ std::vector<BenchProbe> selected_bench_probes(const RunOptions& options) {
 
 // Runs a feature probe that the timings lean on, and records its result.
 bool feature_works(std::string_view id, Device& device, Lane& lane) {
-  for (const FeatureProbe& probe : feature_probes()) {
-    if (probe.info.id != id) continue;
-    return device.features.emplace_back(run_feature_probe(probe, lane)).result == Support::works;
-  }
-  return false;
+  device.features.push_back(run_feature_probe(*find_feature_probe(id), lane));
+  return device.features.back().result == Support::works;
 }
 
 // A CPU's threads take a while to wake and share the work, and other programs disturb them more.
@@ -91,10 +88,8 @@ Benchmark run_bench_probe(const BenchProbe& probe, const BenchSetup& setup, Samp
     };
     const Experiment& experiment =
         benchmark.experiments.emplace_back(run_experiment(design, setup, sampling));
-    if (experiment.measurements.empty()) continue;
-    for (Conclusion& conclusion : inquiry.conclude(experiment, setup.device)) {
-      benchmark.conclusions.push_back(std::move(conclusion));
-    }
+    if (!experiment.measurements.empty())
+      append(benchmark.conclusions, inquiry.conclude(experiment, setup.device));
   }
   benchmark.seconds = seconds_since(start);
   return benchmark;
@@ -127,11 +122,7 @@ std::vector<BenchmarkInfo> benchmark_infos() {
   return infos;
 }
 
-std::vector<std::string> benchmark_ids() {
-  std::vector<std::string> ids;
-  for (const BenchProbe& probe : bench_probes()) ids.push_back(probe.id);
-  return ids;
-}
+std::vector<std::string> benchmark_ids() { return transformed(bench_probes(), &BenchProbe::id); }
 
 Report run_bench(const RunOptions& options, std::optional<double> sample_time) {
   const std::size_t probes = selected_bench_probes(options).size();

@@ -2,7 +2,6 @@
 
 // Finding an experiment's figures, and putting them in words. A saved report may hold any number.
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -15,16 +15,9 @@
 namespace clprobe {
 namespace {
 
-std::string probe_words() {
-  std::vector<std::string> ids;
-  for (const ProbeInfo& probe : all_probe_infos()) ids.emplace_back(probe.id);
-  return join(ids, " ");
-}
-
-std::string finding_words() {
-  std::vector<std::string> ids;
-  for (const FindingInfo& finding : all_finding_infos()) ids.emplace_back(finding.id);
-  return join(ids, " ");
+std::string ids_of(const auto& infos) {
+  const auto id = [](const auto& info) { return std::string(info.id); };
+  return join(transformed(infos, id), " ");
 }
 
 std::string command_words(std::string_view between) {
@@ -46,7 +39,8 @@ std::string value_words(const Command& command, const Option& option) {
   if (command.name == "help") return command_words(" ");
   if (option.value_name != "ID") return "";
   if (command.name == "bench") return join(benchmark_ids(), " ");
-  return option.is_positional() ? probe_words() + " " + finding_words() : probe_words();
+  const std::string probes = ids_of(all_probe_infos());
+  return option.is_positional() ? probes + " " + ids_of(all_finding_infos()) : probes;
 }
 
 // The same in all three shells, but for a backslash, which no help text has.

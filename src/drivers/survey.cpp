@@ -28,12 +28,6 @@ void record_loss(Survey& survey, const Outcome& lost) {
 
 }  // namespace
 
-std::size_t Survey::device_count() const {
-  std::size_t count = 0;
-  for (const ListedPlatform& platform : listing.platforms) count += platform.devices;
-  return count;
-}
-
 bool same_platform(const ListedPlatform& a, const ListedPlatform& b) {
   // A terse listing has no names.
   return (a.name == b.name || a.name.empty() || b.name.empty()) && a.code_file == b.code_file;

@@ -20,8 +20,6 @@ struct Survey {
   std::vector<Platform> platforms;  // as in `listing`; their devices have no ids yet
   std::optional<std::string> gap;   // why the survey is incomplete
   std::map<Address, DeviceIdentity> identities;
-
-  std::size_t device_count() const;
 };
 
 Survey survey_driver(const Icd& icd, const Timeouts& timeouts);

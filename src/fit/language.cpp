@@ -9,6 +9,7 @@
 #include "fit/fit.h"
 #include "model/lists.h"
 #include "model/text.h"
+#include "source/options.h"
 
 namespace clprobe {
 namespace {
@@ -114,11 +115,8 @@ std::string without_option(const std::string& options, const std::string& option
 }
 
 std::string language_of(std::string_view options) {
-  std::string language;
-  for (const std::string& word : split(options)) {
-    if (word.starts_with("-cl-std=")) language = word.substr(word.find('=') + 1);
-  }
-  return language;
+  const std::vector<std::string> given = option_values("-cl-std=", std::string(options));
+  return given.empty() ? "" : given.back();
 }
 
 std::string extension_behind(std::string_view word) {

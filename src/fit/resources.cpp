@@ -14,17 +14,10 @@
 namespace clprobe {
 namespace {
 
-struct LimitRow {
-  std::optional<Resource> resource;
-  std::string_view cause;
-  std::string_view what;
-  std::string_view probes;
-  ProbeInfo without_probe;  // the property and its unit, where no probe names them
-};
-
-// Reports list figures in this order. A probe names its own property and unit.
+// Reports list figures in this order. A probe names its own property and unit, so only the row
+// without a probe does that here.
 // clang-format off
-constexpr LimitRow kLimitRows[] = {
+std::vector<ResourceInfo> limit_rows() { return {
   {Resource::total_memory, "total-memory", "of memory at once", "total-memory"},
   {Resource::allocation, "allocation", "in one allocation", "allocation"},
   {Resource::local_memory, "local-memory", "of local memory", "local-static local-memory"},
@@ -50,21 +43,19 @@ constexpr LimitRow kLimitRows[] = {
   {Resource::read_images, "image-args", "to read", "read-images"},
   {Resource::write_images, "image-args", "to write", "write-images"},
   {Resource::read_write_images, "image-args", "to both read and write", "",
-   {.id = "read-write-images", .query = "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS", .unit = "images"}},
+   {{.id = "read-write-images", .query = "CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS", .unit = "images"}}},
   {Resource::samplers, "samplers", "in one kernel", "samplers"},
-};
+}; }
 // clang-format on
 
-ResourceInfo info_from(const LimitRow& row) {
-  ResourceInfo info{row.resource, row.cause, row.what, row.probes};
-  for (const std::string& id : split(row.probes)) info.probe_infos.push_back(*known_probe(id));
-  if (info.probe_infos.empty()) info.probe_infos.push_back(row.without_probe);
+ResourceInfo completed(ResourceInfo info) {
+  for (const std::string& id : split(info.probes)) info.probe_infos.push_back(*known_probe(id));
   info.property = info.probe_infos.front().query;
   info.element = info.probe_infos.front().element;
   info.unit = info.probe_infos.front().unit;
   // A launch can choose its group to suit the device.
   const Minimum* minimum = find_minimum(info.property);
-  if (minimum != nullptr && row.resource != Resource::work_group)
+  if (minimum != nullptr && info.resource != Resource::work_group)
     info.minimum = minimum->figure({1, 2}, true);
   return info;
 }
@@ -80,11 +71,7 @@ const ProbeInfo* known_probe(std::string_view id) {
 }
 
 std::span<const ResourceInfo> resource_infos() {
-  static const std::vector<ResourceInfo> infos = [] {
-    std::vector<ResourceInfo> all;
-    for (const LimitRow& row : kLimitRows) all.push_back(info_from(row));
-    return all;
-  }();
+  static const std::vector<ResourceInfo> infos = transformed(limit_rows(), completed);
   return infos;
 }
 

@@ -19,8 +19,7 @@ struct ResourceInfo {
   std::optional<Resource> resource;  // empty if no kernel's needs are held against it
   std::string_view cause;            // of its findings
   std::string_view what;             // follows a quantity
-  std::string_view
-      probes;  // for a kernel, the first of these that an audit ran corrects the figure
+  std::string_view probes;           // the first of them that an audit ran corrects the figure
   // The rest follows from the probes and from the specification's minimums.
   std::vector<ProbeInfo> probe_infos;  // never empty: without a probe, one stands for the figure
   std::string_view property;           // empty if no query gives the limit

@@ -58,10 +58,7 @@ const Definition* definition_of(const Outline& outline, const std::string& name,
 }
 
 std::vector<std::string> parameter_types(const Definition& function) {
-  std::vector<std::string> types;
-  for (const Parameter& parameter : function.parameters.value_or(std::vector<Parameter>()))
-    types.push_back(parameter.type);
-  return types;
+  return transformed(function.parameters.value_or(std::vector<Parameter>()), &Parameter::type);
 }
 
 std::vector<std::string> kernels_in(const Outline& outline, const Branches& taken) {
