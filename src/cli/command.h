@@ -44,4 +44,12 @@ std::vector<Option> joined(const std::vector<std::vector<Option>>& groups);
 // Every command; the first is the default.
 std::vector<Command> all_commands();
 
+// Parses the words after the program's name, and runs their command.
+ExitCode run_command_line(std::vector<std::string> words);
+
+// Completion scripts for shells.
+std::string bash_completions();
+std::string zsh_completions();
+std::string fish_completions();
+
 }  // namespace clprobe

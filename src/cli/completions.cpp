@@ -1,5 +1,3 @@
-#include "cli/completions.h"
-
 #include <fmt/format.h>
 
 #include <span>

@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "cli/command.h"
-#include "cli/completions.h"
 #include "cli/examples.h"
 #include "model/text.h"
 #include "system/files.h"

@@ -4,7 +4,6 @@
 #include <string>
 
 #include "cli/command.h"
-#include "cli/parser.h"
 
 namespace clprobe {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "cli/parser.h"
+#include "cli/command.h"
 #include "model/text.h"
 #include "system/claims.h"
 #include "system/console.h"

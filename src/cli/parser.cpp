@@ -1,11 +1,8 @@
-#include "cli/parser.h"
-
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <string_view>
-#include <utility>
 
 #include "cli/command.h"
 #include "cli/examples.h"

@@ -1,7 +1,6 @@
 #include "compare/diff.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "compare/match.h"
 #include "compare/sections.h"

@@ -1,6 +1,7 @@
 #include "fit/arguments.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "model/lists.h"
 #include "model/text.h"

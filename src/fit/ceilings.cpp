@@ -1,7 +1,6 @@
-#include "fit/ceilings.h"
-
 #include <algorithm>
 
+#include "fit/fit.h"
 #include "fit/known_limit.h"
 #include "fit/resources.h"
 

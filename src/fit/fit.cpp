@@ -9,7 +9,6 @@
 
 #include "catalog/findings.h"
 #include "catalog/minimums.h"
-#include "fit/ceilings.h"
 #include "fit/language.h"
 #include "fit/resources.h"
 #include "model/lists.h"

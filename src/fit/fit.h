@@ -28,6 +28,11 @@ struct KnownDevice {
 // What the device reports, corrected by what its audit found.
 Ceiling ceiling_of(Resource resource, const KnownDevice& known);
 
+// Of each work-item of a small kernel's largest group. Only an audit gives it.
+Ceiling private_ceiling_in_group(const KnownDevice& known);
+
+Ceilings ceilings_of(const KnownDevice& known);
+
 // Whether it is a work-group's size, or one of its sides.
 bool is_of_group(Resource resource);
 

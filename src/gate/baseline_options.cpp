@@ -4,7 +4,6 @@
 #include <bit>
 #include <set>
 #include <string>
-#include <vector>
 
 #include "cases/case_trial.h"
 #include "cases/registry.h"

@@ -1,6 +1,5 @@
 #include "gate/short_baseline.h"
 
-#include <algorithm>
 #include <bit>
 #include <map>
 #include <set>

@@ -6,7 +6,7 @@
 
 #include "catalog/properties.h"
 #include "import/dump.h"
-#include "import/entries.h"
+#include "import/rows.h"
 #include "model/lists.h"
 #include "model/text.h"
 

@@ -1,5 +1,3 @@
-#include "import/entries.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,16 +1,13 @@
-#include "import/import.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 #include "clprobe/errors.h"
 #include "import/dump.h"
 #include "import/json_input.h"
 #include "import/listing.h"
-#include "import/listing_labels.h"
+#include "import/load.h"
 #include "import/paste.h"
 #include "model/text.h"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "import/labels.h"
-#include "import/listing_labels.h"
+#include "import/listing.h"
 #include "model/text.h"
 
 namespace clprobe {

@@ -10,7 +10,6 @@
 
 #include "catalog/properties.h"
 #include "import/dump.h"
-#include "import/listing_rows.h"
 #include "import/rows.h"
 #include "model/lists.h"
 #include "model/text.h"

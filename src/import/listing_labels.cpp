@@ -1,4 +1,4 @@
-#include "import/listing_labels.h"
+#include "import/listing.h"
 
 namespace clprobe {
 namespace {

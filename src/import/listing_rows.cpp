@@ -1,10 +1,9 @@
-#include "import/listing_rows.h"
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "catalog/properties.h"
+#include "import/listing.h"
 #include "import/paste.h"
 #include "import/rows.h"
 #include "model/text.h"

@@ -9,7 +9,6 @@
 
 #include "clprobe/errors.h"
 #include "import/encoding.h"
-#include "import/import.h"
 #include "model/units.h"
 #include "recording/archive.h"
 #include "system/claims.h"

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 
 #include "clprobe/report.h"
 
@@ -22,5 +23,9 @@ Report load_report(const std::string& path);
 
 // How a message names the file.
 std::string input_name(const std::string& path);
+
+// Reads a saved report, any form of clinfo's output or an application's listing from decoded text,
+// whatever surrounds it. Throws UserError, naming the cause, if the text holds none of them.
+Report import_report(std::string_view text);
 
 }  // namespace clprobe

@@ -11,7 +11,6 @@
 #include "clprobe/errors.h"
 #include "compare/match.h"
 #include "drivers/inventory.h"
-#include "fit/ceilings.h"
 #include "kernel/build.h"
 #include "kernel/judge.h"
 #include "kernel/offline.h"

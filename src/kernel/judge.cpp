@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "fit/broken.h"
-#include "fit/ceilings.h"
+#include "fit/fit.h"
 #include "fit/language.h"
 #include "fit/resources.h"
 #include "fit/usage.h"

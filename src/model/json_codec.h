@@ -4,7 +4,6 @@
 // and a value of the wrong type throws JsonShapeError. This header is heavy: keep it out of others.
 
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <optional>

@@ -4,7 +4,6 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <type_traits>
 
 #include "model/lists.h"
 #include "model/text.h"

@@ -6,7 +6,7 @@
 #include <bit>
 #include <initializer_list>
 
-#include "catalog/value_text.h"
+#include "catalog/properties.h"
 #include "model/lists.h"
 #include "model/text.h"
 #include "rules/inspection.h"

@@ -6,7 +6,6 @@
 
 #include "cases/registry.h"
 #include "catalog/properties.h"
-#include "model/text.h"
 #include "rules/inspection.h"
 #include "rules/rules.h"
 

@@ -1,6 +1,5 @@
 // Figures that break no rule, and that no real device is likely to have.
 
-#include <CL/cl.h>
 #include <fmt/format.h>
 
 #include <bit>

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "clprobe/probe.h"
-#include "fit/ceilings.h"
+#include "fit/fit.h"
 #include "fit/resources.h"
 #include "model/text.h"
 #include "model/units.h"

@@ -13,7 +13,7 @@
 #include "audit/audit.h"
 #include "compare/match.h"
 #include "drivers/inventory.h"
-#include "fit/ceilings.h"
+#include "fit/fit.h"
 #include "model/lists.h"
 #include "model/text.h"
 #include "system/files.h"

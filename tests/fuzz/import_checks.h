@@ -6,7 +6,7 @@
 
 #include "clprobe/errors.h"
 #include "import/encoding.h"
-#include "import/import.h"
+#include "import/load.h"
 #include "model/report_json.h"
 #include "redact/redact.h"
 #include "render/print.h"

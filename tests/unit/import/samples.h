@@ -3,7 +3,6 @@
 #include <string>
 
 #include "import/encoding.h"
-#include "import/import.h"
 #include "import/load.h"
 
 namespace clprobe {
