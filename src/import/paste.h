@@ -17,7 +17,8 @@ std::string without_markup(std::string_view text);
 std::string without_prefixes(std::string text);
 
 // Joins the lines that a mail program broke between words, or a terminal at its width. Text that
-// shows no such breaks stays as it is. In a log, the lines that have its prefix start the rows.
+// shows no such breaks stays as it is; other text also loses what it was indented by afterwards.
+// In a log, the lines that have its prefix start the rows.
 using HasPrefix = std::function<bool(std::string_view line)>;
 std::string unwrapped(std::string_view text, const HasPrefix& has_prefix = {});
 

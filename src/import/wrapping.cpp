@@ -175,12 +175,11 @@ std::optional<std::size_t> joint_between(const PastedLine& line, const PastedLin
   return is_broken ? std::optional(lost_blanks(line, width)) : std::nullopt;
 }
 
-}  // namespace
-
-std::string unwrapped(std::string_view text, const HasPrefix& has_prefix) {
+// Empty if the text shows no wrapping.
+std::optional<std::string> with_lines_joined(std::string_view text, const HasPrefix& has_prefix) {
   const std::string_view longest = longest_row(text, has_prefix);
   const Wrapping wrapping = wrapping_of(text, has_prefix, longest);
-  if (wrapping == Wrapping::none) return std::string(text);
+  if (wrapping == Wrapping::none) return std::nullopt;
 
   std::string_view rest = text;
   PastedLine line = take_pasted_line(rest, has_prefix);
@@ -193,6 +192,31 @@ std::string unwrapped(std::string_view text, const HasPrefix& has_prefix) {
   }
   if (text.ends_with('\n')) joined += '\n';
   return joined;
+}
+
+// The blanks before every line from the first row to the last. Two blanks are clinfo's own.
+std::string_view margin_of(std::string_view text) {
+  std::optional<std::string_view> least;
+  std::string_view margin;
+  while (!text.empty()) {
+    const PastedLine line = take_pasted_line(text, {});
+    if (trim(line.text).empty() || (!least && !line.starts_row)) continue;
+    const std::string_view indent = line.text.substr(0, line.text.find_first_not_of(" \t"));
+    if (!least || indent.size() < least->size()) least = indent;
+    if (line.starts_row) margin = *least;
+  }
+  return margin == "  " ? "" : margin;
+}
+
+}  // namespace
+
+std::string unwrapped(std::string_view text, const HasPrefix& has_prefix) {
+  if (const std::string_view margin = has_prefix ? "" : margin_of(text); !margin.empty()) {
+    const std::string flush =
+        replace_all("\n" + std::string(text), "\n" + std::string(margin), "\n").substr(1);
+    if (auto joined = with_lines_joined(flush, has_prefix)) return std::move(*joined);
+  }
+  return with_lines_joined(text, has_prefix).value_or(std::string(text));
 }
 
 }  // namespace clprobe

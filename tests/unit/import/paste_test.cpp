@@ -136,6 +136,10 @@ const std::pair<const char*, Change> kChangesToText[] = {
     {"flowed mail", word_wrapped(72, true)},
     {"mail", word_wrapped(76, false)},
     {"quoted mail", both(word_wrapped(70, false), prefixed("> "))},
+    {"mail, then indented", both(word_wrapped(76, false), prefixed("    "))},
+    {"indented, then mailed", both(prefixed("    "), word_wrapped(76, true))},
+    {"a terminal, then indented", both(each_line(wrapped_at_80), prefixed("\t"))},
+    {"indented, then a terminal", both(prefixed("    "), each_line(wrapped_at_80))},
     {"a mailed log", both(prefixed("[{:4}] "), word_wrapped(78, true))},
 };
 
