@@ -250,6 +250,7 @@ struct KernelCheck {
   std::vector<DeviceKernels> devices;
   std::vector<KernelFinding> problems;  // worst first
   std::vector<std::string> files;
+  std::string code;  // never saved: the files without comments, whose words a report must not hold
   UnknownFields unknown;
 
   bool operator==(const KernelCheck&) const = default;

@@ -16,6 +16,7 @@
 #include "kernel/offline.h"
 #include "model/selection.h"
 #include "model/text.h"
+#include "source/lexer.h"
 #include "system/parallel.h"
 #include "system/progress.h"
 #include "system/resources.h"
@@ -151,7 +152,10 @@ Report check_kernels(const KernelJob& job) {
   }
   const std::vector<KnownDevice> judged = known_devices(report, job.audit);
   KernelCheck check{.file = job.sources.front().name, .options = job.options};
-  for (const KernelSource& source : job.sources) check.files.push_back(source.name);
+  for (const KernelSource& source : job.sources) {
+    check.files.push_back(source.name);
+    for (const Token& token : tokens_of(source.outline.text)) check.code.append(token.text) += ' ';
+  }
 
   std::vector<std::vector<Build>> builds;
   if (!judged.empty()) builds = build_everywhere(compilers, job);

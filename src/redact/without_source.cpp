@@ -5,8 +5,10 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "model/lists.h"
 #include "model/text.h"
 #include "source/options.h"
 
@@ -15,18 +17,58 @@ namespace {
 
 constexpr const char* kOmitted = "...";
 
-// `replace` is given each name and number in the text.
-std::string with_names_replaced(std::string_view text, const auto& replace) {
+// A shorter word would be found among the compiler's own, and is no secret.
+constexpr std::size_t kShortestSecret = 4;
+
+using Words = std::set<std::string>;
+
+// `is_secret` is asked about each name and number, and told whether it is inside quotation marks.
+std::string without_words(std::string_view text, const auto& is_secret) {
+  const auto is_in_word = [](char c) { return is_word_character(c) || (c & 0x80) != 0; };
   std::string result;
-  while (!text.empty()) {
-    const auto length =
-        std::find_if_not(text.begin(), text.end(), is_word_character) - text.begin();
+  char closing = 0;  // the mark that ends the quotation; an apostrophe inside a word opens none
+  for (bool follows_word = false; !text.empty();) {
+    const auto length = std::find_if_not(text.begin(), text.end(), is_in_word) - text.begin();
     const std::string piece(text.substr(0, std::max<std::size_t>(length, 1)));
-    result += length == 0 ? piece : replace(piece);
+    result += length > 0 && is_secret(piece, closing != 0) ? kOmitted : piece;
+    if (closing != 0 && piece[0] == closing) {
+      closing = 0;
+    } else if (closing == 0 && !follows_word && (piece == "'" || piece == "\"" || piece == "`")) {
+      closing = piece == "`" ? '\'' : piece[0];
+    }
+    follows_word = length > 0;
     text.remove_prefix(piece.size());
   }
   return result;
 }
+
+void add_words(Words& words, std::string_view text) {
+  without_words(text, [&](const std::string& word, bool /*is_quoted*/) {
+    if (word.size() >= kShortestSecret) words.insert(word);
+    return false;
+  });
+}
+
+// A keyword, a scalar or vector type, or a name that OpenCL reserves.
+bool is_opencls_word(const std::string& word) {
+  static const std::vector<std::string> keywords = split(
+      "bool char uchar short ushort int uint long ulong half float double void size_t signed "
+      "unsigned const volatile restrict static extern inline struct union enum typedef sizeof "
+      "return kernel global local constant private __kernel __global __local __constant __private "
+      "__generic include define defined error warning pragma line max_constant_size");
+  return contains(keywords, word.substr(0, word.find_last_not_of("0123456789") + 1)) ||
+         word.starts_with("cl_") || word.starts_with("CL_") || word.starts_with("__opencl_c_");
+}
+
+// The words of the files that `kernel` built.
+struct SourceWords {
+  Words all;
+  Words shown;  // as the names of files and kernels, which the report needs
+
+  bool is_secret(const std::string& word, bool is_quoted) const {
+    return (is_quoted || all.contains(word)) && !shown.contains(word) && !is_opencls_word(word);
+  }
+};
 
 // Where a compiler's message starts, after its place and its "error:"; npos if the line has none.
 std::size_t message_start(const std::string& line) {
@@ -49,8 +91,8 @@ bool is_caret_line(const std::string& line) {
 // Takes the values out of one build's options, and then out of what its compiler said.
 class SourceRemover {
  public:
-  // A program's logs may be of code that its user has never seen, so there no name is kept.
-  SourceRemover(std::string& options, bool keeps_names) : keeps_names_(keeps_names) {
+  // A watched program's code is not at hand, so without `words` all that is quoted goes.
+  explicit SourceRemover(std::string& options, const SourceWords* words = nullptr) : words_(words) {
     std::vector<std::string> kept;
     bool has_changed = false;
     bool is_in_value = false;  // which may have spaces, and any kind of quotation marks or none
@@ -62,18 +104,22 @@ class SourceRemover {
       is_in_value = equals != std::string::npos || (is_in_value && !is_option);
       has_changed = has_changed || is_in_value;
       if (!is_in_value) kept.push_back(word);
-      if (is_in_value) note_value(word.substr(equals + 1));
+      if (is_in_value) add_words(values_, word.substr(equals + 1));
       if (equals != std::string::npos) kept.push_back(word.substr(0, equals + 1) + kOmitted);
     }
     if (has_changed) options = join(kept, " ");
   }
 
   std::string message(const std::string& text) const {
+    if (words_ != nullptr) {
+      return without_words(text, [&](const std::string& word, bool is_quoted) {
+        return values_.contains(word) || words_->is_secret(word, is_quoted);
+      });
+    }
     const std::size_t first = text.find_first_of("'\"`");
     const std::size_t last = text.find_last_of("'\"`");
-    const bool hides_quotation = !keeps_names_ && first != std::string::npos;
     const std::string rest = first < last ? text.substr(last) : "";
-    return without_values(hides_quotation ? text.substr(0, first + 1) + kOmitted + rest : text);
+    return without_values(first == text.npos ? text : text.substr(0, first + 1) + kOmitted + rest);
   }
 
   // Only the lines that are messages stay, since a log may also hold source or compiled code.
@@ -97,25 +143,23 @@ class SourceRemover {
 
  private:
   std::string without_values(const std::string& text) const {
-    return with_names_replaced(
-        text, [&](const std::string& name) { return values_.contains(name) ? kOmitted : name; });
+    return without_words(
+        text, [&](const std::string& word, bool /*is_quoted*/) { return values_.contains(word); });
   }
 
-  // A shorter one would be found in the compiler's own words, and is no secret.
-  void note_value(const std::string& value) {
-    constexpr std::size_t kShortest = 4;
-    with_names_replaced(value, [&](const std::string& name) {
-      if (name.size() >= kShortest) values_.insert(name);
-      return name;
-    });
-  }
-
-  bool keeps_names_;
-  std::set<std::string> values_;
+  const SourceWords* words_;
+  Words values_;
 };
 
 void remove_source(KernelCheck& check) {
-  const SourceRemover remover(check.options, true);
+  SourceWords words;
+  add_words(words.all, std::exchange(check.code, {}));
+  add_words(words.shown, join(check.files, " "));
+  for (const Diagnostic& diagnostic : check.diagnostics) add_words(words.shown, diagnostic.file);
+  for (const DeviceKernels& device : check.devices) {
+    for (const KernelUsage& kernel : device.kernels) add_words(words.shown, kernel.name);
+  }
+  const SourceRemover remover(check.options, &words);
   for (Diagnostic& diagnostic : check.diagnostics) {
     diagnostic.text.clear();
     diagnostic.message = remover.message(diagnostic.message);
@@ -124,6 +168,14 @@ void remove_source(KernelCheck& check) {
     remover.clean(device.log);
     remover.clean(device.failure);
     for (KernelUsage& kernel : device.kernels) remover.clean(kernel.failure);
+    if (!device.failure || device.failure->call != "linking") continue;
+    // It names a function that is not defined, and problems repeat it.
+    std::string& detail = device.failure->detail;
+    const std::string named = std::exchange(detail, remover.message(detail));
+    if (named == detail) continue;
+    device.reason = replace_all(device.reason, named, detail);
+    for (KernelFinding& problem : check.problems)
+      problem.message = replace_all(problem.message, named, detail);
   }
 }
 
@@ -131,12 +183,12 @@ void remove_source(Watch& watch) {
   std::vector<SourceRemover> removers;
   removers.reserve(watch.builds.size() + 1);
   for (WatchedBuild& build : watch.builds) {
-    removers.emplace_back(build.options, false);
+    removers.emplace_back(build.options);
     build.source.reset();
     build.needs.uses.clear();
   }
   std::string no_options;
-  removers.emplace_back(no_options, false);
+  removers.emplace_back(no_options);
   for (FailedCall& call : watch.failed_calls) {
     if (call.call == "clGetPlatformIDs") continue;  // its log is the dynamic linker's
     removers.at(call.build.value_or(watch.builds.size())).clean(call.log);

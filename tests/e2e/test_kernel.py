@@ -265,7 +265,7 @@ def test_a_result_from_before_problems_had_ids_opens_whole(machine):
 
 
 def test_a_word_in_a_diagnostic_is_no_shortage(machine):
-    result = check(machine.add("pocl"), PLAIN.replace("1;", "bad_alloc;"), status=1)
+    result = check(machine.add("pocl"), PLAIN.replace("1;", "bad_alloc;"), "--source", status=1)
     assert causes(result) == {"build": "error"} and "bad_alloc" in result["diagnostics"][0]["message"]
 
 

@@ -10,7 +10,7 @@ from test_kernel_elsewhere import for_paste
 
 SECRET = "__kernel void k(__global int *o) {\n  o[0] = 0x5EC2E7 * TOKEN + absent; /* HIDDEN_REMARK */\n}\n"
 OPTIONS = ["-D", "TOKEN=hidden_token", "-D", "PHRASE=two hidden_words", "--options", "-DKEY=55443322 -Werror"]
-SECRETS = ["0x5EC2E7", "HIDDEN_REMARK", "hidden_token", "hidden_words", "55443322"]
+SECRETS = ["0x5EC2E7", "HIDDEN_REMARK", "hidden_token", "hidden_words", "55443322", "absent"]
 
 
 @pytest.mark.parametrize("driver", ["pocl", "oclgrind"])
@@ -24,9 +24,10 @@ def test_a_file_holds_the_users_code_only_on_request(machine, driver):
 
     result = check(machine, SECRET, *OPTIONS, status=1)
     assert result["options"] == "-D TOKEN=... -D PHRASE=... -DKEY=... -Werror"
-    assert [one["message"].split()[-1] for one in result["diagnostics"]] == ["'...'", "'absent'"]
+    assert [one["message"].split()[-1] for one in result["diagnostics"]] == ["'...'", "'...'"]
     whole = json.dumps(check(machine, SECRET, *OPTIONS, "--source", status=1))
     assert [secret for secret in SECRETS if secret not in whole] == []
+    assert "hidden_plan" not in json.dumps(check(machine, "#error hidden_plan\n" + PLAIN, status=1))
 
 
 def test_a_kernel_that_cannot_be_created_gets_the_drivers_words_and_no_talk_of_arrays(machine):

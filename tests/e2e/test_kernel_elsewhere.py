@@ -111,7 +111,8 @@ def test_clang_builds_for_an_amd_gpu_without_a_driver(machine):
     assert "likely cause is the private array" in only(result, "build")["message"]
     assert causes(check(machine, in_groups_of(256), "--target", "gfx906", *for_paste(machine), status=1))["work-group"] == "error"
     result = check(machine, "uint absent(void);\n" + PLAIN.replace("1;", "absent();"), "--target", "gfx906", status=1)
-    assert "absent is not defined" in only(result, "build")["message"]
+    assert "... is not defined" in only(result, "build")["message"] and "absent" not in str(result)
+    assert "absent is not defined" in " ".join(machine.run("kernel", "k.cl", "--target", "gfx906", status=1).stdout.split())
     assert "knows that GPU" in machine.run("kernel", "k.cl", "--target", "gfx1", status=2).stderr
     assert "only OpenCL C" in machine.run("kernel", write(machine, SPIRV), "--target", "gfx906", status=2).stderr
 

@@ -20,5 +20,21 @@ TEST(WithoutSource, OnlyMessagesStayInALog) {
   EXPECT_EQ(kept_of("ptxas error   : 1234abcd is too large"), "ptxas error   : ... is too large");
 }
 
+TEST(WithoutSource, NamesGoFromAMessage) {
+  const std::pair<const char*, const char*> messages[] = {
+      {"use of 'ab'; did you mean 'pasted_2'?", "use of '...'; did you mean '...'?"},
+      {"can't pass 'struct ab *' as '__global float4'",
+       "can't pass 'struct ... *' as '__global float4'"},
+      {"Cannot find symbol secret in blur", "Cannot find symbol ... in blur"},
+      {"type 'double' requires cl_khr_fp64", "type 'double' requires cl_khr_fp64"}};
+  for (const auto& [said, kept] : messages) {
+    Report report;
+    report.kernel = KernelCheck{.diagnostics = {{.message = said}},
+                                .files = {"blur.cl"},
+                                .code = "blur secret cl_khr_fp64"};
+    EXPECT_EQ(without_source(report).kernel->diagnostics.at(0).message, kept);
+  }
+}
+
 }  // namespace
 }  // namespace clprobe
