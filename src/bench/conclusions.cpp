@@ -33,9 +33,8 @@ const Measurement& measurement_of(const Experiment& experiment, std::string_view
 }
 
 const Measurement& fastest_of(const Experiment& experiment) {
-  return *std::max_element(
-      experiment.measurements.begin(), experiment.measurements.end(),
-      [](const Measurement& a, const Measurement& b) { return a.value.median < b.value.median; });
+  return *std::ranges::max_element(experiment.measurements, {},
+                                   [](const Measurement& each) { return each.value.median; });
 }
 
 bool could_hide_step(const Experiment& experiment) {

@@ -116,9 +116,7 @@ class Sampler {
   }
 
   static Reading quickest(const std::vector<Reading>& readings) {
-    return *std::min_element(readings.begin(), readings.end(), [](const auto& a, const auto& b) {
-      return a.launch_seconds < b.launch_seconds;
-    });
+    return std::ranges::min(readings, {}, &Reading::launch_seconds);
   }
 
   // From the least effort, which is nearly all overhead.

@@ -27,15 +27,11 @@ const Fact* winner_of(std::vector<Vote> votes) {
     const auto weight = [](const Vote& vote) {
       return std::pair(vote.count, vote.fact->items ? vote.fact->items->size() : 0);
     };
-    return std::max_element(votes.begin(), votes.end(),
-                            [&](const Vote& a, const Vote& b) { return weight(a) < weight(b); })
-        ->fact;
+    return std::ranges::max(votes, {}, weight).fact;
   }
   // A probe that was cut short has a say only if all were.
   const Tried furthest =
-      std::max_element(votes.begin(), votes.end(), [](const Vote& a, const Vote& b) {
-        return a.fact->tried < b.fact->tried;
-      })->fact->tried;
+      std::ranges::max(votes, {}, [](const Vote& vote) { return vote.fact->tried; }).fact->tried;
   std::erase_if(votes,
                 [&](const Vote& vote) { return !vote.fact->range || vote.fact->tried < furthest; });
   std::size_t below = total_of(votes) / 2;

@@ -66,8 +66,7 @@ std::vector<DeviceNode> gpu_device_nodes(const std::string& dev_folder) {
       if (is_gpu_node(entry->path().filename())) nodes.push_back(describe_node(entry->path()));
     }
   }
-  std::sort(nodes.begin(), nodes.end(),
-            [](const DeviceNode& a, const DeviceNode& b) { return a.path < b.path; });
+  std::ranges::sort(nodes, {}, &DeviceNode::path);
   return nodes;
 }
 

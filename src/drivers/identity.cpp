@@ -15,11 +15,8 @@ constexpr std::array<std::string_view, 8> kIdentifyingQueries{
     "CL_DEVICE_UUID_KHR",       "CL_DEVICE_PCI_BUS_INFO_KHR", "CL_DEVICE_PCI_BUS_ID_NV",
     "CL_DEVICE_PCI_SLOT_ID_NV", "CL_DEVICE_TOPOLOGY_AMD"};
 
-// By value, since some answers have padding that the driver does not clear.
-bool same_answer(const Question& question, const std::vector<std::uint8_t>& a,
-                 const std::vector<std::uint8_t>& b) {
-  const PropertyInfo& info = *find_property(question.name);
-  return decode_answer(info, a).value == decode_answer(info, b).value;
+std::optional<Value> value_of(const Question& question, const std::vector<std::uint8_t>& answer) {
+  return decode_answer(*find_property(question.name), answer).value;
 }
 
 constexpr std::string_view kStandardAddress = "CL_DEVICE_PCI_BUS_INFO_KHR";
@@ -46,15 +43,14 @@ std::optional<bool> share_pci_address(const Properties& a, const Properties& b) 
 }
 
 void DeviceIdentity::note(const Question& question, const std::vector<std::uint8_t>& answer) {
-  if (contains(kIdentifyingQueries, question.name)) answers.emplace_back(question, answer);
+  if (contains(kIdentifyingQueries, question.name))
+    answers.emplace_back(question, value_of(question, answer));
 }
 
 bool DeviceIdentity::answers_like(const DeviceIdentity& other) const {
-  return std::equal(answers.begin(), answers.end(), other.answers.begin(), other.answers.end(),
-                    [](const auto& a, const auto& b) {
-                      return a.first.name == b.first.name &&
-                             same_answer(a.first, a.second, b.second);
-                    });
+  return std::ranges::equal(answers, other.answers, [](const auto& a, const auto& b) {
+    return a.first.name == b.first.name && a.second == b.second;
+  });
 }
 
 std::variant<Address, Loss> find_device(const DeviceIdentity& identity, Worker& worker,
@@ -73,12 +69,12 @@ std::variant<Address, Loss> find_device(const DeviceIdentity& identity, Worker& 
 
   for (const Address& address : candidates) {
     bool matches = true;
-    for (auto answer = identity.answers.begin(); matches && answer != identity.answers.end();
-         ++answer) {
-      const auto reply = worker.ask<InfoReply>(InfoRequest{address, answer->first},
+    for (const auto& [question, value] : identity.answers) {
+      const auto reply = worker.ask<InfoReply>(InfoRequest{address, question},
                                                {"clGetDeviceInfo", Phase::query}, timeouts);
       if (const auto* loss = std::get_if<Loss>(&reply)) return *loss;
-      matches = same_answer(answer->first, std::get<InfoReply>(reply).bytes, answer->second);
+      matches = value_of(question, std::get<InfoReply>(reply).bytes) == value;
+      if (!matches) break;
     }
     if (matches) return address;
   }

@@ -21,7 +21,8 @@ struct DeviceIdentity {
   std::string platform;      // its name there
   std::size_t siblings = 0;  // how many devices the platforms of that name had
   bool has_twin = false;     // one of them gave the same answers
-  std::vector<std::pair<Question, std::vector<std::uint8_t>>> answers;
+  // As values, since some answers have padding that the driver does not clear.
+  std::vector<std::pair<Question, std::optional<Value>>> answers;
 
   // Keeps the answer if it is one that tells devices apart.
   void note(const Question& question, const std::vector<std::uint8_t>& answer);

@@ -86,9 +86,9 @@ void number_platforms(Inventory& inventory, std::vector<Survey>& surveys, Driver
   std::vector<Unplaced> unplaced = distinct_platforms(surveys);
   for (std::size_t index = 0; listing != nullptr && index < listing->platforms.size(); ++index) {
     const ListedPlatform& listed = listing->platforms[index];
-    const auto found = std::find_if(
-        unplaced.begin(), unplaced.end(),
-        [&](const Unplaced& platform) { return same_platform(platform.listed(), listed); });
+    const auto found = std::ranges::find_if(unplaced, [&](const Unplaced& platform) {
+      return same_platform(platform.listed(), listed);
+    });
     if (found == unplaced.end()) {
       place_stranger(inventory, together, *listing, index);
     } else {

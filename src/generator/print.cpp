@@ -7,6 +7,7 @@
 
 #include "generator/constructs.h"
 #include "generator/operators.h"
+#include "model/lists.h"
 #include "model/text.h"
 
 namespace clprobe::tree {
@@ -108,10 +109,8 @@ class Printer {
 
   void print_function(std::size_t index) {
     const Callee& function = kernel_.functions[index];
-    std::vector<std::string> parameters;
-    parameters.reserve(function.parameters.size());
-    for (const std::size_t parameter : function.parameters)
-      parameters.push_back(declarator(parameter));
+    const std::vector<std::string> parameters = transformed(
+        function.parameters, [&](std::size_t parameter) { return declarator(parameter); });
     open(fmt::format("{}{} {}_step{}({})", function.is_noinline ? "__attribute__((noinline)) " : "",
                      function.result.type.name(), kNameMark, index,
                      parameters.empty() ? "void" : join(parameters, ", ")));
@@ -268,10 +267,7 @@ class Printer {
   }
 
   std::vector<std::string> texts_of(const std::vector<Expression>& expressions) const {
-    std::vector<std::string> texts;
-    texts.reserve(expressions.size());
-    for (const Expression& expression : expressions) texts.push_back(text_of(expression));
-    return texts;
+    return transformed(expressions, [&](const Expression& each) { return text_of(each); });
   }
 
   // As the operand of a sign.

@@ -54,10 +54,13 @@ class NameMender {
 class Liveness {
  public:
   explicit Liveness(const RandomKernel& kernel) : kernel_(kernel) {
+    const auto add_name = [&](const Expression& expression) {
+      if (expression.names_variable()) live_.insert(expression.variable);
+    };
     for (std::size_t known = kOneEach; known != live_.size();) {
       known = live_.size();
       each_statement(kernel, [&](const Statement& statement) {
-        if (matters(statement)) add_names(statement);
+        if (matters(statement)) each_expression(kernel, statement, add_name);
       });
     }
   }
@@ -81,17 +84,6 @@ class Liveness {
     const Variable& variable = kernel_.variables[target];
     return live_.contains(target) || variable.storage == Storage::output ||
            (variable.aggregate == Aggregate::pointer && statement.action != Action::declare);
-  }
-
-  void add_names(const Statement& statement) {
-    add_names(statement.target);
-    for (const Expression& value : statement.values) add_names(value);
-    if (statement.action == Action::call) add_names(kernel_.functions[statement.number].result);
-  }
-
-  void add_names(const Expression& expression) {
-    if (expression.names_variable()) live_.insert(expression.variable);
-    for (const Expression& operand : expression.operands) add_names(operand);
   }
 
   const RandomKernel& kernel_;

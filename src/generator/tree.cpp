@@ -9,16 +9,14 @@
 namespace clprobe::tree {
 namespace {
 
-void visit_statements(const Statements& statements,
-                      const std::function<void(const Statement&)>& visit) {
+void visit_statements(const Statements& statements, const StatementVisit& visit) {
   for (const Statement& statement : statements) {
     visit(statement);
     for (const Statements& block : statement.blocks) visit_statements(block, visit);
   }
 }
 
-void visit_expression(const Expression& expression,
-                      const std::function<void(const Expression&)>& visit) {
+void visit_expression(const Expression& expression, const ExpressionVisit& visit) {
   visit(expression);
   for (const Expression& operand : expression.operands) visit_expression(operand, visit);
 }
@@ -119,8 +117,7 @@ std::vector<bool> called_functions(const RandomKernel& kernel) {
   return called;
 }
 
-void each_statement(const RandomKernel& kernel,
-                    const std::function<void(const Statement&)>& visit) {
+void each_statement(const RandomKernel& kernel, const StatementVisit& visit) {
   visit_statements(kernel.body, visit);
   const std::vector<bool> called = called_functions(kernel);
   for (std::size_t i = 0; i < called.size(); ++i) {
@@ -128,14 +125,16 @@ void each_statement(const RandomKernel& kernel,
   }
 }
 
-void each_expression(const RandomKernel& kernel,
-                     const std::function<void(const Expression&)>& visit) {
-  each_statement(kernel, [&](const Statement& statement) {
-    visit_expression(statement.target, visit);
-    for (const Expression& value : statement.values) visit_expression(value, visit);
-    if (statement.action == Action::call)
-      visit_expression(kernel.functions[statement.number].result, visit);
-  });
+void each_expression(const RandomKernel& kernel, const Statement& statement,
+                     const ExpressionVisit& visit) {
+  visit_expression(statement.target, visit);
+  for (const Expression& value : statement.values) visit_expression(value, visit);
+  if (statement.action == Action::call)
+    visit_expression(kernel.functions[statement.number].result, visit);
+}
+
+void each_expression(const RandomKernel& kernel, const ExpressionVisit& visit) {
+  each_statement(kernel, [&](const Statement& each) { each_expression(kernel, each, visit); });
 }
 
 std::vector<bool> used_variables(const RandomKernel& kernel) {

@@ -200,10 +200,15 @@ Expression folded(Expression value);
 // The variable that an assignment to `target` changes.
 std::size_t variable_of(const Expression& target);
 
+using StatementVisit = std::function<void(const Statement&)>;
+using ExpressionVisit = std::function<void(const Expression&)>;
+
 // These visit the kernel's body and the functions that it calls, each part before those within it.
-void each_statement(const RandomKernel& kernel, const std::function<void(const Statement&)>& visit);
-void each_expression(const RandomKernel& kernel,
-                     const std::function<void(const Expression&)>& visit);
+void each_statement(const RandomKernel& kernel, const StatementVisit& visit);
+void each_expression(const RandomKernel& kernel, const ExpressionVisit& visit);
+// Only those of the statement itself, and the result of a function that it calls.
+void each_expression(const RandomKernel& kernel, const Statement& statement,
+                     const ExpressionVisit& visit);
 
 // By index, whether the kernel's text has them.
 std::vector<bool> called_functions(const RandomKernel& kernel);

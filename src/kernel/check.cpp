@@ -61,19 +61,13 @@ Compilers find_compilers(const KernelJob& job) {
 // A build of each source.
 std::vector<Build> build_on(const Device& device, const Compilers& compilers, const KernelJob& job,
                             ProgressLine& progress) {
-  const auto build_all = [&](Compile compile, bool is_offline) {
-    Builder builder(device.properties, std::move(compile),
-                    {is_offline, job.audit || job.others, job.others.has_value()});
-    std::vector<Build> builds;
-    for (const KernelSource& source : job.sources) {
-      progress.show(fmt::format("building {} on {} {}", source.name, device.id, device.name));
-      builds.push_back(builder.build(source));
-      progress.count_one();
-    }
-    return builds;
-  };
-  if (const auto offline = compilers.offline.find(device.id); offline != compilers.offline.end())
-    return build_all(std::bind_front(&OfflineCompiler::compile, &offline->second), true);
+  const auto offline = compilers.offline.find(device.id);
+  const BuildSettings settings{offline != compilers.offline.end(), job.audit || job.others,
+                               job.others.has_value()};
+  if (settings.is_offline) {
+    const Compile compile = std::bind_front(&OfflineCompiler::compile, &offline->second);
+    return build_sources(job.sources, device, compile, settings, progress);
+  }
   Card card;  // nothing is launched, so there are no turns to share
   const Target target =
       make_target(device, compilers.inventory.locations.at(device.id), card, job.run);
@@ -87,7 +81,7 @@ std::vector<Build> build_on(const Device& device, const Compilers& compilers, co
     return lane.run({.program = std::move(program), .describe_kernels = true}, label,
                     {.may_be_rejected = true});
   };
-  return build_all(compile, false);
+  return build_sources(job.sources, device, compile, settings, progress);
 }
 
 // For each source, a build on each device.
@@ -98,10 +92,7 @@ std::vector<std::vector<Build>> build_everywhere(const Compilers& compilers, con
   in_parallel(devices.size(), std::min<std::size_t>(kCompilersAtOnce, usable_cores()),
               [&](std::size_t index) {
                 std::vector<Build> own = build_on(*devices[index], compilers, job, progress);
-                for (std::size_t i = 0; i < own.size(); ++i) {
-                  builds[i][index] = std::move(own[i]);
-                  builds[i][index].device.id = devices[index]->id;
-                }
+                for (std::size_t i = 0; i < own.size(); ++i) builds[i][index] = std::move(own[i]);
               });
   return builds;
 }

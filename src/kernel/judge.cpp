@@ -198,11 +198,9 @@ void judge_for_others(const KernelSource& source, std::vector<Build> builds,
   }
   append(check.diagnostics, shared_diagnostics(heard, source));
 
-  const auto best =
-      std::max_element(builds.begin(), builds.end(), [](const Build& a, const Build& b) {
-        return std::pair(a.device.build == BuildStatus::built, a.declared.size()) <
-               std::pair(b.device.build == BuildStatus::built, b.declared.size());
-      });
+  const auto best = std::ranges::max_element(builds, {}, [](const Build& build) {
+    return std::pair(build.device.build == BuildStatus::built, build.declared.size());
+  });
   DeviceKernels estimated{.build = BuildStatus::estimated,
                           .file = source.name,
                           .constant_bytes = best->device.constant_bytes};

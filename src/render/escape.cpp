@@ -7,18 +7,10 @@ namespace {
 
 // Empty for a character that needs none.
 std::string_view html_entity(char c) {
-  switch (c) {
-    case '&':
-      return "&amp;";
-    case '<':
-      return "&lt;";
-    case '>':
-      return "&gt;";
-    case '"':
-      return "&quot;";
-    default:
-      return {};
-  }
+  if (c == '&') return "&amp;";
+  if (c == '<') return "&lt;";
+  if (c == '>') return "&gt;";
+  return c == '"' ? "&quot;" : "";
 }
 
 // An underscore inside a word is plain, which keeps CL_DEVICE_NAME readable in the source.

@@ -56,17 +56,21 @@ class ChildProcess {
   std::string exchange(Seconds timeout);
 
   // Set once the child has ended and exchange() has returned all that it sent.
-  const std::optional<ProcessEnd>& end() const;
+  const std::optional<ProcessEnd>& end() const { return end_; }
 
   // The last few kilobytes of its standard output and error.
-  const std::string& output() const;
-  void clear_output();
+  const std::string& output() const { return output_; }
+  void clear_output() { output_.clear(); }
 
   ProcessUsage usage() const;
 
  private:
+  static constexpr std::size_t kOutputKept = 4096;
+
   struct State;
   std::unique_ptr<State> state_;
+  std::string output_;
+  std::optional<ProcessEnd> end_;
 };
 
 struct ToolRun {

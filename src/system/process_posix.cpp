@@ -27,7 +27,6 @@
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kOutputKept = 4096;
 constexpr Seconds kTimeToDie{2};
 
 class Descriptor {
@@ -180,8 +179,6 @@ struct ChildProcess::State {
   Descriptor link;
   Descriptor output_pipe;
   std::string unsent;
-  std::string output;
-  std::optional<ProcessEnd> end;
 };
 
 ChildProcess::ChildProcess(std::string_view argument, const EnvironmentChanges& environment)
@@ -218,17 +215,11 @@ std::string ChildProcess::exchange(Seconds timeout) {
   }
   const std::optional<ProcessEnd> end = peek_end(state.pid);
   std::string received = read_available(state.link);
-  state.output += read_available(state.output_pipe);
-  if (state.output.size() > kOutputKept) state.output.erase(0, state.output.size() - kOutputKept);
-  if (received.empty()) state.end = end;
+  output_ += read_available(state.output_pipe);
+  if (output_.size() > kOutputKept) output_.erase(0, output_.size() - kOutputKept);
+  if (received.empty()) end_ = end;
   return received;
 }
-
-const std::optional<ProcessEnd>& ChildProcess::end() const { return state_->end; }
-
-const std::string& ChildProcess::output() const { return state_->output; }
-
-void ChildProcess::clear_output() { state_->output.clear(); }
 
 ProcessUsage ChildProcess::usage() const {
   std::string line;

@@ -19,7 +19,6 @@ namespace {
 
 using win32::Handle;
 
-constexpr std::size_t kOutputKept = 4096;
 constexpr DWORD kMillisecondsToDie = 2000;
 
 std::wstring environment_block(const EnvironmentChanges& changes) {
@@ -174,8 +173,6 @@ struct ChildProcess::State {
   Handle stderr_reader;
   Handle stdout_mutex;
   win32::NotesView notes;
-  std::string output;
-  std::optional<ProcessEnd> end;
 
   std::optional<ProcessEnd> peek_end() const {
     DWORD code = 0;
@@ -184,7 +181,7 @@ struct ChildProcess::State {
     return end_of(code, notes->exiting);
   }
 
-  void collect_output() {
+  void collect_output(std::string& output) const {
     if (WaitForSingleObject(stdout_mutex.get(), 0) != WAIT_TIMEOUT) {
       output += win32::read_available(stdout_reader.get());
       ReleaseMutex(stdout_mutex.get());
@@ -233,17 +230,11 @@ std::string ChildProcess::exchange(Seconds timeout) {
                            static_cast<DWORD>(timeout.count() * 1000) + 1);
     const std::optional<ProcessEnd> end = state.peek_end();
     received = state.link.advance();
-    if (received.empty()) state.end = end;
+    if (received.empty()) end_ = end;
   }
-  state.collect_output();
+  state.collect_output(output_);
   return received;
 }
-
-const std::optional<ProcessEnd>& ChildProcess::end() const { return state_->end; }
-
-const std::string& ChildProcess::output() const { return state_->output; }
-
-void ChildProcess::clear_output() { state_->output.clear(); }
 
 ToolRun run_tool(const std::vector<std::string>& command, Seconds timeout,
                  const std::string& folder) {
