@@ -8,7 +8,7 @@
 
 #include "audit/lane.h"
 #include "cases/case.h"
-#include "generator/reduce.h"
+#include "generator/generator.h"
 
 namespace clprobe {
 

@@ -7,10 +7,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/computed.h"
-#include "generator/constructs.h"
-#include "generator/evaluate.h"
-#include "generator/generate.h"
-#include "generator/print.h"
+#include "generator/generator.h"
 #include "model/text.h"
 #include "model/units.h"
 

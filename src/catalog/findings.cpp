@@ -2,7 +2,6 @@
 
 #include <stdexcept>
 
-#include "catalog/kernel_findings.h"
 #include "model/lists.h"
 
 namespace clprobe {

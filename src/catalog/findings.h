@@ -26,6 +26,7 @@ std::span<const FindingInfo> suspicious_finding_infos();
 std::span<const FindingInfo> habit_finding_infos();
 std::span<const FindingInfo> probe_finding_infos();
 std::span<const FindingInfo> compiler_finding_infos();
+std::span<const FindingInfo> kernel_finding_infos();  // in the user's source
 std::span<const FindingInfo> gate_finding_infos();
 
 struct FindingGroup {

@@ -1,4 +1,4 @@
-#include "catalog/kernel_findings.h"
+#include "catalog/findings.h"
 
 namespace clprobe {
 namespace {

@@ -8,9 +8,7 @@
 #include <system_error>
 
 #include "redact/redact.h"
-#include "redact/without_source.h"
-#include "render/github.h"
-#include "render/junit.h"
+#include "render/gate_formats.h"
 #include "render/print.h"
 #include "system/claims.h"
 #include "system/console.h"

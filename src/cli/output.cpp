@@ -9,7 +9,6 @@
 #include "model/report_json.h"
 #include "model/text.h"
 #include "redact/redact.h"
-#include "redact/without_source.h"
 #include "render/overview.h"
 #include "render/print.h"
 #include "system/claims.h"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "compare/match.h"
-#include "compare/sections.h"
 
 namespace clprobe {
 namespace {

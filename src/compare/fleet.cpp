@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <iterator>
 
-#include "compare/majority.h"
 #include "model/lists.h"
 #include "model/text.h"
 

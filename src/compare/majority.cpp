@@ -1,9 +1,9 @@
-#include "compare/majority.h"
-
 #include <algorithm>
 #include <map>
 #include <numeric>
 #include <unordered_map>
+
+#include "compare/fleet.h"
 
 namespace clprobe {
 namespace {

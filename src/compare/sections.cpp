@@ -1,11 +1,10 @@
-#include "compare/sections.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 #include <optional>
 
+#include "compare/diff.h"
 #include "fit/resources.h"
 #include "model/lists.h"
 #include "model/total_needs.h"

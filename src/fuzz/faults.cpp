@@ -8,7 +8,7 @@
 #include "audit/workarounds.h"
 #include "cases/computed.h"
 #include "clprobe/errors.h"
-#include "generator/constructs.h"
+#include "generator/generator.h"
 #include "model/text.h"
 #include "system/files.h"
 #include "system/path.h"

@@ -15,7 +15,7 @@
 #include "cases/registry.h"
 #include "drivers/inventory.h"
 #include "fuzz/faults.h"
-#include "generator/generate.h"
+#include "generator/generator.h"
 #include "model/lists.h"
 #include "model/units.h"
 #include "system/console.h"

@@ -1,5 +1,3 @@
-#include "gate/baseline_options.h"
-
 #include <algorithm>
 #include <bit>
 #include <set>
@@ -7,6 +5,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/registry.h"
+#include "gate/baseline.h"
 
 namespace clprobe {
 namespace {

@@ -1,11 +1,10 @@
-#include "gate/short_baseline.h"
-
 #include <bit>
 #include <map>
 #include <set>
 
 #include "compare/facts.h"
 #include "compare/figures.h"
+#include "gate/baseline.h"
 #include "model/json_codec.h"
 #include "model/text.h"
 #include "rules/rules.h"

@@ -1,8 +1,7 @@
-#include "generator/constructs.h"
-
 #include <algorithm>
 #include <bit>
 
+#include "generator/generator.h"
 #include "generator/operators.h"
 
 namespace clprobe::tree {

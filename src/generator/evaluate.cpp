@@ -1,12 +1,11 @@
 // The work-items of a group take each statement together. In a kernel without races every order
 // gives the same answer, and one with a race is refused.
 
-#include "generator/evaluate.h"
-
 #include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "generator/generator.h"
 #include "generator/operators.h"
 
 namespace clprobe::tree {

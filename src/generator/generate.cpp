@@ -1,5 +1,3 @@
-#include "generator/generate.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "generator/expressions.h"
+#include "generator/generator.h"
 #include "generator/hazards.h"
 
 namespace clprobe::tree {

@@ -1,11 +1,9 @@
-#include "generator/print.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
 
-#include "generator/constructs.h"
+#include "generator/generator.h"
 #include "generator/operators.h"
 #include "model/lists.h"
 #include "model/text.h"

@@ -1,17 +1,12 @@
 // Each try on a device costs a build, so the large cuts come first, and the host turns away what is
 // illegal or has been tried.
 
-#include "generator/reduce.h"
-
 #include <algorithm>
 #include <set>
 #include <string>
 #include <utility>
 
-#include "generator/constructs.h"
-#include "generator/evaluate.h"
-#include "generator/generate.h"
-#include "generator/print.h"
+#include "generator/generator.h"
 #include "generator/tidy.h"
 
 namespace clprobe::tree {

@@ -1,5 +1,3 @@
-#include "import/label_search.h"
-
 #include <algorithm>
 #include <string>
 #include <unordered_map>

@@ -2,7 +2,9 @@
 
 // The labels of clinfo's plain form, old and new, and of AMD's clinfo, whose labels end in a colon.
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,5 +38,17 @@ const ClinfoLabel* find_label(const std::string& text);
 std::vector<std::string_view> clinfo_label_texts();
 
 inline constexpr std::size_t kLongestLabel = 64;
+
+struct FoundLabel {
+  std::size_t start = 0;  // of the row: its label, or the tag or the brackets before that
+  std::string_view text;
+  bool has_value = false;
+};
+
+// The first label of clinfo or of a listing, or the first key of JSON.
+std::optional<FoundLabel> first_label(std::string_view line);
+
+// The same, if only indentation comes before it.
+std::optional<FoundLabel> leading_label(std::string_view line);
 
 }  // namespace clprobe

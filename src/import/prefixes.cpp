@@ -13,7 +13,7 @@
 
 #include "clprobe/errors.h"
 #include "import/dump.h"
-#include "import/label_search.h"
+#include "import/labels.h"
 #include "import/paste.h"
 #include "model/text.h"
 

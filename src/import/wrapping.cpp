@@ -2,7 +2,7 @@
 #include <optional>
 #include <utility>
 
-#include "import/label_search.h"
+#include "import/labels.h"
 #include "import/paste.h"
 #include "import/rows.h"
 #include "model/text.h"

@@ -6,7 +6,7 @@
 #include "fit/language.h"
 #include "fit/resources.h"
 #include "kernel/diagnostics.h"
-#include "kernel/problems.h"
+#include "kernel/judge.h"
 #include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"

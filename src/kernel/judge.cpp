@@ -12,7 +12,6 @@
 #include "fit/resources.h"
 #include "fit/usage.h"
 #include "kernel/diagnostics.h"
-#include "kernel/problems.h"
 #include "model/lists.h"
 #include "model/text.h"
 

@@ -9,4 +9,8 @@ namespace clprobe {
 // fixed placeholder, so redacted reports stay comparable and redacting twice changes nothing.
 Report redacted(Report report, const Identity& identity = local_identity());
 
+// The report without the user's code: the values of -D, the lines and names that compilers quote,
+// the names that a source calls, and what drivers printed about the cases of a probe file.
+Report without_source(Report report);
+
 }  // namespace clprobe

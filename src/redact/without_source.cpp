@@ -1,5 +1,3 @@
-#include "redact/without_source.h"
-
 #include <algorithm>
 #include <cctype>
 #include <optional>
@@ -10,6 +8,7 @@
 
 #include "model/lists.h"
 #include "model/text.h"
+#include "redact/redact.h"
 #include "source/options.h"
 
 namespace clprobe {

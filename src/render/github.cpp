@@ -1,5 +1,3 @@
-#include "render/github.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 #include "model/text.h"
 #include "model/units.h"
 #include "render/escape.h"
+#include "render/gate_formats.h"
 #include "render/gate_table.h"
 
 namespace clprobe {

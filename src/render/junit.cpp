@@ -1,5 +1,3 @@
-#include "render/junit.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -7,6 +5,7 @@
 
 #include "model/text.h"
 #include "render/escape.h"
+#include "render/gate_formats.h"
 
 namespace clprobe {
 namespace {

@@ -1,11 +1,10 @@
-#include "rules/compiler.h"
-
 #include <fmt/format.h>
 
 #include <array>
 
 #include "catalog/findings.h"
 #include "model/text.h"
+#include "rules/rules.h"
 
 namespace clprobe {
 namespace {

@@ -3,7 +3,6 @@
 #include <map>
 
 #include "catalog/findings.h"
-#include "rules/compiler.h"
 #include "rules/inspection.h"
 #include "rules/replayed.h"
 

@@ -15,6 +15,11 @@ void apply_rules(Report& report);
 std::vector<Finding> judge_drivers(const Report& report);
 std::vector<Finding> judge_probes(const Device& device);
 
+// What the compiler probes' results mean to the author of portable kernels, on one device and
+// across all. These are notes: what is standard and fails is judged with the other broken features.
+std::vector<Finding> judge_compiler(const Device& device);
+std::vector<Finding> judge_compilers(const Report& report);
+
 // For a report whose devices -d has all left out.
 Finding nothing_selected(const Report& report);
 

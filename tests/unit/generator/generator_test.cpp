@@ -4,11 +4,7 @@
 #include <string>
 
 #include "cases/computed.h"
-#include "generator/constructs.h"
-#include "generator/evaluate.h"
-#include "generator/generate.h"
-#include "generator/print.h"
-#include "generator/reduce.h"
+#include "generator/generator.h"
 
 namespace clprobe::tree {
 namespace {

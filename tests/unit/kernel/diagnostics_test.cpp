@@ -1,9 +1,8 @@
 #include "kernel/diagnostics.h"
+#include "kernel/judge.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-
-#include "kernel/problems.h"
 
 namespace clprobe {
 namespace {

@@ -1,6 +1,6 @@
-#include "redact/without_source.h"
-
 #include <gmock/gmock.h>
+
+#include "redact/redact.h"
 
 namespace clprobe {
 namespace {

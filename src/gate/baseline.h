@@ -1,8 +1,9 @@
 #pragma once
 
-// What makes a run on live devices comparable with a baseline's.
+// Recording a baseline, and making a run on live devices comparable with it.
 
 #include <cstdint>
+#include <string>
 
 #include "clprobe/report.h"
 
@@ -18,5 +19,9 @@ void follow_baseline(RunOptions& run, const Report& baseline);
 
 // Whether a fault stopped a card before the end of its run, where a check would put it.
 bool stopped_a_card_early(const Report& report);
+
+// A report with only what is compared, one line for each property and result, so that two runs on
+// one machine give the same text. It reads as any other report.
+std::string short_baseline(Report report);
 
 }  // namespace clprobe
