@@ -57,6 +57,13 @@ bool samples_loosely(const LaunchFacts& facts) {
                          }));
 }
 
+Doubt branch_on(const std::string& macro) {
+  return {
+      fmt::format("The source branches on {}, so the compilers may not have built the same code.",
+                  macro),
+      "Keep only the branch that your device takes, and replay that with --source."};
+}
+
 // How far two values are apart, where a NaN is as far from any number as can be.
 double distance_between(double a, double b) {
   if (a == b || (std::isnan(a) && std::isnan(b))) return 0;
@@ -67,12 +74,7 @@ double distance_between(double a, double b) {
 
 std::optional<Doubt> doubt_of_simulation(const LaunchFacts& facts) {
   const Leeway& leeway = facts.leeway;
-  if (!leeway.compiler_macro.empty()) {
-    return Doubt{fmt::format("The source branches on {}, so the compilers may not have built the "
-                             "same code.",
-                             leeway.compiler_macro),
-                 "Keep only the branch that your device takes, and replay that with --source."};
-  }
+  if (!leeway.compiler_macro.empty()) return branch_on(leeway.compiler_macro);
   if (leeway.is_read && leeway.groups && facts.launch.local.empty()) {
     return Doubt{
         "The kernel can tell the size of its groups, which the program leaves to each driver.",
@@ -104,6 +106,17 @@ std::optional<Doubt> doubt_from_source(const LaunchFacts& facts) {
         "The kernel filters an image, or may read outside one without clamping. The "
         "specification fixes neither result.",
         "Use CLK_FILTER_NEAREST and CLK_ADDRESS_CLAMP_TO_EDGE, and record it again."};
+  }
+  return std::nullopt;
+}
+
+std::optional<Doubt> doubt_of_device(const Leeway& leeway, const Properties& device) {
+  for (const std::string& extension : leeway.assumed_extensions) {
+    if (!has_extension(device, extension)) return branch_on(extension);
+  }
+  if (device.number("CL_DEVICE_ADDRESS_BITS") == 32U) {
+    return Doubt{"That device's size_t has 32 bits, and Oclgrind's has 64.",
+                 "Look for a size_t or a pointer whose width shows in the result."};
   }
   return std::nullopt;
 }
@@ -156,7 +169,7 @@ Dissent Variations::dissent_of(const MemoryFiles& odd, const MemoryFiles& witnes
 
 std::optional<Doubt> Variations::doubt_at(const std::vector<Place>& places) {
   const bool may_be_padding =
-      facts_.leeway.has_structs && std::ranges::any_of(places, [&](const Place& place) {
+      facts_.leeway.may_pad && std::ranges::any_of(places, [&](const Place& place) {
         return !facts_.layouts[place.memory].is_known();
       });
   if (may_be_padding) {

@@ -22,6 +22,9 @@ std::optional<Doubt> doubt_of_simulation(const LaunchFacts& facts);
 // That, or whatever else the specification leaves open in this kernel, apart from its arithmetic.
 std::optional<Doubt> doubt_from_source(const LaunchFacts& facts);
 
+// Why the source may mean something else on that device than on Oclgrind.
+std::optional<Doubt> doubt_of_device(const Leeway& leeway, const Properties& device);
+
 // The elements in which one result differs from the witnesses'.
 struct Dissent {
   std::uint64_t elements = 0;

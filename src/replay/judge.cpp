@@ -251,6 +251,9 @@ class LaunchJudge {
                       dissent.elements);
     }
     if (const std::optional<Doubt> doubt = doubt_from_source(facts_)) return doubted(*doubt);
+    if (std::optional<Doubt> doubt =
+            doubt_of_device(facts_.leeway, odd.from->properties.properties))
+      return doubted(*doubt);
     // A harmless race must not take the blame for legal arithmetic.
     if (is_racy() && odd.result.outputs && !arithmetic_behind(dissent))
       return concluded(ReplayVerdict::program_fault);
@@ -316,10 +319,6 @@ class LaunchJudge {
     if (odd.runner == nullptr && odd.result.death) {
       return Doubt{"The program may have been ended by something else.",
                    "Replay it on the machine that has that driver."};
-    }
-    if (odd.from->properties.properties.number("CL_DEVICE_ADDRESS_BITS") == 32U) {
-      return Doubt{"That device's size_t has 32 bits, and Oclgrind's has 64.",
-                   "Look for a size_t or a pointer whose width shows in the result."};
     }
     if (shares_fault(odd, dissent)) {
       return Doubt{"Drivers of two makers give that value.",

@@ -18,6 +18,7 @@ namespace {
 
 // An outline tells which words a kernel reaches. So what is no word gets one of these beside it.
 constexpr std::string_view kDivisionMark = "clprobe_divides";
+constexpr std::string_view kPaddingMark = "clprobe_pads";
 constexpr std::string_view kAtomicMark = "clprobe_ordered_";
 constexpr std::string_view kMacroMark = "clprobe_branches_on_";
 
@@ -53,6 +54,19 @@ bool is_statement(std::span<const Token> tokens, std::size_t at) {
   return at > 0 && contains(Prefixes{"if", "for", "while"}, tokens[at - 1].text);
 }
 
+// Whether a struct is defined here whose members are not all plainly of one type.
+bool is_mixed_struct(std::span<const Token> tokens) {
+  const std::size_t open = tokens.size() > 1 && tokens[1].text == "{" ? 1 : 2;
+  if (open >= tokens.size() || tokens[open].text != "{") return false;
+  std::set<std::string_view> types;
+  for (std::size_t i = open + 1; i + 2 < tokens.size() && tokens[i].text != "}"; ++i) {
+    if (tokens[i - 1].text != ";" && i != open + 1) continue;
+    types.insert(tokens[i].text);
+    if (types.size() > 1 || !tokens[i + 1].is_word() || tokens[i + 2].is_word()) return true;
+  }
+  return types.empty();
+}
+
 // The word to put before a token; mostly none.
 std::string mark_for(std::span<const Token> tokens, std::size_t at) {
   const auto text = [&](std::size_t index) {
@@ -65,6 +79,7 @@ std::string mark_for(std::span<const Token> tokens, std::size_t at) {
   if (is_number(at) && !text(at).starts_with("0x") &&
       text(at).find_first_of("eE") != std::string::npos)
     return "float";
+  if (text(at) == "struct" && is_mixed_struct(tokens.subspan(at))) return std::string(kPaddingMark);
   if (text(at) == "/") {
     const std::size_t divisor = text(at + 1) == "=" ? at + 2 : at + 1;
     const bool is_exact =
@@ -81,6 +96,8 @@ std::string mark_for(std::span<const Token> tokens, std::size_t at) {
 class Marker {
  public:
   explicit Marker(const std::set<std::string>& common_extensions) : common_(common_extensions) {}
+
+  const std::set<std::string>& assumed_extensions() const { return assumed_; }
 
   std::string marked(const std::string& source) {
     const std::vector<Token> tokens = tokens_of(source);
@@ -99,10 +116,11 @@ class Marker {
 
  private:
   // The compiler's macro that a word of an #if stands for; empty if all compilers read it alike.
-  std::string macro_behind(const std::string& word, bool is_only_tested) const {
+  std::string macro_behind(const std::string& word, bool is_only_tested) {
     if (const auto own = defined_.find(word); own != defined_.end()) return own->second;
     const bool is_everywhere =
         starts_with_any(word, {"__OPENCL_VERSION__", "__OPENCL_C_VERSION__"});
+    if (common_.contains(word)) assumed_.insert(word);
     if ((is_everywhere && is_only_tested) || common_.contains(word)) return "";
     if (starts_with_any(word, {"__cplusplus", "__CUDA", "__HIP", "__FAST_RELAXED_MATH__",
                                "__ENDIAN_LITTLE__", "CL_VERSION_1_"}))
@@ -112,7 +130,7 @@ class Marker {
                : "";
   }
 
-  std::string macro_in(std::span<const Token> parts) const {
+  std::string macro_in(std::span<const Token> parts) {
     const bool tests_all = parts.front().text.ends_with("def");
     for (std::size_t i = 1; i < parts.size(); ++i) {
       const bool is_only_tested =
@@ -159,6 +177,7 @@ class Marker {
   }
 
   const std::set<std::string>& common_;
+  std::set<std::string> assumed_;
   std::map<std::string, std::string> defined_;  // the source's macros, each with the one behind it
   std::vector<std::string> open_ifs_;           // for each, the compiler's macro that decides it
   std::string_view last_undefined_;
@@ -207,13 +226,14 @@ const std::set<std::string>& inexact_functions() {
 Leeway leeway_of(const std::string& source, const std::string& options, const std::string& kernel,
                  const std::set<std::string>& common_extensions) {
   const std::string whole = definitions_of(option_values("-D", options)) + source;
-  const Outline outline = outline_of(Marker(common_extensions).marked(whole));
+  Marker marker(common_extensions);
+  const Outline outline = outline_of(marker.marked(whole));
   const bool is_outlined = defines_all(outline, {kernel});
   std::vector<std::string> roots = transformed(outline.definitions[0].mentions, &Mention::word);
   roots.push_back(kernel);
   const std::set<std::size_t> reached = reached_from(outline, roots, {});
 
-  Leeway leeway{.is_read = true};
+  Leeway leeway{.is_read = true, .assumed_extensions = marker.assumed_extensions()};
   std::set<std::string>& words = leeway.words;
   std::size_t versions = 0;  // of the kernel, in the branches of an #if
   for (std::size_t i = 0; i < outline.definitions.size(); ++i) {
@@ -240,7 +260,7 @@ Leeway leeway_of(const std::string& source, const std::string& options, const st
   leeway.local_memory = words.contains("local") || words.contains("__local");
   leeway.groups = leeway.local_memory || has({"get_local_", "get_group_id", "get_num_groups",
                                               "get_enqueued_local_size", "work_group_", "barrier"});
-  leeway.has_structs = words.contains("struct") || words.contains("union");
+  leeway.may_pad = has({kPaddingMark, "union", "aligned", "__aligned__"});
   leeway.has_samplers = words.contains("sampler_t");
   if (leeway.floats) {
     leeway.unbounded_error = first_with(

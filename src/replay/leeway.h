@@ -18,8 +18,8 @@ struct Leeway {
   bool inexact = true;        // it divides, or calls a function that may be off by some ulps
   bool three_vectors = true;  // whose fourth element is padding
   bool local_memory = true;
-  bool groups = true;  // it can tell how its work-items are grouped
-  bool has_structs = true;
+  bool groups = true;   // it can tell how its work-items are grouped
+  bool may_pad = true;  // it has a union, or a struct whose members are not all of one type
   bool has_samplers = true;
   // Each of these is a name from the source or the options, or is empty.
   std::string unbounded_error;  // native_sin, -cl-fast-relaxed-math
@@ -27,11 +27,12 @@ struct Leeway {
   std::string sub_group_function;
   std::string compiler_macro;  // that decides an #if, and that compilers define differently
   std::string loose_sampling;  // CLK_FILTER_LINEAR, CLK_ADDRESS_NONE
+  std::set<std::string> assumed_extensions;  // that an #if tests, and that count as present
   std::set<std::string> words;
   std::vector<Parameter> parameters;  // empty if a macro hides them
 };
 
-// `common_extensions` are those that every device of the replay has.
+// `common_extensions` are those that both the recorded devices and Oclgrind have.
 Leeway leeway_of(const std::string& source, const std::string& options, const std::string& kernel,
                  const std::set<std::string>& common_extensions);
 

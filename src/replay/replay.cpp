@@ -151,7 +151,6 @@ class Replayer {
     }
     std::vector<const Properties*> devices;
     for (const SavedDevice& each : recording_.devices) devices.push_back(&each.properties);
-    for (const Runner& each : devices_) devices.push_back(&each.target().device.properties);
     if (referee_) devices.push_back(&referee_->implementation().properties.properties);
     if (devices.empty()) return;
     for (const std::string& name : extensions(*devices.front())) {

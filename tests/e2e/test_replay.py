@@ -8,7 +8,7 @@ import subprocess
 import jsonschema
 import pytest
 from machine import GPU, ROOT, device, fault, findings_of
-from made_recordings import Launch, Memory, floats, ints, output, packed, write_recording
+from made_recordings import ACME, Launch, Memory, floats, ints, output, packed, write_recording
 from marks import with_driver
 from recordings import recorded  # noqa: F401
 
@@ -297,6 +297,9 @@ INEXCUSABLE = {
         "__global float4 *out, float x", "out[i] = clamp(max((float4)(x), 1.0f), 0.0f, min(9.0f, x)) + min(i, 0);",
         floats([7] * 64), floats([3])),
     "member": writing("__global Pair *out", "out[i].value = i;", b"".join(floats([0, -i]) for i in IDS), head=PAIR),
+    "complex": writing(
+        "__global real *out", "out[i] = i;", floats(-i for i in IDS),
+        head="#if COMPLEX\ntypedef struct { float x; float y; } real;\n#else\ntypedef float real;\n#endif\n"),
     "lost-updates": writing("__global int *out", "if (i) atomic_add(out, 2);", ints([28])),
     "pragma-only": writing(
         "__global int *out", "out[i] = 3 * i;", ints(WRONG),
@@ -317,6 +320,13 @@ def test_no_excuse_hides_a_wrong_result(machine, judge, name):
     machine.run("repro", "run.zip", "--finding", "k", "--trusted", "-o", "repro.c")
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
     assert subprocess.run(["./a.out", "rusticl"], cwd=machine.folder, env=machine.env, check=False).returncode == 0
+
+
+def test_a_device_that_lacks_an_extension_may_take_another_branch(judge):
+    head = "#ifdef cl_khr_int64_base_atomics\n#define WIDTH 64\n#else\n#define WIDTH 32\n#endif\n"
+    able = {**ACME, "properties": {"CL_DEVICE_EXTENSIONS": "cl_khr_int64_base_atomics"}}
+    result = judge("differs", writing("__global int *out", "out[i] = WIDTH;", ints([64] * 16), head=head), device=able)
+    assert result["odd_one"].startswith("Rusticl") and "cl_khr_int64_base_atomics" in result["reason"]
 
 
 def test_a_launch_that_oclgrind_cannot_finish_is_checked_in_part(machine):
