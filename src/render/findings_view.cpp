@@ -15,10 +15,13 @@
 namespace clprobe {
 namespace {
 
-enum class Heading { common, rare, notes, machine, cosmetic };
-constexpr std::array kHeadingTitles{
-    "Findings that ordinary programs meet", "Findings that few programs meet", "Worth knowing",
-    "Notes on this machine and its other drivers", "Flaws in the driver's description"};
+enum class Heading { common_errors, rare_errors, warnings, notes, machine, cosmetic };
+constexpr std::array kHeadingTitles{"Errors that ordinary programs meet",
+                                    "Errors that few programs meet",
+                                    "Warnings",
+                                    "Worth knowing",
+                                    "Notes on this machine and its other drivers",
+                                    "Flaws in the driver's description"};
 
 Heading heading_of(const Report& report, const Cause& cause) {
   const Finding& first = cause.first();
@@ -27,7 +30,8 @@ Heading heading_of(const Report& report, const Cause& cause) {
   if (first.impact == Impact::cosmetic) return Heading::cosmetic;
   if (first.severity == Severity::note) return Heading::notes;
   if (!has_probe_results(report) && is_commonplace_claim(report, first)) return Heading::notes;
-  return first.impact == Impact::common ? Heading::common : Heading::rare;
+  if (first.severity == Severity::warning) return Heading::warnings;
+  return first.impact == Impact::common ? Heading::common_errors : Heading::rare_errors;
 }
 
 bool is_of_probe(const Cause& cause) {
@@ -98,14 +102,18 @@ doc::Note full_note(const Cause& cause, const std::string& place, Detail detail)
 // A line that says what is wrong, and for an error one that says what to do.
 doc::Note short_note(const Cause& cause, const std::string& place) {
   const Finding& first = cause.first();
-  const std::string line =
-      first.title.empty() ? fmt::format("{}{}: {}", first.id, place, first.message)
-                          : fmt::format("{} ({}{})", first.title,
-                                        first.cause.empty() ? first.subject : first.cause, place);
-  doc::Note note = titled_note(first, line + " " + also_sentence(cause, 2));
+  std::string line = fmt::format("{}{}: {}", first.id, place, first.message);
+  std::string name;
+  if (!first.title.empty()) {
+    line = first.title + (place.empty() ? "." : "," + place + ".");
+    name = fmt::format(" ({})", first.cause.empty() ? first.subject : first.cause);
+  }
+  if (cause.findings.size() > 1) line += " " + also_sentence(cause, 2);
+  const bool has_advice = first.severity == Severity::error && !first.advice.empty();
+  doc::Note note = titled_note(first, has_advice ? line : line + name);
   note.compact = true;
-  if (first.severity == Severity::error && !first.advice.empty())
-    note.blocks.emplace_back(doc::Paragraph{"To do: " + first.advice, doc::Tone::faint});
+  if (has_advice)
+    note.blocks.emplace_back(doc::Paragraph{"To do: " + first.advice + name, doc::Tone::faint});
   return note;
 }
 
@@ -151,7 +159,7 @@ FindingSections finding_sections(const Report& report, Detail detail, std::size_
   }
   FindingSections sections;
   for (std::size_t i = 0; i < notes.size(); ++i) {
-    (static_cast<Heading>(i) <= Heading::rare ? sections.faults : sections.others)
+    (static_cast<Heading>(i) <= Heading::warnings ? sections.faults : sections.others)
         .emplace_back(doc::Section{kHeadingTitles.at(i), std::move(notes.at(i))});
   }
   std::vector<std::string> left_out;

@@ -83,11 +83,8 @@ std::vector<CaseResult> shown_cases(const FeatureResult& feature) {
 }
 
 bool is_worse(const Finding& one, const Finding& other) {
-  const auto weight = [](const Finding& finding) {
-    return std::tuple(finding.severity > Severity::note, finding.impact, finding.severity,
-                      finding.harm);
-  };
-  return weight(one) > weight(other);
+  return std::tie(one.severity, one.impact, one.harm) >
+         std::tie(other.severity, other.impact, other.harm);
 }
 
 doc::Tone tone_of(Severity severity) {

@@ -37,7 +37,7 @@ inline bool is_grave(const Finding& finding) {
   return finding.impact == Impact::common && finding.severity > Severity::note;
 }
 
-// Warnings and errors come by impact, then by severity, then by harm. Notes follow them.
+// By severity, then by impact, then by harm.
 bool is_worse(const Finding& one, const Finding& other);
 
 doc::Tone tone_of(Severity severity);

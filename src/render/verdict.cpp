@@ -7,6 +7,7 @@
 
 #include "cases/computed.h"
 #include "cases/registry.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/overview.h"
@@ -79,24 +80,42 @@ std::string failure_summary(const Tally& limits, const Tally& cases) {
 }
 
 struct Grounds {
-  std::vector<std::string> faults;  // the probes that failed, and the rules that are broken
-  std::vector<std::string> doubts;  // warnings that no trial bears out
+  std::vector<std::string> kernels;  // the broken cases that fail as ordinary kernels do
+  std::vector<std::string> faults;   // what else failed, and the rules that are broken
+  std::vector<std::string> doubts;   // warnings that no trial bears out
   std::vector<Severity> severities;
 };
+
+// A deep probe tries many things, so its name says little.
+std::string what_failed(const Finding& finding) {
+  const FeatureProbe* probe = find_feature_probe(finding.subject);
+  const Case* example = finding.cases.empty() ? nullptr : find_case(finding.cases.front());
+  const bool has_topic = example != nullptr && !example->info.topic.empty();
+  return probe != nullptr && probe->info.deep && has_topic ? example->info.topic : finding.subject;
+}
+
+bool is_about_ordinary_kernels(const Finding& finding) {
+  return std::ranges::any_of(
+      finding.cases, [](const std::string& id) { return is_of_ordinary_kernels(probe_of(id)); });
+}
 
 Grounds grounds_against(const Device& device) {
   std::set<std::string_view> probes;
   for (const LimitResult& limit : device.limits) probes.insert(limit.probe);
   for (const FeatureResult& feature : device.features) probes.insert(feature.probe);
   Grounds grounds;
-  std::set<std::string_view> named;
+  std::set<std::string> named;
   std::vector<Finding> findings = device.findings;
   std::ranges::stable_sort(findings, is_worse);
   for (const Finding& finding : findings) {
     if (!is_grave(finding)) continue;
     grounds.severities.push_back(finding.severity);
+    if (is_about_ordinary_kernels(finding)) {
+      append(grounds.kernels, finding.cases);
+      continue;
+    }
     const bool was_tried = probes.contains(finding.subject);
-    const std::string& name = was_tried ? finding.subject : finding.id;
+    const std::string name = was_tried ? what_failed(finding) : finding.id;
     if (!named.insert(name).second) continue;
     (was_tried || finding.severity == Severity::error ? grounds.faults : grounds.doubts)
         .push_back(name);
@@ -104,16 +123,19 @@ Grounds grounds_against(const Device& device) {
   return grounds;
 }
 
-std::string what_can_go_wrong(const Device& device, std::vector<std::string> faults) {
+std::string what_can_go_wrong(const Device& device, const Grounds& grounds) {
   std::vector<CaseResult> kernels;
   for (const FeatureResult& feature : device.features) {
-    if (is_of_ordinary_kernels(feature.probe))
-      kernels.insert(kernels.end(), feature.cases.begin(), feature.cases.end());
+    for (const CaseResult& one : feature.cases) {
+      if (is_of_ordinary_kernels(feature.probe) || contains(grounds.kernels, one.id))
+        kernels.push_back(one);
+    }
   }
   std::vector<std::string> sentences{wrong_kernels_sentence(kernels), cure_sentence(kernels)};
   std::erase(sentences, "");
-  if (!sentences.empty()) std::erase_if(faults, is_of_ordinary_kernels);
-  if (!faults.empty()) {
+  if (!grounds.faults.empty() || sentences.empty()) {
+    const std::vector<std::string>& faults =
+        grounds.faults.empty() ? grounds.kernels : grounds.faults;
     sentences.push_back(fmt::format("Ordinary programs can {}meet faults in {}.",
                                     sentences.empty() ? "" : "also ", some_of(faults, 3)));
   }
@@ -128,8 +150,8 @@ DeviceVerdict judged(const Report& report, const Device& device, const Tally& li
     return {doc::Tone::error, "unusable",
             "No program can use this device: the plainest kernel fails."};
   }
-  if (!grounds.faults.empty())
-    return {doc::Tone::error, "faults", what_can_go_wrong(device, grounds.faults)};
+  if (!grounds.faults.empty() || !grounds.kernels.empty())
+    return {doc::Tone::error, "faults", what_can_go_wrong(device, grounds)};
   if (!grounds.doubts.empty()) {
     return {
         doc::Tone::warning, "in doubt",

@@ -109,15 +109,15 @@ def test_a_healthy_device_takes_60_lines_however_many_lesser_findings_it_has(sho
 def test_every_error_gets_a_line_before_any_note_and_the_most_harmful_leads(show):
     harms = ["other", "refusal", "crash", "wrong-data"]
     report = Saved().with_fields(options={"deep": True})
-    report.device["findings"] = later_findings("common", "note", 20) + [
+    report.device["findings"] = later_findings("common", "note", 20) + later_findings("common", "warning", 1) + [
         {"id": "later", "subject": "x", "severity": "error", "impact": "edge", "harm": harm,
          "cause": f"{harm}-{number}", "title": "A call fails", "advice": f"Avoid {harm} {number}."}
         for harm in harms for number in range(10)
     ]
     brief = show(report)
-    assert re.findall(r"error +A call fails \((.*)\)", brief) == [f"{h}-{n}" for h in harms[::-1] for n in range(10)]
+    assert re.findall(r"error +A call fails.\n.*\((.*)\)", brief) == [f"{h}-{n}" for h in harms[::-1] for n in range(10)]
     assert "To do: Avoid other 9." in brief and re.search(r"Not shown: 2\d notes", brief)
-    assert brief.index("other-9") < brief.index("Limits and features")
+    assert brief.index("other-9") < brief.index("later-common-warning-0") < brief.index("Limits and features")
     assert re.search(r"kernel FILE.cl --for .*\n.*\n.*watch --replay .*\n$", brief)
     assert "--replay" not in show(report.with_fields(options={}))
 
