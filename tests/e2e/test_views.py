@@ -117,7 +117,7 @@ def test_every_error_gets_a_line_before_any_note_and_the_most_harmful_leads(show
     brief = show(report)
     assert re.findall(r"error +A call fails.\n.*\((.*)\)", brief) == [f"{h}-{n}" for h in harms[::-1] for n in range(10)]
     assert "To do: Avoid other 9." in brief and re.search(r"Not shown: 2\d notes", brief)
-    assert brief.index("other-9") < brief.index("later-common-warning-0") < brief.index("Limits and features")
+    assert brief.index("other-9") < brief.index("warning  later-common") < brief.index("Limits and features")
     assert re.search(r"kernel FILE.cl --for .*\n.*\n.*watch --replay .*\n$", brief)
     assert "--replay" not in show(report.with_fields(options={}))
 
