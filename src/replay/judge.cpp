@@ -1,23 +1,18 @@
 #include "replay/judge.h"
 
-#include <CL/cl.h>
-
 #include <algorithm>
-#include <cmath>
-#include <set>
 
 #include "audit/workarounds.h"
-#include "model/elements.h"
 #include "model/lists.h"
 #include "model/text.h"
 #include "replay/doubts.h"
+#include "replay/testimony.h"
 #include "system/parallel.h"
 #include "system/resources.h"
 
 namespace clprobe {
 namespace {
 
-constexpr std::size_t kValuesInReproducer = 16;
 // How the options of one maker's compiler begin. Another's would refuse them.
 constexpr std::string_view kMakersOptions =
     "-cl-nv- -nv- -cl-intel- -cl-amd- -cl-arm- -cl-qcom- -qcom- -fbin- -fno-bin- -save-temps -O";
@@ -26,35 +21,6 @@ constexpr const char* kInstallOclgrind =
 constexpr const char* kInstallWitness =
     "Install another maker's driver, such as PoCL (Debian: pocl-opencl-icd) or Rusticl "
     "(mesa-opencl-icd), and replay it again.";
-
-// What one implementation gave.
-struct Testimony {
-  const Implementation* from;
-  std::string name;
-  LaunchResult result;
-  Runner* runner = nullptr;  // null for the recording, for Oclgrind and for an unoptimised build
-};
-
-using Testimonies = std::vector<const Testimony*>;
-
-std::size_t families_in(const Testimonies& testimonies) {
-  std::set<std::string> families;
-  for (const Testimony* each : testimonies) families.insert(each->from->family);
-  return families.size();
-}
-
-// The recording is named apart only where its own driver is not among them.
-std::vector<std::string> names_of_all(const Testimonies& testimonies) {
-  std::vector<std::string> names;
-  for (const Testimony* each : testimonies) {
-    const bool is_repeated =
-        each->runner == nullptr && std::ranges::any_of(testimonies, [&](const auto* other) {
-          return other->runner != nullptr && other->from->is_same_as(*each->from);
-        });
-    if (!is_repeated || each->name.ends_with("unoptimised")) add_new(names, each->name);
-  }
-  return names;
-}
 
 class LaunchJudge {
  public:
@@ -92,7 +58,7 @@ class LaunchJudge {
   void run_devices() {
     if (witnesses_.recorded_result) {
       heard_.push_back({&witnesses_.recorded, witnesses_.recorded.name + " (recorded)",
-                        *witnesses_.recorded_result});
+                        *witnesses_.recorded_result, nullptr, true});
     }
     const std::size_t first = heard_.size();
     for (Runner& runner : witnesses_.devices)
@@ -153,10 +119,7 @@ class LaunchJudge {
     }
     dissenters_.clear();
     for (const Testimony& each : heard_) {
-      // Where two makers agree without it, a third's crash is only noted. That is for an audit.
-      const bool has_died = each.result.death && (each.from->family == witnesses_.recorded.family ||
-                                                  families_in(majority_) < 2);
-      if (has_died || (each.result.outputs && !contains(majority_, &each)))
+      if (each.result.outputs ? !contains(majority_, &each) : has_died(each))
         dissenters_.push_back(&each);
     }
     // Oclgrind has faults of its own, so two makers outvote it.
@@ -165,6 +128,14 @@ class LaunchJudge {
                      .log = simulation_.log,
                      .checked_races = simulation_.checked_races,
                      .work_items = simulation_.work_items};
+  }
+
+  // Other deaths are only noted. A program may try launches that its driver refuses, and where two
+  // makers agree, a third's crash is for an audit to judge.
+  bool has_died(const Testimony& each) const {
+    const std::optional<Failure>& death = each.result.death;
+    if (!death || (each.is_recorded && death->kind == FailureKind::error)) return false;
+    return each.from->family == witnesses_.recorded.family || families_in(majority_) < 2;
   }
 
   const MemoryFiles& witnessed() const { return majority_.front()->result.outputs.value(); }
@@ -202,7 +173,7 @@ class LaunchJudge {
     const Testimony odd{
         simulated_->from, "Oclgrind with the work-items in reverse order", {reversed}};
     if (!simulation_.is_whole) majority_ = {&*simulated_};
-    note_difference(odd, dissent.first_far.front(), dissent.elements);
+    note_difference(odd, dissent);
     return concluded(ReplayVerdict::program_fault);
   }
 
@@ -232,7 +203,7 @@ class LaunchJudge {
 
   // For the recording, the same driver and device at hand.
   const Testimony* twin_of(const Testimony& testimony) const {
-    if (!witnesses_.recorded_result || &testimony != heard_.data()) return nullptr;
+    if (!testimony.is_recorded) return nullptr;
     return find_where(heard_, [&](const Testimony& other) {
       return other.runner != nullptr && other.from->is_same_as(*testimony.from) &&
              (other.result.outputs || other.result.death);
@@ -247,8 +218,7 @@ class LaunchJudge {
     if (odd.result.outputs) {
       dissent = dissent_of(*odd.result.outputs);
       if (!dissent.first) return std::nullopt;
-      note_difference(odd, dissent.first_far.empty() ? *dissent.first : dissent.first_far.front(),
-                      dissent.elements);
+      note_difference(odd, dissent);
     }
     if (const std::optional<Doubt> doubt = doubt_from_source(facts_)) return doubted(*doubt);
     if (std::optional<Doubt> doubt =
@@ -261,7 +231,10 @@ class LaunchJudge {
     if (const std::optional<Doubt> doubt = doubt_of_driver(odd, dissent)) return doubted(*doubt);
 
     LaunchVerdict verdict = concluded(ReplayVerdict::driver_fault);
-    verdict.wrong_launch = wrong_launch(odd, dissent);
+    verdict.wrong_launch = {odd.runner != nullptr ? request_for(*odd.runner) : as_recorded_,
+                            odd.from->properties,
+                            witnessed_values(facts_.leeway, dissent.first_far, witnessed(),
+                                             odd.result.outputs.value_or(MemoryFiles()))};
     return verdict;
   }
 
@@ -316,7 +289,9 @@ class LaunchJudge {
       return Doubt{"The same driver gets it right here.",
                    "Compare the variables that the program ran with, and record it again."};
     }
-    if (odd.runner == nullptr && odd.result.death) {
+    if (odd.runner == nullptr && !odd.is_recorded)
+      return Doubt{"The program does not use that build.", kInstallWitness};
+    if (odd.is_recorded && odd.result.death) {
       return Doubt{"The program may have been ended by something else.",
                    "Replay it on the machine that has that driver."};
     }
@@ -326,7 +301,7 @@ class LaunchJudge {
     }
     if (odd.runner != nullptr && !repeats(odd)) {
       return Doubt{
-          "It did not happen again in a fresh worker.",
+          "It could not be repeated in a fresh worker.",
           "Replay it a few more times; a fault that comes and goes may be the hardware's."};
     }
     if (odd.runner != nullptr) try_workarounds_on(*odd.runner);
@@ -369,7 +344,9 @@ class LaunchJudge {
 
   // The recording is the first time, if the same driver failed there.
   bool repeats(const Testimony& odd) {
-    kernel_.repeated = contains(dissenters_, heard_.data()) && twin_of(heard_.front()) == &odd;
+    const Testimony& first = heard_.front();
+    kernel_.repeated =
+        twin_of(first) == &odd && (first.result.death || contains(dissenters_, &first));
     if (kernel_.repeated) return true;
     odd.runner->end_worker();
     const LaunchResult again = odd.runner->run(request_for(*odd.runner));
@@ -390,79 +367,14 @@ class LaunchJudge {
     }
   }
 
-  ArgumentName named(std::uint64_t index) const {
-    const std::vector<Parameter>& parameters = facts_.leeway.parameters;
-    return {index,
-            parameters.size() == facts_.launch.arguments.size() ? parameters[index].name : ""};
-  }
-
-  // The first argument that covers it.
-  std::size_t holder_of(const Place& place) const {
-    const std::vector<SavedArgument>& arguments = facts_.launch.arguments;
-    const auto holder = std::ranges::find_if(arguments, [&](const SavedArgument& argument) {
-      return argument.kind == SavedKind::memory && argument.memory == place.memory &&
-             (facts_.launch.memory[place.memory].image ||
-              place.offset - argument.offset < argument.size);
-    });
-    return holder != arguments.end() ? holder - arguments.begin() : 0;
-  }
-
-  void note_difference(const Testimony& odd, const Place& place, std::uint64_t elements) {
-    const std::size_t holder = holder_of(place);
-    const std::uint64_t start = std::min(facts_.launch.arguments.at(holder).offset, place.offset);
-    ResultDifference difference{.argument = named(holder),
-                                .element = (place.offset - start) / element_bytes(place.type),
-                                .type = std::string(name_of(place.type)),
-                                .elements = elements};
+  void note_difference(const Testimony& odd, const Dissent& dissent) {
     Testimonies all{&odd};
     for (const Testimony* each : majority_) add_new(all, each);
     for (const Testimony* each : dissenters_) add_new(all, each);
-    std::erase_if(all, [](const Testimony* each) { return !each->result.outputs; });
-    while (!all.empty()) {
-      const MemoryFiles& files = *all.front()->result.outputs;
-      Comparison comparison(facts_, files);
-      Testimonies alike;
-      std::erase_if(all, [&](const Testimony* each) {
-        if (comparison.gap(place, MemoryReader(*each->result.outputs).bits(place)) > Gap::rounding)
-          return false;
-        alike.push_back(each);
-        return true;
-      });
-      difference.values.push_back(
-          {element_text(place.type, MemoryReader(files).bits(place)), names_of_all(alike)});
-    }
-    kernel_.difference = std::move(difference);
-  }
-
-  WrongLaunch wrong_launch(const Testimony& odd, const Dissent& dissent) const {
-    WrongLaunch wrong{odd.runner != nullptr ? request_for(*odd.runner) : as_recorded_,
-                      odd.from->properties};
-    MemoryReader expected(witnessed());
-    // Spread over all, since a fault may move from run to run.
-    const std::size_t step = dissent.first_far.size() / kValuesInReproducer + 1;
-    for (std::size_t i = 0; i < dissent.first_far.size(); i += step) {
-      const Place& place = dissent.first_far[i];
-      const double value = expected.value(place);
-      const double distance = std::abs(MemoryReader(*odd.result.outputs).value(place) - value);
-      const double tolerance = std::isfinite(distance) ? distance / 8 : std::abs(value) / 100;
-      wrong.expected.push_back({place.memory, place.offset, place.type, expected.bits(place),
-                                facts_.leeway.floats && std::isfinite(value) ? tolerance : 0});
-    }
-    return wrong;
-  }
-
-  void name_argument(KernelDefect& defect) const {
-    if (defect.argument) defect.argument = named(defect.argument->index);
-    std::optional<MemoryFiles> outputs = simulation_.result.outputs;
-    if (!outputs && witnesses_.recorded_result) outputs = witnesses_.recorded_result->outputs;
-    if (defect.kind != DefectKind::write_to_read_only || !outputs) return;
-    // Oclgrind gives no address for these.
-    Comparison(facts_, facts_.inputs)
-        .each_difference(*outputs, [&](const Place& place, Gap /*gap*/) {
-          if (facts_.launch.memory[place.memory].access == CL_MEM_READ_ONLY)
-            defect.argument = named(holder_of(place));
-          return !defect.argument;
-        });
+    const Place place =
+        dissent.first_far.empty() ? dissent.first.value() : dissent.first_far.front();
+    kernel_.difference = difference_at(facts_, place, all);
+    kernel_.difference->elements = dissent.elements;
   }
 
   LaunchVerdict doubted(const Doubt& doubt) {
@@ -475,11 +387,15 @@ class LaunchJudge {
     ReplayedKernel kernel = kernel_;
     kernel.verdict = verdict;
     kernel.launch = facts_.launch.number;
-    kernel.witnesses = names_of_all(majority_);
+    kernel.witnesses = names_in(majority_);
     kernel.work_items = work_items_of(facts_.launch);
     kernel.work_items_checked = simulation_.work_items;
-    kernel.defect = simulation_.log.defect;
-    if (kernel.defect) name_argument(*kernel.defect);
+    if (simulation_.log.defect) {
+      const LaunchResult any = simulation_.result.outputs
+                                   ? simulation_.result
+                                   : witnesses_.recorded_result.value_or(LaunchResult());
+      kernel.defect = with_argument(*simulation_.log.defect, facts_, any.outputs);
+    }
     for (const Testimony& each : heard_) {
       if (!each.result.outputs && !contains(dissenters_, &each))
         kernel.absent.push_back({each.name, each.result.reason});

@@ -65,7 +65,10 @@ LaunchResult recorded_result(const Recording& recording, const SavedLaunch& laun
               return folder + "/" + memory.after;
             })};
   }
-  if (launch.error != 0) return {.reason = "the launch failed with " + error_text(launch.error)};
+  if (launch.error != 0) {
+    const Failure failure{.call = "clEnqueueNDRangeKernel", .code = launch.error};
+    return {.death = failure, .reason = describe(failure)};
+  }
   const std::string how = recording.interrupted ? "the program was interrupted in this launch"
                           : recording.signal.empty()
                               ? "the program ended in this launch"

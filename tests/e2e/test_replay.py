@@ -105,6 +105,11 @@ def test_a_kernel_that_was_not_wholly_recorded_does_not_agree(judge):
     assert "it came as a binary" in result["reason"]
 
 
+def test_a_launch_that_the_recorded_driver_refused_is_told_of(judge):
+    judge("agrees", tripling(RIGHT, finished=False, more={"error": -54}))
+    assert "warning k, launch 1: on Acme 2.5 (recorded), clEnqueueNDRangeKernel returned CL_INVALID_WORK" in judge.said
+
+
 def test_a_driver_at_hand_is_repeated_cured_and_reproduced(machine, judge):
     machine.add_liar(device(rewrite={"3 * in": "5 * in"}), info={"CL_PLATFORM_VENDOR": "Liar"})
     result = judge("driver-fault", tripling(RIGHT))
