@@ -115,7 +115,7 @@ void check_json_bulk(std::string_view text) {
 void check_version(const JsonIn& json) {
   const auto version = json.find("version");
   if (version == json.end() || !version->is_number_unsigned() || *version == 0)
-    throw UserError("recording.json has no version, so it is not clprobe's");
+    throw UserError("recording.json has no version, or one that is not a whole number");
   if (version->get<std::uint64_t>() > static_cast<std::uint64_t>(kRecordingVersion)) {
     throw UserError(
         fmt::format("it has version {}, and this clprobe reads up to {}; upgrade clprobe",

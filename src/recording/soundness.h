@@ -17,7 +17,6 @@ namespace clprobe {
 inline constexpr std::uint64_t kLargestRecording = 64 * kGiB;  // unpacked
 inline constexpr std::uint64_t kLargestDescription = 64 * kMiB;
 inline constexpr std::uint64_t kLargestSavedSource = 64 * kMiB;
-inline constexpr std::uint64_t kMostRecordingEntries = 300'000;
 
 // What is wrong with the launch, taken alone, as a clause. Empty if nothing is.
 std::string flaw_of(const SavedLaunch& launch);

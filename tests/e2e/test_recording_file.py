@@ -52,6 +52,13 @@ def test_version_1_as_it_was_written_and_as_it_is_packed_again(machine):
     assert verdicts(machine, pack(machine, on_windows, zipfile.ZIP_STORED)) == [("add", "agrees")]
 
 
+def test_sizes_and_offsets_of_64_bits(machine, monkeypatch):
+    monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)  # so all is written as it is from 4 GiB up
+    path = pack(machine, FILES)
+    assert path.read_bytes().count(b"\xff" * 8) >= len(FILES)
+    assert verdicts(machine, path) == [("add", "agrees")]
+
+
 def test_a_file_that_is_cut_damaged_or_something_else(machine):
     whole = pack(machine, FILES, zipfile.ZIP_STORED).read_bytes()
     at = whole.index(FILES[DATA])
@@ -75,7 +82,7 @@ def test_a_file_that_is_cut_damaged_or_something_else(machine):
 
 @pytest.mark.parametrize("files, cause", [
     ({"inner.zip": FIXTURE.read_bytes()}, "it has no recording.json"),
-    ({**FILES, "old/recording.json": "{}"}, "it holds 2 recordings"),
+    ({**FILES, "old/recording.json": "{}"}, "it has recording.json in 2 folders"),
     ([*FILES.items(), (DATA, "")], f"it has {DATA} twice"),
     ({name: data for name, data in FILES.items() if name != DATA}, f"it has no {DATA}"),
     ({**FILES, DATA: bytes(1 << 20)}, "has 1 MiB, not 64 B"),
@@ -100,6 +107,9 @@ def claim_size(path, name, size):
 def test_sizes_are_refused_before_anything_is_unpacked(machine):
     for name in ["recording.json", SOURCE]:
         assert f"{name} is larger than 64 MiB" in refusal(machine, claim_size(pack(machine, FILES), name, 1 << 30))
+
+    bomb = claim_size(pack(machine, {**FILES, DATA: FILES[DATA] + bytes(1 << 20)}), DATA, 64)
+    assert f"it is damaged, in {DATA}" in refusal(machine, bomb)
 
     size = 0xF000_0000
     description = json.loads(FILES["recording.json"])
