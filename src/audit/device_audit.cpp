@@ -22,7 +22,6 @@ namespace {
 // Each worker costs a context, which only a long audit wins back.
 constexpr std::uint64_t kMostLanes = 8;
 constexpr std::uint64_t kMostDeepLanes = 12;
-// The failures of NVIDIA's driver use up five in the default audit.
 constexpr std::uint64_t kMostSpares = 6;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
@@ -42,7 +41,8 @@ WorkerPlan plan_workers(const Target& target, unsigned cores, std::size_t jobs) 
   if (!needs_caution(device)) return {lanes};
   // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
   constexpr std::chrono::milliseconds kStagger{100};
-  return {lanes, std::min({lanes * 3 / 4, kMostSpares, fitting - lanes}), kStagger,
+  // Eight lanes get the five spares that NVIDIA's failures use up. A sixth only slows the others.
+  return {lanes, std::min({lanes * 2 / 3, kMostSpares, fitting - lanes}), kStagger,
           deep && cores > lanes};
 }
 
