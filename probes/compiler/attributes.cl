@@ -17,6 +17,8 @@ __kernel __attribute__((clprobe_made_up)) void made_up(__global uint *out) {
 // probe: max-constant-size
 // about: Runs a kernel with max_constant_size on a __constant argument, an attribute of AMD's
 //   compiler before ROCm. Builds it with -Werror too, and compares with a made-up attribute.
+// fault-in: max_constant_size
+// workaround: Leave the attribute out.
 // attribute: max_constant_size
 // clause: Not in the specification
 // impact: edge
@@ -35,6 +37,8 @@ __kernel void sized(__constant uint *in __attribute__((max_constant_size(65536))
 // probe: reqd-work-group-size
 // about: Runs a kernel with reqd_work_group_size, and checks that the kernel reports that group.
 //   Builds it with -Werror too.
+// fault-in: reqd_work_group_size
+// workaround: Leave the attribute out, and give the local size at each launch.
 // attribute: reqd_work_group_size
 // clause: OpenCL C, Optional Attribute Qualifiers
 // needs: largest_group >= 4
@@ -55,6 +59,8 @@ __kernel __attribute__((reqd_work_group_size(4, 1, 1))) void fixed_group(__globa
 // probe: vec-type-hint
 // about: Runs a kernel with vec_type_hint, and builds it with -Werror too. A hint has no effect
 //   that can be checked.
+// fault-in: vec_type_hint
+// workaround: Leave the hint out: it changes no result.
 // attribute: vec_type_hint
 // clause: OpenCL C, Optional Attribute Qualifiers
 __kernel __attribute__((vec_type_hint(uint4))) void hinted(__global uint *in, __global uint *out) {
@@ -72,6 +78,8 @@ __kernel __attribute__((vec_type_hint(uint4))) void hinted(__global uint *in, __
 // probe: noinline
 // about: Runs a kernel that calls a noinline function. Builds it with -Werror too, and compares
 //   with a made-up attribute. Whether the call remains is not checked.
+// fault-in: noinline
+// workaround: Leave the attribute out.
 // attribute: noinline
 // clause: Not in the specification
 // impact: edge
@@ -92,6 +100,8 @@ __kernel void caller(__global uint *in, __global uint *out) {
 // probe: always-inline
 // about: Runs a kernel that calls an always_inline function. Builds it with -Werror too, and
 //   compares with a made-up attribute. Whether the call is inlined is not checked.
+// fault-in: always_inline
+// workaround: Leave the attribute out.
 // attribute: always_inline
 // clause: Not in the specification
 // impact: edge
@@ -113,6 +123,8 @@ __kernel void caller(__global uint *in, __global uint *out) {
 // about: Runs a loop with opencl_unroll_hint, as OpenCL C 2.0 or 3.0 where the device has one.
 //   Builds it with -Werror too, and compares with a made-up attribute. Whether the loop is
 //   unrolled is not checked.
+// fault-in: opencl_unroll_hint
+// workaround: Leave the hint out, or unroll the loop by hand.
 // attribute: opencl_unroll_hint
 // clause: OpenCL C, Specifying Attribute for Unrolling Loops
 // impact: edge
@@ -137,6 +149,8 @@ __kernel void unrolled(__constant uint *in, __global uint *out) {
 // probe: aligned
 // about: Has a kernel read structs with an aligned(16) member from where the host put them.
 //   Builds it with -Werror too.
+// fault-in: the attribute aligned
+// workaround: Pad the struct with members of your own.
 // attribute: aligned
 // clause: OpenCL C, Specifying Attributes of Variables
 typedef struct {
@@ -158,6 +172,8 @@ __kernel void read_spaced(__global const spaced *in, __global uint *out) {
 // probe: packed
 // about: Has a kernel read packed structs of five bytes from where the host put them. Builds it
 //   with -Werror too.
+// fault-in: the attribute packed
+// workaround: Read the members from an array of bytes.
 // attribute: packed
 // clause: OpenCL C, Specifying Attributes of Types
 typedef struct __attribute__((packed)) {
@@ -180,6 +196,8 @@ __kernel void read_tight(__global const tight *in, __global uint *out) {
 // probe: intel-sub-group-size
 // about: Runs two kernels with different values of Intel's intel_reqd_sub_group_size, and checks
 //   the size of their sub-groups. Builds one with -Werror too.
+// fault-in: intel_reqd_sub_group_size
+// workaround: Leave the attribute out, and ask get_sub_group_size in the kernel.
 // attribute: intel_reqd_sub_group_size
 // clause: cl_intel_required_subgroup_size
 // impact: edge
@@ -218,6 +236,8 @@ __kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void wide(__global uin
 // probe: amdgpu-group-size
 // about: Runs a kernel with AMD's amdgpu_flat_work_group_size, and checks that the kernel reports
 //   that limit. Builds it with -Werror too.
+// fault-in: amdgpu_flat_work_group_size
+// workaround: Use reqd_work_group_size.
 // attribute: amdgpu_flat_work_group_size
 // clause: Not in the specification
 // impact: edge

@@ -5,6 +5,8 @@
 // about: Has a macro define one function for each of float, float2, 3, 4, 8 and 16, with the type
 //   in its name, and checks each. This is standard OpenCL C.
 // clause: C99 6.10.3, Macro replacement
+// fault-in: functions that a macro defines
+// workaround: Write the function out for each type.
 #define BLEND(T)          \
   T blend_##T(T a, T b) { \
     return a * b + a;     \
@@ -31,6 +33,8 @@ BLEND(float3)
 // about: Builds one source with its types given by -D, and checks it for float, float2, 3, 4, 8 and
 //   16. This is standard OpenCL C.
 // clause: API, Preprocessor Options
+// fault-in: types that -D gives
+// workaround: Put the #define lines in the source.
 // needs: opencl_c_version >= 1.1
 // options: -DT0=float -DT1=float2 -DT2=float3
 T0 blend0(T0 a, T0 b) {
@@ -57,6 +61,8 @@ T2 blend2(T2 a, T2 b) {
 // about: Overloads one name for float, float2, 3, 4, 8 and 16 with Clang's attribute overloadable,
 //   and checks each.
 // clause: Not in the specification
+// fault-in: overloadable
+// workaround: Give the function a name for each type, with a macro.
 // impact: edge
 // optional: yes
 // needs: opencl_c_version >= 1.1
@@ -83,6 +89,8 @@ BLEND(float16)
 // probe: _Generic
 // about: Has C11's _Generic choose a function for float, float2, 3, 4, 8 and 16, and checks each.
 // clause: Not in the specification
+// fault-in: _Generic
+// workaround: Give the function a name for each type, with a macro.
 // impact: edge
 // optional: yes
 // needs: opencl_c_version >= 1.1
@@ -115,6 +123,8 @@ BLEND(float16)
 // about: Builds a function template as C++ for OpenCL (-cl-std=CLC++), advertised or not, and
 //   checks it for float, float2, 3, 4, 8 and 16.
 // clause: cl_ext_cxx_for_opencl
+// fault-in: templates of C++ for OpenCL
+// workaround: Give the function a name for each type, with a macro.
 // impact: edge
 // optional: yes
 // options: -cl-std=CLC++

@@ -2,6 +2,8 @@
 // about: Builds and runs a kernel with -cl-std for each OpenCL C version that the device claims,
 //   and compares __OPENCL_C_VERSION__ with it.
 // clause: API, Options Controlling the OpenCL C Version
+// fault-in: -cl-std
+// workaround: Ask for an earlier version of OpenCL C, or leave the option out.
 // value: uint seed
 // out: uint seed
 // observe: uint
@@ -29,6 +31,8 @@ __kernel void language_version(uint seed, __global uint *out, __global uint *ver
 
 // probe: restrict
 // about: Runs a kernel with restrict on its pointers, which every OpenCL C must accept.
+// fault-in: restrict
+// workaround: Leave the qualifier out: it changes no result.
 // case: pointers
 // title: restrict pointers
 // clause: C99 6.7.3, Type qualifiers
@@ -43,6 +47,8 @@ __kernel void restricted(__global const uint *restrict in, __global uint *restri
 
 // probe: static
 // about: Runs a kernel that calls a static function, which is standard from OpenCL C 1.2.
+// fault-in: static functions
+// workaround: Leave `static` out.
 // case: function
 // title: a static function
 // clause: OpenCL C, Storage-Class Specifiers
@@ -62,6 +68,8 @@ __kernel void calls_static(__global const uint *in, __global uint *out) {
 // about: Runs a kernel that calls a plain inline function, and tries it with -cl-opt-disable too.
 //   By C99's rules such a function need not link.
 // clause: C99 6.7.4, Function specifiers
+// fault-in: inline functions
+// workaround: Write `static inline`, or leave `inline` out.
 // impact: edge
 // optional: yes
 // in: uint[64] pattern

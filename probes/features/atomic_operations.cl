@@ -3,6 +3,9 @@
 // probe: atomic-operations
 // about: Has many work-items apply each 32-bit atomic function, in global and in local memory.
 // clause: OpenCL C, OpenCL C 1.x Legacy Atomics
+// fault-in: 32-bit atomic functions
+// workaround: Do without the function that is named: build it from atomic_cmpxchg, or reduce in
+//   local memory behind barriers.
 // needs: opencl_c_version >= 1.1 and not embedded
 // after: atomics-32/global-add
 // names: add sub inc inc-result dec min max min-unsigned max-unsigned and or xor xchg cmpxchg
@@ -59,8 +62,11 @@ __kernel void local_atomics(__global int *cells) {
 // STEP and SHIFT lift the 64-bit cells over 32 bits, and are taken off again at the end.
 // probe: atomic-extensions
 // about: Applies each atom_ function of the 32-bit and 64-bit extensions, and float atomics.
+// fault-in: atom_ functions and float atomics
+// workaround: Use the 32-bit atomic_ functions of the core, or reduce in local memory behind
+//   barriers.
 // deep: yes
-// clause: OpenCL C, Legacy Atomic Extensions
+// clause: OpenCL C, OpenCL C 1.x Legacy Atomics; OpenCL C, Legacy 64-Bit Atomic Extensions
 // impact: edge
 // after: atomics-32/global-add
 // global: 32
@@ -175,6 +181,8 @@ __kernel void $OP_$SPACE_$T(int applies, __global $T *cell) {
 // Relaxed order and the work-group's scope are all that OpenCL 3.0 requires.
 // probe: c11-atomics
 // about: Applies each atomic function of OpenCL C 2.0, and each advertised order and scope.
+// fault-in: atomic functions of OpenCL C 2.0
+// workaround: Use the atomic functions of OpenCL C 1.1, such as atomic_add, or a narrower scope.
 // deep: yes
 // clause: OpenCL C, Atomic Functions
 // impact: edge
@@ -259,7 +267,7 @@ __kernel void c11_$NAME(__global atomic_int *count) {
 }
 
 // case: all_devices
-// clause: API, Appendix H, Memory Consistency Model
+// clause: API, OpenCL 3.0 Backwards Compatibility: Memory Consistency Model
 // needs: latest_c_version == 300
 //   and CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES & CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES
 // inout: int 0 -> 32

@@ -2,6 +2,9 @@
 // probe: atomics-32
 // about: Has 1,024 work-items add to global and local counters, and raise a maximum.
 // clause: OpenCL C, OpenCL C 1.x Legacy Atomics
+// fault-in: atomic_add and atomic_max
+// workaround: Do without atomics: reduce in local memory behind barriers, and add up the groups in
+//   a second launch.
 // needs: opencl_version >= 1.1
 // global: 1024
 // local: up to 64
@@ -42,6 +45,8 @@ __kernel void local_add(__global uint *sum) {
 // probe: atomics-64
 // about: With cl_khr_int64_base_atomics: has 1,024 work-items add to a counter that carries past 32
 //   bits.
+// fault-in: 64-bit atom_add
+// workaround: Count in 32 bits, or add up the groups in a second launch.
 
 // case: global-add
 // title: a sum in global memory

@@ -2,11 +2,14 @@
 // about: Tries the rarer ways to move a buffer's data: default pitches, migration, several maps
 //   at once and a host pointer that is barely aligned.
 // clause: API, Reading, Writing and Copying Buffer Objects
+// workaround: Move the data with clEnqueueReadBuffer, clEnqueueWriteBuffer or clEnqueueCopyBuffer.
 // deep: yes
 // impact: edge
 
 // case: rect-default-pitches
 // title: rectangles with pitches of 0
+// fault-in: rectangle transfers
+// workaround: Give both pitches, and not 0.
 // needs: opencl_version >= 1.1
 static void rect_default_pitches(void) {
   const size_t box[3] = {11, 3, 2};
@@ -36,6 +39,8 @@ static void rect_default_pitches(void) {
 
 // case: rect-within
 // title: a rectangle copied beside itself, in one buffer
+// fault-in: clEnqueueCopyBufferRect within one buffer
+// workaround: Copy the rectangle through a second buffer.
 // needs: opencl_version >= 1.1
 static void rect_within(void) {
   const size_t from[3] = {0, 1, 0};
@@ -52,6 +57,8 @@ static void rect_within(void) {
 // case: rect-within-anywhere
 // title: a rectangle copied to each kind of place in its own buffer
 // clause: API, Checking for Memory Copy Overlap
+// fault-in: clEnqueueCopyBufferRect within one buffer
+// workaround: Keep each origin within its row and its slice, or copy through a second buffer.
 // after: buffer-details/rect-within
 // needs: opencl_version >= 1.1
 static void copy_within(const size_t from[3], const size_t to[3]) {
@@ -98,6 +105,8 @@ static void rect_within_anywhere(void) {
 // case: fill-pattern-reused
 // title: a fill whose pattern is overwritten after the call
 // clause: API, Filling Buffer Objects
+// fault-in: the pattern of clEnqueueFillBuffer
+// workaround: Keep the pattern unchanged until the fill has ended.
 // after: buffer-transfers/fill
 // needs: opencl_version >= 1.2
 static void fill_pattern_reused(void) {
@@ -144,6 +153,8 @@ static void migrate(void) {
 // case: several-maps
 // title: several maps of one buffer at once
 // clause: API, Accessing Mapped Regions of a Memory Object
+// fault-in: clEnqueueMapBuffer
+// workaround: Map a buffer once at a time.
 // after: buffer-maps/write
 
 // Only maps for reading may overlap.
@@ -179,6 +190,8 @@ static void several_maps(void) {
 // case: use-unaligned-host-ptr
 // title: CL_MEM_USE_HOST_PTR, aligned only as its type
 // clause: API, Alignment of Application Data Types
+// fault-in: CL_MEM_USE_HOST_PTR
+// workaround: Align host memory to a page, or use CL_MEM_COPY_HOST_PTR.
 // source: __kernel void add_five(__global uint *words) {
 // source:   words[get_global_id(0)] += 5;
 // source: }
@@ -191,6 +204,8 @@ static void use_unaligned_host_ptr(void) {
 // probe: sub-buffer-details
 // about: Tries rectangles on a sub-buffer, two of one parent, and one that outlives its parent.
 // clause: API, Creating Buffer Objects: clCreateSubBuffer
+// fault-in: clCreateSubBuffer
+// workaround: Use the parent buffer with an offset in place of a sub-buffer.
 // deep: yes
 // after: sub-buffers/read
 // impact: edge

@@ -5,6 +5,7 @@
 // about: Writes, reads, copies and fills parts of a buffer from the host, as ranges and as
 //   rectangles.
 // clause: API, Reading, Writing and Copying Buffer Objects
+// workaround: Move the data with a kernel, or through a map, and check that it arrives.
 
 // case: write
 // title: clEnqueueWriteBuffer
@@ -47,6 +48,7 @@ static void copy_range(void) {
 // case: fill
 // title: clEnqueueFillBuffer
 // clause: API, Filling Buffer Objects
+// workaround: Fill the buffer with a kernel, or with clEnqueueWriteBuffer.
 // needs: opencl_version >= 1.2
 static void fill_range(void) {
   for (size_t pattern_size = 1; pattern_size <= 128; pattern_size *= 2) {
@@ -120,6 +122,8 @@ static void copy_rect(void) {
 // probe: buffer-maps
 // about: Maps parts of a buffer to read and to write them.
 // clause: API, Mapping Buffer Objects
+// fault-in: clEnqueueMapBuffer
+// workaround: Use clEnqueueReadBuffer and clEnqueueWriteBuffer in place of a map.
 // after: buffer-maps/read
 
 static void write_through_map(cl_map_flags flags) {
@@ -187,6 +191,8 @@ static void map_without_blocking(void) {
 // probe: buffer-flags
 // about: Has a kernel change a buffer made with each host-pointer flag and each host-access flag.
 // clause: API, Creating Buffer Objects
+// fault-in: the flags of clCreateBuffer
+// workaround: Create the buffer without that flag, and fill it with clEnqueueWriteBuffer.
 // source: __kernel void add_five(__global uint *words) {
 // source:   words[get_global_id(0)] += 5;
 // source: }
@@ -246,6 +252,8 @@ static void host_access(void) {
 // probe: sub-buffers
 // about: Changes a sub-buffer and looks at its parent, and the reverse.
 // clause: API, Creating Buffer Objects: clCreateSubBuffer
+// fault-in: clCreateSubBuffer
+// workaround: Use the parent buffer with an offset in place of a sub-buffer.
 // needs: opencl_version >= 1.1 and not CL_DEVICE_MEM_BASE_ADDR_ALIGN & 31
 // needs: CL_DEVICE_MEM_BASE_ADDR_ALIGN > 0 and CL_DEVICE_MEM_BASE_ADDR_ALIGN <= 0x800000
 
@@ -326,6 +334,8 @@ static void fill_child(void) {
 // probe: large-offsets
 // about: Writes, copies, fills and maps small parts of one buffer, at offsets past 2 and 4 GiB.
 // clause: API, Reading, Writing and Copying Buffer Objects
+// fault-in: transfers at a large offset
+// workaround: Split the data into buffers that are smaller than that offset.
 // needs: opencl_version >= 1.2
 
 // Only small windows are touched. The buffer's start holds other data, so that an offset that is

@@ -3,6 +3,8 @@
 
 // probe: sub-group-functions
 // about: Checks each sub-group function of the core and of each advertised extension, on each type.
+// fault-in: sub-group functions
+// workaround: Exchange the values through local memory, behind a barrier.
 // deep: yes
 // clause: OpenCL C, Sub-Group Functions
 // impact: edge
@@ -56,11 +58,14 @@
 #define ALL_TYPES(CHECK) \
   INTEGER_TYPES(CHECK);  \
   FLOAT_TYPES(CHECK)
+/* Every fourth lane stays out of a non-uniform function, unless it is the only one. */
+#define STAYS_OUT(lane) ((lane) % 4 == 0 && LANES > 1)
 #define VALUE_AT(T, lane) (T)((lane) == 2 ? 5 : (lane) == 5 ? -3 : (lane) % 3 == 1 ? -1 : 1)
 #define EXPECTED(T, LOW, START) \
   (is_empty ? (T)START : (T)(LOW == 0 ? (int)without_sign : with_sign))
 
 // case: $KIND_$OP$SET
+// fault-in: sub-group reductions and scans
 // for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
 // for: OP START STEP = add 0 a + b | min HIGH b < a ? b : a | max LOW b > a ? b : a
 // for: SET PREFIX TYPES COUNT NAMES NEEDS AFTER = - - CORE_TYPES 7
@@ -91,8 +96,8 @@ __kernel void try_$KIND_$OP$SET(__global int *right) {
 #undef COMBINE
 }
 
-// Every fourth lane stays out.
 // case: non_uniform_$KIND_$OP
+// fault-in: cl_khr_subgroup_non_uniform_arithmetic
 // for: KIND END = reduce LANES | scan_inclusive LANE + 1 | scan_exclusive LANE
 // for: OP TYPES COUNT START STEP = add ALL_TYPES 11 0 a + b | mul ALL_TYPES 11 1 a * b
 //   | min ALL_TYPES 11 HIGH b < a ? b : a | max ALL_TYPES 11 LOW b > a ? b : a
@@ -107,7 +112,7 @@ __kernel void try_non_uniform_$KIND_$OP(__global int *right) {
   uint without_sign = 0;
   int is_empty = 1;
   for (uint lane = 0; lane < $END; lane++) {
-    if (lane % 4 == 0) {
+    if (STAYS_OUT(lane)) {
       continue;
     }
     int value = VALUE_AT(int, lane);
@@ -116,7 +121,7 @@ __kernel void try_non_uniform_$KIND_$OP(__global int *right) {
     is_empty = 0;
   }
 #define CHECK(T, LOW, HIGH) \
-  COUNT(LANE % 4 == 0 ||    \
+  COUNT(STAYS_OUT(LANE) ||  \
         sub_group_non_uniform_$KIND_$OP(VALUE_AT(T, LANE)) == EXPECTED(T, LOW, $START))
   $TYPES(CHECK);
 #undef CHECK
@@ -124,6 +129,7 @@ __kernel void try_non_uniform_$KIND_$OP(__global int *right) {
 }
 
 // case: clustered_reduce_$OP
+// fault-in: cl_khr_subgroup_clustered_reduce
 // for: OP TYPES COUNT START STEP = add ALL_TYPES 11 0 a + b | mul ALL_TYPES 11 1 a * b
 //   | min ALL_TYPES 11 HIGH b < a ? b : a | max ALL_TYPES 11 LOW b > a ? b : a
 //   | and INTEGER_TYPES 8 -1 a & b | or INTEGER_TYPES 8 0 ~(~a & ~b) | xor INTEGER_TYPES 8 0 a ^ b
@@ -142,9 +148,10 @@ __kernel void try_clustered_$OP(__global int *right) {
     without_sign = is_empty ? (uint)value : COMBINE(without_sign, (uint)value);
     is_empty = 0;
   }
-#define CHECK(T, LOW, HIGH) \
-  COUNT(LANES % 4 != 0 ||   \
-        sub_group_clustered_reduce_$OP(VALUE_AT(T, LANE), 4) == EXPECTED(T, LOW, $START))
+#define CHECK(T, LOW, HIGH)                                                                    \
+  COUNT(LANES % 4 == 0                                                                         \
+            ? sub_group_clustered_reduce_$OP(VALUE_AT(T, LANE), 4) == EXPECTED(T, LOW, $START) \
+            : sub_group_clustered_reduce_$OP(VALUE_AT(T, LANE), 1) == VALUE_AT(T, LANE))
   $TYPES(CHECK);
 #undef CHECK
 #undef COMBINE
@@ -163,6 +170,7 @@ __kernel void try_clustered_$OP(__global int *right) {
 //   | shuffle_down shuffle_down(own,1) LANE+1 cl_khr_subgroup_shuffle_relative
 //   | rotate rotate(own,1) (LANE+1)%get_max_sub_group_size() cl_khr_subgroup_rotate
 //   | clustered_rotate clustered_rotate(own,1,2) LANE^1 cl_khr_subgroup_rotate
+// fault-in: $NEEDS
 // needs: $NEEDS
 // inout: int[11] 0 -> 64
 // names: char uchar short ushort int uint long ulong float double half
@@ -197,6 +205,7 @@ __kernel void try_broadcast(__global int *right) {
 //   | char cl_intel_subgroups_char intel_broadcast-char
 // after: sub-group-functions/$AFTER
 // clause: $NEEDS, New OpenCL C Functions
+// fault-in: the functions of cl_intel_subgroups
 // needs: $NEEDS
 // inout: int[3] 0 -> 64
 // names: $T u$T $T4
@@ -222,6 +231,7 @@ __kernel void try_intel_$NAME_$T(__global int *right) {
 // case: intel_broadcast-$T
 // for: T = short char
 // clause: cl_intel_subgroups_$T, New OpenCL C Functions
+// fault-in: intel_sub_group_broadcast
 // needs: cl_intel_subgroups_$T
 // inout: int 0 -> 64
 __kernel void try_intel_broadcast_$T(__global int *right) {
@@ -242,6 +252,7 @@ __kernel void try_vote(__global int *right) {
 
 // case: ids
 // title: the sub-group's sizes and ids, and its barrier
+// needs: CL_DEVICE_LOCAL_MEM_SIZE >= 20480
 // inout: int[4] 0 -> 64
 // names: sizes ids members sub_group_barrier
 __kernel void try_ids(__global int *right) {
@@ -272,11 +283,11 @@ __kernel void try_non_uniform_vote(__global int *right) {
   int any = 1;
   int equal = 1;
   int unequal = 1;
-  if (LANE % 4) {
-    elect = !sub_group_elect() == (LANE != 1);
-    all = sub_group_non_uniform_all(LANE % 4);
-    any = !sub_group_non_uniform_any(LANE % 4 == 0);
-    equal = sub_group_non_uniform_all_equal(LANE % 4 ? 2.5f : 0.0f);
+  if (!STAYS_OUT(LANE)) {
+    elect = !sub_group_elect() == (LANE > 1);
+    all = sub_group_non_uniform_all(LANES > 1 ? LANE % 4 : 2);
+    any = !sub_group_non_uniform_any(STAYS_OUT(LANE));
+    equal = sub_group_non_uniform_all_equal(STAYS_OUT(LANE) ? 0.0f : 2.5f);
     unequal = !sub_group_non_uniform_all_equal(LANE) || LANES < 3;
   }
   COUNT(elect);
@@ -291,6 +302,8 @@ __kernel void try_non_uniform_vote(__global int *right) {
 // for: NAME CALL TRUTH = non_uniform_logical_and non_uniform_reduce_logical_and(predicate) LANES<3
 //   | non_uniform_logical_or non_uniform_scan_exclusive_logical_or(predicate) LANE>0
 //   | non_uniform_logical_xor non_uniform_scan_inclusive_logical_xor(predicate) LANE==0
+// fault-in: sub_group_non_uniform logical functions
+// workaround: Pass `predicate != 0`, or exchange the values through local memory.
 // needs: cl_khr_subgroup_non_uniform_arithmetic
 // inout: int 0 -> 64
 __kernel void try_$NAME(__global int *right) {
@@ -299,12 +312,17 @@ __kernel void try_$NAME(__global int *right) {
 }
 
 // case: clustered_logical_$OP
+// fault-in: cl_khr_subgroup_clustered_reduce
 // for: OP TRUTH = and LANE<2 | or LANE<2 | xor 0
 // needs: cl_khr_subgroup_clustered_reduce
 // inout: int 0 -> 64
 __kernel void try_clustered_logical_$OP(__global int *right) {
-  COUNT(LANES % 2 ||
-        !sub_group_clustered_reduce_logical_$OP(LANE < 2 ? 2 - LANE : 0, 2) == !($TRUTH));
+  int predicate = LANE < 2 ? 2 - LANE : 0;
+  if (LANES % 2 == 0) {
+    COUNT(!sub_group_clustered_reduce_logical_$OP(predicate, 2) == !($TRUTH));
+  } else {
+    COUNT(!sub_group_clustered_reduce_logical_$OP(predicate, 1) == !predicate);
+  }
 }
 
 // case: $NAME
@@ -323,11 +341,13 @@ __kernel void try_clustered_logical_$OP(__global int *right) {
 //   | le_mask BITS(get_sub_group_le_mask()) == UNDER(LANE + 1)
 //   | ge_mask BITS(get_sub_group_ge_mask()) == (UNDER(get_max_sub_group_size()) & ~UNDER(LANE))
 //   | gt_mask BITS(get_sub_group_gt_mask()) == (UNDER(get_max_sub_group_size()) & ~UNDER(LANE + 1))
+// fault-in: cl_khr_subgroup_ballot
+// workaround: Treat cl_khr_subgroup_ballot as absent on this device.
 // needs: cl_khr_subgroup_ballot and int64
 // inout: int 0 -> 64
 /* ODD has a bit for each odd lane, and BITS is the first 64 bits of a mask. */
 #define ODD (uint4)0xaaaaaaaa
-#define BITS(mask) as_ulong2(mask).x
+#define BITS(mask) upsample((mask).y, (mask).x)
 #define UNDER(n) ((n) >= 64 ? ~0UL : (1UL << (n)) - 1)
 __kernel void try_$NAME(__global int *right) {
   COUNT($CHECK);
@@ -337,6 +357,8 @@ __kernel void try_$NAME(__global int *right) {
 // probe: sub-group-counts
 // about: Counts the sub-groups of work-groups that they do not fill, with and without a required
 //   sub-group size.
+// fault-in: get_num_sub_groups
+// workaround: Work the count out from get_local_size and get_max_sub_group_size.
 // deep: yes
 // clause: OpenCL C, Work-Item Functions
 // impact: edge
@@ -383,6 +405,8 @@ __kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void with_required_siz
 // A block must start at a multiple of 16 bytes, and needs a whole sub-group.
 // probe: sub-group-blocks
 // about: With Intel's sub-group extensions: reads and writes a block of each element size.
+// fault-in: intel_sub_group_block_read and _write
+// workaround: Have each work-item load and store its own elements.
 // deep: yes
 // impact: edge
 // after: sub-groups/broadcast
@@ -391,7 +415,7 @@ __kernel __attribute__((intel_reqd_sub_group_size(WIDE))) void with_required_siz
 // for: T SUFFIX NEEDS = uint - cl_intel_subgroups | ushort _us cl_intel_subgroups_short
 //   | uchar _uc cl_intel_subgroups_char
 //   | ulong _ul cl_intel_subgroups_long
-// clause: $NEEDS, Sub-Group Read and Write Functions
+// clause: $NEEDS, New OpenCL C Functions
 // needs: $NEEDS
 // options: {latest_c}
 // global: 64
@@ -416,6 +440,8 @@ __kernel void block_$T(__global const $T *in, __global $T *out) {
 
 // probe: work-group-functions
 // about: Checks each work-group reduction, scan, broadcast and vote, on each type.
+// fault-in: work-group functions
+// workaround: Write the reduction, scan or broadcast yourself, in local memory.
 // deep: yes
 // clause: OpenCL C, Work-group Collective Functions
 // impact: edge
@@ -465,6 +491,7 @@ __kernel void group_$OP(__global int *right) {
 
 // case: work_group_$NAME
 // for: NAME TRUE FALSE = all me+1 me | any me==7?4:0 me>24
+// fault-in: work_group_$NAME
 // workaround: For work_group_all and work_group_any, pass `predicate != 0`.
 // inout: int[3] 0 -> 48
 // names: of-1-and-0 of-other-values false

@@ -2,13 +2,16 @@
 
 // probe: structs
 // about: Passes, returns, copies and lays out structs and unions.
+// fault-in: structs and unions in kernels
+// workaround: Use separate variables in place of the struct or the union.
 // deep: yes
-// impact: edge
 // global: 1
 
 // case: by-value
 // title: a struct passed to a function, which changes its copy
 // clause: C99 6.5.2.2, Function calls
+// fault-in: a struct passed by value
+// workaround: In the function, copy the struct to a new variable before you change it.
 // value: int 1
 // out: int 7 3
 // names: callee caller
@@ -57,6 +60,8 @@ __kernel void returned(int n, __global int *out) {
 // case: padded-argument
 // title: a padded struct as a kernel's argument
 // clause: API, Setting Kernel Arguments; OpenCL C, Alignment of Types
+// fault-in: clSetKernelArg with a struct
+// workaround: Pass the struct in a buffer, or pad it with members of your own.
 // needs: int64 and opencl_c_version >= 1.1 and CL_DEVICE_ENDIAN_LITTLE
 // value: uint 1 0 2 0 0x40003 5 0x80706 0
 // out: int 1 2 5 8 32
@@ -77,6 +82,8 @@ __kernel void padded_argument(Padded padded, __global int *out) {
 // case: changed-argument
 // title: a struct argument, which each work-item changes for itself
 // clause: C99 6.9.1, Function definitions
+// fault-in: a struct passed by value
+// workaround: Copy the argument to a new variable before you change it.
 // global: 8
 // local: 8
 // value: int 10 20 30 40
@@ -159,13 +166,17 @@ __kernel void initialisers(int n, __global int *out) {
 
 // probe: pointers
 // about: Follows tables of pointers, pointers in structs and pointers chosen at run time.
+// fault-in: pointers in kernels
+// workaround: Keep indexes in place of pointers, and use the arguments of the kernel directly.
 // deep: yes
 // impact: edge
 // global: 1
 
 // case: constant-table
 // title: a constant table of pointers to constants
-// clause: C99 6.6, Constant expressions; OpenCL C, The Constant Address Space
+// clause: C99 6.6, Constant expressions; OpenCL C, __constant (or constant)
+// fault-in: __constant tables of pointers
+// workaround: Keep indexes in the table, and not pointers.
 // risky: yes
 // value: int 1
 // out: int 4
@@ -178,7 +189,7 @@ __kernel void constant_table(int n, __global int *out) {
 
 // case: constant-data
 // title: constant structs, vectors and strings
-// clause: OpenCL C, The Constant Address Space
+// clause: OpenCL C, __constant (or constant)
 // value: int 1
 // out: int 4 6 8 101
 typedef struct {
@@ -254,7 +265,9 @@ __kernel void as_integer(__global const int *in, int bytes, __global int *out) {
 
 // case: narrow-stores
 // title: neighbours storing single bytes and shorts
-// clause: OpenCL C, Byte-Addressable Stores
+// clause: OpenCL C, Byte-Addressable Storage
+// fault-in: stores of char and short
+// workaround: Have one work-item store each whole word.
 // needs: cl_khr_byte_addressable_store or opencl_c_version >= 1.1
 // global: 32
 // local: 32
@@ -272,6 +285,9 @@ __kernel void narrow_stores(__global uchar *bytes, __global ushort *shorts) {
 // case: second-results
 // title: a math function's second result in global and local memory
 // clause: OpenCL C, Math Functions
+// fault-in: math functions with a second result
+// workaround: Give the function a pointer to a private variable, or work the second result out
+//   yourself.
 // value: float 10.25
 // out: float 10 10 0.5
 // out: int 4
@@ -318,8 +334,10 @@ __kernel void program_scope(int n, __global int *out) {
 // probe: vectors
 // about: Checks swizzles, vector operators, reinterpretation and the functions that mix a vector
 //   with a scalar.
+// fault-in: vector expressions
+// workaround: Write the expression for each lane, on scalars.
 // deep: yes
-// clause: OpenCL C, Vector Components, and Operators
+// clause: OpenCL C, Vector Components; OpenCL C, Operators
 // impact: edge
 // needs: opencl_c_version >= 1.1
 // row: swizzle; int4 a = 1 2 3 4; (int8)(a.wzyx, a.xxy, a.s3); int8 4 3 2 1 1 1 2 4
@@ -353,16 +371,22 @@ __kernel void program_scope(int n, __global int *out) {
 //   | min min(a,b) -2 0.5 1 1
 //   | clamp clamp(a,b,4*b) 1 1 2 4 | step step(b,a) 0 0 1 1 | ldexp ldexp(a,(int)b) -4 1 4 16
 //   | mix rint(mix(a,5*a,b/4)) -4 1 4 16 | smoothstep rint(4*smoothstep(b,3*b,a))+1 1 1 3 5
-// clause: OpenCL C, Math Functions and Common Functions
+// clause: OpenCL C, Math Functions; OpenCL C, Common Functions
+// fault-in: functions of a vector and a scalar
+// workaround: Widen the scalar to a vector yourself, as in `max(a, (float4)b)`.
 // row: with-integer-$NAME; short4 a = -2 0 2 8, int b = 1; $CALL; short4 $WANT
 // for: NAME CALL WANT = max max(a,(short)b) 1 1 2 8 | min min(a,(short)b) -2 0 1 1
 //   | clamp clamp(a,(short)b,(short)4) 1 1 2 4
 // clause: OpenCL C, Integer Functions
+// fault-in: functions of a vector and a scalar
+// workaround: Widen the scalar to a vector yourself, as in `max(a, (short4)b)`.
 
 // probe: language-constants
 // about: Checks the values of the predefined limits and mathematical constants.
+// fault-in: predefined constants
+// workaround: Write the number in place of its macro.
 // deep: yes
-// clause: OpenCL C, Floating-point Macros and Pragmas, and Integer Macros
+// clause: OpenCL C, Floating-point Macros and Pragmas; OpenCL C, Integer Macros
 // impact: edge
 // row: float-limits; ; (float4)(FLT_MAX, FLT_MIN, FLT_EPSILON, MAXFLOAT);
 //   float4 0x1.fffffep127 0x1p-126 0x1p-23 0x1.fffffep127
@@ -389,8 +413,9 @@ __kernel void program_scope(int n, __global int *out) {
 
 // probe: control-flow
 // about: Runs branches and loops that differ between work-items, and barriers among them.
+// fault-in: switch, goto and calls of kernels
+// workaround: Write that part with if, plain loops and ordinary functions.
 // deep: yes
-// impact: edge
 // global: 8
 // local: 8
 
@@ -456,6 +481,8 @@ __kernel void outer_kernel(__global int *out) {
 
 // case: barrier-in-branch
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // value: int 1
 // out: int 7 6 5 4 3 2 1 0
 __attribute__((noinline)) int mirrored_branch(__local int *cells, int value) {
@@ -476,6 +503,8 @@ __kernel void barrier_in_branch(int n, __global int *out) {
 
 // case: barrier-in-switch
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // value: int 1
 // out: int 7 6 5 4 3 2 1 0
 __attribute__((noinline)) int mirrored_switch(__local int *cells, int value) {
@@ -497,6 +526,8 @@ __kernel void barrier_in_switch(int n, __global int *out) {
 
 // case: barrier-in-nested_loops
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // value: int 1
 // out: int 7 6 5 4 3 2 1 0
 __attribute__((noinline)) int mirrored_nested_loops(__local int *cells, int value) {
@@ -519,6 +550,8 @@ __kernel void barrier_in_nested_loops(int n, __global int *out) {
 
 // case: barrier-in-broken_loop
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // value: int 1
 // out: int 7 6 5 4 3 2 1 0
 __attribute__((noinline)) int mirrored_broken_loop(__local int *cells, int value) {
@@ -543,6 +576,8 @@ __kernel void barrier_in_broken_loop(int n, __global int *out) {
 // case: private-across-barrier
 // title: a private array that lives across a barrier
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // value: int 2
 // out: int 27 36 45 54 63 72 81 90
 __kernel void private_across(int n, __global int *out) {
@@ -563,6 +598,8 @@ __kernel void private_across(int n, __global int *out) {
 // case: global-barrier
 // title: a global value that is read before a barrier, and stored after it
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // global: 16
 // inout: int[16] 9 -> 7 6 5 4 3 2 1 0 9 9 9 9 9 9 9 9
 __kernel void barrier_for_global(__global int *cells) {
@@ -577,10 +614,36 @@ __kernel void barrier_for_global(__global int *cells) {
   cells[me] = opposite;
 }
 
+// case: uneven-loops-before-barrier
+// title: two loops whose trip counts differ between work-items, and then a barrier
+// clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
+// global: 16
+// local: 16
+// in: int[16] from 0
+// out: int 0 3 9 18 30 45 63 84 108 135 165 198 234 273 315 360
+__kernel void uneven_loops(__global const int *in, __global int *out) {
+  uint me = get_local_id(0);
+  int first = 0;
+  for (uint i = 0; i <= me; i++) {
+    first += in[i];
+  }
+  int second = 0;
+  for (uint i = 0; i <= me; i++) {
+    second += 2 * in[i];
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  out[me] = first + second;
+}
+
 // All meet the barrier in the first two rounds, and none in a later one.
 // case: barrier-in-uneven-loop
 // title: a barrier in a loop whose trip count differs between work-items
 // clause: OpenCL C, Synchronization Functions
+// fault-in: barrier in a loop whose trip count differs
+// workaround: Give a loop that holds a barrier the same trip count in every work-item.
+// impact: edge
 // risky: yes
 // warm-up: int 0
 // value: int 1
@@ -602,6 +665,8 @@ __kernel void uneven_loop(int uneven, __global int *out) {
 
 // probe: work-item-functions
 // about: Asks for every size and id of a 2D launch with an offset, and of dimensions that it lacks.
+// fault-in: get_global_size and the other work-item functions
+// workaround: Ask only about the dimensions that the launch has, or pass the sizes as arguments.
 // deep: yes
 // clause: OpenCL C, Work-Item Functions
 // impact: edge

@@ -3,6 +3,8 @@
 // Each width goes from an address that is not a vector's, through every address space.
 // probe: vector-loads
 // about: Moves each type with vload and vstore at each width, and with shuffle.
+// fault-in: vload and vstore
+// workaround: Load and store the lanes one by one.
 // deep: yes
 // clause: OpenCL C, Vector Data Load and Store Functions
 // impact: edge
@@ -39,6 +41,8 @@ __kernel void vload_$T(__constant $T *in, __global $T *out) {
 // for: T MASK NEEDS = char uchar yes | short ushort yes | int uint yes | long ulong int64
 //   | float uint yes | double ulong cl_khr_fp64
 // clause: OpenCL C, Miscellaneous Vector Functions
+// fault-in: shuffle and shuffle2
+// workaround: Choose the lanes with a swizzle, or through a private array.
 // needs: $NEEDS
 // global: 1
 // in: $T[16] from 0
@@ -58,6 +62,8 @@ __kernel void shuffle_$T(__global const $T8 *in, __global const $MASK8 *mask, __
 // and overflows.
 // probe: half-storage
 // about: Loads and stores halves at each width, and with each rounding.
+// fault-in: vload_half and vstore_half
+// workaround: Store floats, or convert between half and float on the host.
 // deep: yes
 // clause: OpenCL C, Vector Data Load and Store Functions
 // impact: edge
@@ -108,6 +114,8 @@ __kernel void store$FORM_half$N$MODE_$T(__global const $T$N *in, __global half *
 
 // probe: async-copies
 // about: Copies between global and local memory with each asynchronous function.
+// fault-in: async_work_group_copy
+// workaround: Copy with a loop, and then wait at a barrier.
 // deep: yes
 // clause: OpenCL C, Async Copies From Global to Local Memory, Local to Global Memory, and Prefetch
 // impact: edge

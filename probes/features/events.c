@@ -4,6 +4,8 @@
 // probe: events
 // about: Waits for commands by their events, and orders commands in two queues by wait lists.
 // clause: API, Event Objects
+// fault-in: clWaitForEvents and wait lists
+// workaround: Use one in-order queue, and wait with clFinish.
 
 // case: wait
 // title: clWaitForEvents
@@ -46,6 +48,8 @@ static void wait_list(void) {
 // about: Enqueues every kind of buffer command, and checks that it honours its wait list and that
 //   its event tells the truth.
 // clause: API, Event Objects
+// fault-in: the events of commands
+// workaround: Order commands by an in-order queue, and wait with clFinish.
 // deep: yes
 // impact: edge
 // needs: opencl_version >= 1.2
@@ -156,6 +160,9 @@ static void check_waiting(void) {
 
 // case: queries
 // title: each event's type, queue, context and status
+// fault-in: clGetEventInfo
+// workaround: Keep what you need to know of a command yourself.
+// wrong-means: other
 // after: buffer-maps/non-blocking
 // source: __kernel void add_five(__global uint *words) {
 // source:   words[get_global_id(0)] += 5;
@@ -191,6 +198,9 @@ static void wait_lists(void) {
 // case: timestamps
 // title: each command's timestamps are in order
 // clause: API, Profiling Operations on Memory Objects and Kernels
+// fault-in: clGetEventProfilingInfo
+// workaround: Time commands on the host, around clFinish.
+// wrong-means: other
 // after: profiling-timer/duration
 // needs: CL_DEVICE_QUEUE_PROPERTIES & CL_QUEUE_PROFILING_ENABLE
 // source: __kernel void add_five(__global uint *words) {
@@ -288,6 +298,9 @@ static void image_commands(void) {
 // case: complete-timestamp
 // title: CL_PROFILING_COMMAND_COMPLETE
 // clause: API, Profiling Operations on Memory Objects and Kernels
+// fault-in: clGetEventProfilingInfo
+// workaround: Use CL_PROFILING_COMMAND_END.
+// wrong-means: other
 // after: profiling-timer/duration
 // needs: opencl_version >= 2.0
 // source: __kernel void add_five(__global uint *words) {
@@ -310,6 +323,9 @@ static void complete_timestamp(void) {
 
 // probe: host-timer
 // about: Where the platform has a host timer: reads it and the device's, a known time apart.
+// fault-in: clGetHostTimer
+// workaround: Use the system's own clock.
+// wrong-means: other
 // deep: yes
 
 // case: interval
@@ -356,6 +372,8 @@ static void host_timer(void) {
 // probe: failed-events
 // about: Fails a user event that commands wait for, and checks that they are terminated.
 // clause: API, Event Objects: clSetUserEventStatus
+// fault-in: clSetUserEventStatus with an error
+// workaround: Keep your own record of which commands you cancelled, and do not go by their status.
 // deep: yes
 // after: events/wait-list
 // risky: yes
@@ -389,6 +407,7 @@ static void failed_status(void) {
 
 // case: callback
 // title: the callback of a terminated command
+// fault-in: clSetEventCallback on a terminated command
 // clause: API, Event Objects: clSetEventCallback
 static volatile int end_calls;
 
@@ -419,6 +438,8 @@ static void failed_callback(void) {
 // probe: callbacks
 // about: Sets each kind of callback, and checks that it is called with the right arguments.
 // clause: API, Event Objects: clSetEventCallback
+// fault-in: clSetEventCallback
+// workaround: Wait for the event on a thread of your own.
 // deep: yes
 // impact: edge
 // needs: opencl_version >= 1.1
@@ -520,6 +541,8 @@ static void on_user_event(void) {
 // case: buffer-destructor
 // title: a buffer's destructors, last first
 // clause: API, Retaining and Releasing Memory Objects
+// fault-in: clSetMemObjectDestructorCallback
+// workaround: Free host memory yourself, after clFinish and the last release.
 
 // In place of a status, it records how many callbacks came before it.
 static void CL_CALLBACK on_buffer(cl_mem buffer, void *user_data) {
@@ -545,6 +568,8 @@ static void buffer_destructor(void) {
 // case: context-destructor
 // title: a context's destructor
 // clause: API, Contexts: clSetContextDestructorCallback
+// fault-in: clSetContextDestructorCallback
+// workaround: Clean up yourself, after the last release.
 // needs: opencl_version >= 3.0
 static void CL_CALLBACK on_context(cl_context released, void *user_data) {
   Heard *record = user_data;
@@ -564,6 +589,8 @@ static void context_destructor(void) {
 // case: build
 // title: that of clBuildProgram
 // clause: API, Building Program Executables
+// fault-in: the callback of clBuildProgram
+// workaround: Build without a callback.
 static void CL_CALLBACK on_build(cl_program program, void *user_data) {
   Heard *record = user_data;
   record->object = program;
@@ -582,6 +609,8 @@ static void build_callback(void) {
 // probe: queue-order
 // about: Orders commands by markers and barriers, and by wait lists in an out-of-order queue.
 // clause: API, Markers, Barriers and Waiting for Events
+// fault-in: the order of commands in a queue
+// workaround: Use an in-order queue, and wait with clFinish.
 // deep: yes
 // after: events/wait-list
 // impact: edge
@@ -679,6 +708,7 @@ static void out_of_order_kernels(void) {
 
 // case: barrier
 // title: clEnqueueBarrierWithWaitList, with and without a list
+// fault-in: clEnqueueBarrierWithWaitList
 // needs: opencl_version >= 1.2
 static void barrier_for_all(cl_event first) {
   (void)first;
@@ -698,6 +728,7 @@ static void barriers(void) {
 
 // case: marker
 // title: clEnqueueMarkerWithWaitList without a list
+// fault-in: clEnqueueMarkerWithWaitList
 // needs: opencl_version >= 1.2
 static void marker_for_all(cl_event first) {
   (void)first;
@@ -713,6 +744,8 @@ static void marker(void) {
 
 // case: old-marker-and-barrier
 // title: clEnqueueMarker and clEnqueueBarrier, of OpenCL 1.1
+// fault-in: clEnqueueMarker and clEnqueueBarrier
+// workaround: Call the forms that take a wait list.
 static void enqueue_old_pair(cl_event first) {
   (void)first;
   cl_event marked;
@@ -727,6 +760,7 @@ static void old_marker_and_barrier(void) {
 
 // case: old-wait
 // title: clEnqueueWaitForEvents, of OpenCL 1.1
+// fault-in: clEnqueueWaitForEvents
 // workaround: Call clEnqueueBarrierWithWaitList instead.
 // risky: yes
 static void old_wait(void) {

@@ -3,6 +3,8 @@
 // probe: group-shapes
 // about: Launches odd, prime, flat and cubic work-groups, and lets the driver choose one.
 // clause: API, Executing Kernels: local_work_size
+// fault-in: clEnqueueNDRangeKernel with some group shapes
+// workaround: Give a local size of one dimension that is a power of two, and pad the global size.
 #define PLACE(axis) (get_group_id(axis) * get_local_size(axis) + get_local_id(axis))
 __kernel void group_shape(__global uint *out) {
   size_t width = get_global_size(0);
@@ -28,10 +30,12 @@ __kernel void group_shape(__global uint *out) {
 // Each work-item fills its share of local memory, and then checks that of the one opposite.
 // probe: limits-together
 // about: Runs many of the largest work-groups at once, each with nearly all of local memory.
+// fault-in: clEnqueueNDRangeKernel at two limits at once
+// workaround: Use a smaller group, or less local memory.
 
 // case: group-and-local
 // title: the largest group with the most local memory
-// clause: API, Executing Kernels, and clSetKernelArg
+// clause: API, Executing Kernels; API, Setting Kernel Arguments
 // needs: CL_DEVICE_LOCAL_MEM_SIZE >= 1024 and largest_group <= 16384
 // global: {busy_items}
 // local: up to {largest_group_2}
@@ -62,7 +66,10 @@ __kernel void together(uint words, __local uint *scratch, __global uint *result)
 // probe: everyday-math
 // about: Calls the common math and integer functions at ordinary values, plainly and under each
 //   standard optimisation option.
-// clause: OpenCL C, Math Functions and Integer Functions; API, Optimization Options
+// clause: OpenCL C, Math Functions; OpenCL C, Integer Functions; API, Optimization Options
+// fault-in: common math and integer functions
+// workaround: Write the function that is named yourself, or leave out the build option under which
+//   it fails.
 // needs: opencl_c_version >= 1.1
 // global: 1
 // value: float2 0.75 2.5
@@ -70,15 +77,20 @@ __kernel void together(uint words, __local uint *scratch, __global uint *result)
 // out: float 0.6816388 0.7316889 0.9315965 0.8480621 0.7227342 1.19029 0.2914568 0.635149 12.18249
 //   5.656854 0.9162907 1.321928 0.39794 1.988177 1.988177 1.581139 0.6324555 0.3 0.5 2.875 2.875 2
 //   3
-//   1.75 2.5 1 2.0625 3.75 2.610077 0.9578263 5.656854 1
+//   1.75 2.5 1 2.0625 3.75 2.610077 0.9578263 5.656854
+//   0.6816388 2.117 1.681793 0.9162907 1.581139
 // out: int 1000 -1000 77 -5 -12 -76 -1 -76995 25 616 -462 -2147483648 -2
 // names: sin cos tan asin acos atan atan2 tanh exp exp2 log log2 log10 pow powr sqrt rsqrt divide
-//   fmod fma mad floor round fabs fmax clamp mix dot length normalize half_exp2 native_*
+//   fmod fma mad floor round fabs fmax clamp mix dot length normalize half_exp2
+//   native_sin native_exp native_exp2 native_log native_sqrt
 //   abs min max int_clamp int_divide modulo mul_hi mad24 clz rotate hadd sub_sat convert_int
+/* The native_ functions promise no accuracy, so only a wild result is passed on. */
+float roughly(float result, float right) {
+  return fabs(result - right) < 0.1f ? right : result;
+}
 __kernel void everyday(float2 pair, int2 n, __global float *floats, __global int *ints) {
   float x = pair.x;
   float y = pair.y;
-  float fast = native_sin(x) + native_exp(x) + native_exp2(x) + native_log(y) + native_sqrt(y);
   *floats++ = sin(x);
   *floats++ = cos(x);
   *floats++ = tan(x);
@@ -110,7 +122,11 @@ __kernel void everyday(float2 pair, int2 n, __global float *floats, __global int
   *floats++ = length(pair);
   *floats++ = normalize(pair).y;
   *floats++ = half_exp2(y);
-  *floats++ = fmin(fabs(fast) + 1, 1.0f);
+  *floats++ = roughly(native_sin(x), 0.6816388f);
+  *floats++ = roughly(native_exp(x), 2.117f);
+  *floats++ = roughly(native_exp2(x), 1.681793f);
+  *floats++ = roughly(native_log(y), 0.9162907f);
+  *floats++ = roughly(native_sqrt(y), 1.581139f);
   *ints++ = abs(n.x);
   *ints++ = min(n.x, n.y);
   *ints++ = max(n.x, n.y);
@@ -155,6 +171,8 @@ __kernel void everyday(float2 pair, int2 n, __global float *floats, __global int
 // case: barrier-in-loop
 // title: a barrier in a loop
 // clause: OpenCL C, Synchronization Functions
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 // global: 96
 // local: 32
 // out: uint 496 1520 2544
@@ -176,6 +194,8 @@ __kernel void tree_sum(__global uint *sums) {
 // case: struct-argument
 // title: a struct as an argument
 // clause: API, Setting Kernel Arguments
+// fault-in: clSetKernelArg with a struct
+// workaround: Pass the struct in a buffer, or its members one by one.
 // global: 1
 // value: int 11 22 33
 // value: int4 44 55 66 77

@@ -2,6 +2,9 @@
 
 // probe: long-loop
 // about: Runs a loop of 100,000 iterations in one work-item. Some drivers silently stop at 65,535.
+// fault-in: long loops
+// workaround: Keep the loops of a work-item short: spread the work over more work-items or more
+//   launches.
 
 // case: 100000
 // title: 100,000 iterations
@@ -23,6 +26,8 @@ __kernel void long_loop(uint rounds, __global uint *count, __global uint *result
 // probe: large-global-id
 // about: Checks get_global_id() under a global offset of 2^31 and, on a 64-bit device, of 2^32.
 // clause: API, Executing Kernels: global_work_offset
+// fault-in: get_global_id with a large offset
+// workaround: Pass the offset as a ulong argument, and add it in the kernel.
 // impact: edge
 // needs: opencl_version >= 1.1 and int64
 // local: up to 64
@@ -43,6 +48,8 @@ __kernel void global_id(__global ulong *ids) {
 
 // probe: many-groups
 // about: Launches more than 65,536 work-groups, a count that no query limits.
+// fault-in: clEnqueueNDRangeKernel with many groups
+// workaround: Split the launch into parts of at most 65,535 groups.
 
 // case: 70000
 // title: 70,000 groups
@@ -56,6 +63,8 @@ __kernel void many_groups(__global const uint *in, __global uint *out) {
 
 // probe: barrier
 // about: Exchanges values through local memory across the kernel's largest work-group.
+// fault-in: kernels with barriers
+// workaround: Compare your program's results with another driver's.
 
 // case: largest-group
 // title: at the largest group

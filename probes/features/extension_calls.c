@@ -2,7 +2,10 @@
 
 // probe: extension-calls
 // about: Looks up the host functions of each advertised extension, and calls the simplest.
-// clause: API, Getting OpenCL API Extension Function Pointers
+// clause: API, Extension Function Pointers
+// fault-in: the functions of an extension
+// workaround: Check the function's address for NULL, and treat the extension as absent without it.
+// wrong-means: refusal
 // deep: yes
 // impact: edge
 // needs: opencl_version >= 1.2
@@ -271,6 +274,9 @@ static void qcom_perf_hint(void) {
 // case: suggested-size
 // title: clGetKernelSuggestedLocalWorkSizeKHR gives the size that a launch gets
 // clause: API, Kernel Object Queries
+// fault-in: clGetKernelSuggestedLocalWorkSizeKHR
+// workaround: Choose the local size yourself.
+// wrong-means: other
 // needs: cl_khr_suggested_local_work_size
 // source: __kernel void group_size(__global uint *out) {
 // source:   if (get_global_id(0) == 0) {
@@ -296,6 +302,9 @@ static void suggested_size(void) {
 // case: unified-memory
 // title: a kernel on device memory of cl_intel_unified_shared_memory
 // clause: cl_intel_unified_shared_memory
+// fault-in: clDeviceMemAllocINTEL
+// workaround: Use buffers.
+// wrong-means: wrong-data
 // needs: cl_intel_unified_shared_memory
 // source: __kernel void add_five(__global uint *words) {
 // source:   words[get_global_id(0)] += 5;

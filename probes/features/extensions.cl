@@ -3,6 +3,9 @@
 // probe: extensions
 // about: Checks that each advertised extension of the language defines its macro, and counts the
 //   extensions that the audit has a case for.
+// fault-in: the macros of extensions
+// workaround: Read CL_DEVICE_EXTENSIONS on the host, and pass a macro of your own with -D.
+// wrong-means: other
 // deep: yes
 // clause: OpenCL C, Preprocessor Directives for Optional Extensions
 // impact: edge
@@ -33,6 +36,8 @@
 // probe: extension-functions
 // about: Calls the functions of the smaller extensions: clocks, bfloat16, split barriers and AMD's
 //   media operations.
+// fault-in: the functions of a language extension
+// workaround: Treat the extension as absent on this device.
 // deep: yes
 // impact: edge
 // options: {latest_c}

@@ -3,18 +3,24 @@
 // probe: fp64
 // about: With cl_khr_fp64: a product and a sum of doubles that no float could hold.
 // clause: OpenCL C, Double-Precision Floating-Point Support
+// fault-in: arithmetic on double
+// workaround: Compute in float on this device, or on the host.
 // row: product; double a = 50331653, double b = 41943049; a * b; double 2111062988029997
 // row: sum; double a = 50331653, double b = 33554468; a + b; double 83886121
 
 // probe: fp16
 // about: With cl_khr_fp16: a product and a sum of halves.
 // clause: OpenCL C, Half-Precision Floating-Point
+// fault-in: arithmetic on half
+// workaround: Keep halves for storage, with vload_half, and compute in float.
 // row: product; half a = 29, half b = 27; a * b; half 783
 // row: sum; half a = 29, half b = 23; a + b; half 52
 
 // probe: fp-denormals
 // about: Multiplies and adds denormals in each precision that has CL_FP_DENORM.
 // clause: OpenCL C, INF, NaN and Denormalized Numbers
+// fault-in: arithmetic on denormals
+// workaround: Scale the values so that they stay normal.
 // impact: edge
 // row: float-product; float a = 0x5p-149, float b = 2; a * b; float 0xap-149
 // needs: CL_DEVICE_SINGLE_FP_CONFIG & CL_FP_DENORM
@@ -33,6 +39,8 @@
 // probe: fp-fma
 // about: Checks that fma() rounds only once, in each precision that has CL_FP_FMA.
 // clause: OpenCL C, Math Functions
+// fault-in: fma
+// workaround: Do not count on fma rounding only once.
 // impact: edge
 // row: float; float a = 0x1.0008p0, float b = 0x1.fffp-1, float c = -1; fma(a, b, c);
 //   float -0x1p-26
@@ -47,7 +55,9 @@
 // probe: fp-rounding
 // about: Converts an integer that lies halfway between two values, in each rounding mode that each
 //   precision claims.
-// clause: OpenCL C, Explicit Conversions: Rounding Modes
+// clause: OpenCL C, Rounding Modes
+// fault-in: convert_ with a rounding mode
+// workaround: Round the value yourself, so that the conversion is exact.
 // impact: edge
 // row: float-rte; int n = 16777219; convert_float_rte(n); float 16777220
 // needs: CL_DEVICE_SINGLE_FP_CONFIG & CL_FP_ROUND_TO_NEAREST

@@ -5,6 +5,8 @@
 // about: Creates images of every listed format and type from host memory with row and slice
 //   pitches.
 // clause: API, Image Descriptor
+// fault-in: clCreateImage with the pitches of host memory
+// workaround: Pack the rows and slices without gaps, or fill the image with clEnqueueWriteImage.
 // deep: yes
 // after: image-transfers/write-2d
 // impact: edge
@@ -86,6 +88,8 @@ static void use_3d(void) {
 // about: Reads and writes part of an image of every listed format and type, with row and slice
 //   pitches.
 // clause: API, Reading, Writing and Copying Image Objects
+// fault-in: clEnqueueReadImage and clEnqueueWriteImage
+// workaround: Move the pixels with a kernel, through a buffer.
 // deep: yes
 // after: image-transfers/write-2d
 // impact: edge
@@ -195,6 +199,8 @@ static void write_3d(void) {
 
 // case: read-1d-array-slices
 // title: reading a 1D array with a slice pitch above its row pitch
+// fault-in: the slice pitch of clEnqueueReadImage and WriteImage
+// workaround: For a 1D array, make the slice pitch equal to the row pitch.
 // after: image-regions/read-1d-array
 static void try_read_slices(void) {
   read_region(host_pitches(6));
@@ -206,6 +212,8 @@ static void read_slices(void) {
 
 // case: write-1d-array-slices
 // title: writing a 1D array with a slice pitch above its row pitch
+// fault-in: the slice pitch of clEnqueueReadImage and WriteImage
+// workaround: For a 1D array, make the slice pitch equal to the row pitch.
 // after: image-regions/write-1d-array
 static void try_write_slices(void) {
   write_region(host_pitches(6));
@@ -219,6 +227,8 @@ static void write_slices(void) {
 // about: Copies part of an image of every listed format and type to an image of its type, to a
 //   2D image, and to and from a buffer.
 // clause: API, Reading, Writing and Copying Image Objects
+// fault-in: clEnqueueCopyImage
+// workaround: Copy the pixels with a kernel.
 // deep: yes
 // after: image-transfers/copy-2d
 // impact: edge
@@ -342,32 +352,38 @@ static void images_3d(void) {
 }
 
 // case: buffers-1d
+// fault-in: clEnqueueCopyImageToBuffer and BufferToImage
 static void buffers_1d(void) {
   each_format(CL_MEM_OBJECT_IMAGE1D, CL_MEM_READ_ONLY, try_buffers);
 }
 
 // case: buffers-1d-buffer
+// fault-in: clEnqueueCopyImageToBuffer and BufferToImage
 // after: image-transfers/copy-buffer
 static void buffers_1d_buffer(void) {
   each_format(CL_MEM_OBJECT_IMAGE1D_BUFFER, CL_MEM_READ_ONLY, try_buffers);
 }
 
 // case: buffers-1d-array
+// fault-in: clEnqueueCopyImageToBuffer and BufferToImage
 static void buffers_1d_array(void) {
   each_format(CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_READ_ONLY, try_buffers);
 }
 
 // case: buffers-2d
+// fault-in: clEnqueueCopyImageToBuffer and BufferToImage
 static void buffers_2d(void) {
   each_format(CL_MEM_OBJECT_IMAGE2D, CL_MEM_READ_ONLY, try_buffers);
 }
 
 // case: buffers-2d-array
+// fault-in: clEnqueueCopyImageToBuffer and BufferToImage
 static void buffers_2d_array(void) {
   each_format(CL_MEM_OBJECT_IMAGE2D_ARRAY, CL_MEM_READ_ONLY, try_buffers);
 }
 
 // case: buffers-3d
+// fault-in: clEnqueueCopyImageToBuffer and BufferToImage
 static void buffers_3d(void) {
   each_format(CL_MEM_OBJECT_IMAGE3D, CL_MEM_READ_ONLY, try_buffers);
 }
@@ -401,6 +417,8 @@ static void through_2d_3d(void) {
 // probe: image-fills
 // about: Fills part of an image of every listed format and type with a colour.
 // clause: API, Filling Image Objects
+// fault-in: clEnqueueFillImage
+// workaround: Fill the image with a kernel, or with clEnqueueWriteImage.
 // deep: yes
 // after: image-transfers/fill-2d
 // impact: edge
@@ -455,6 +473,8 @@ static void fill_3d(void) {
 // probe: image-maps
 // about: Maps part of an image of every listed format and type, and reads and changes it.
 // clause: API, Mapping Image Objects
+// fault-in: clEnqueueMapImage
+// workaround: Use clEnqueueReadImage and clEnqueueWriteImage in place of a map.
 // deep: yes
 // after: buffer-maps/write
 // impact: edge
@@ -572,6 +592,9 @@ static void invalidate(void) {
 // probe: image-info
 // about: Asks an image of every listed format and type for its format and sizes.
 // clause: API, Image Object Queries
+// fault-in: clGetImageInfo
+// workaround: Keep the sizes that you made the image with, and work out its pitches from them.
+// wrong-means: other
 // deep: yes
 // impact: edge
 // needs: CL_DEVICE_IMAGE_SUPPORT and opencl_version >= 1.2
@@ -678,6 +701,8 @@ static void unused_sizes(void) {
 // probe: image-views
 // about: Makes a 2D image that shares its pixels with a buffer.
 // clause: API, Image Descriptor
+// fault-in: clCreateImage from a buffer
+// workaround: Copy with clEnqueueCopyBufferToImage in place of sharing the memory.
 // deep: yes
 // after: image-transfers/write-2d
 // impact: edge

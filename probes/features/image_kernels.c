@@ -3,7 +3,10 @@
 
 // probe: image-reads
 // about: Has a kernel read images of every listed format and type, without a sampler.
-// clause: OpenCL C, Conversion Rules; Mapping Image Channels to Color Values
+// clause: OpenCL C, Conversion Rules; OpenCL C, Mapping Image Channels to Color Values Returned by
+//   read_image and Color Values Passed to write_image to Image Channels
+// fault-in: read_image
+// workaround: Use a format that is not named, or keep the data in a buffer.
 // deep: yes
 // after: images/copy-2d
 // impact: edge
@@ -166,6 +169,8 @@ static void read_3d(void) {
 
 // case: missing-channels-1d-buffer
 // title: the channels that a format lacks, 1D buffer
+// fault-in: the channels that read_image supplies
+// workaround: Do not use a channel that the format lacks: supply its 0 or 1 yourself.
 // source: __kernel void read_1d_buffer(__read_only image1d_buffer_t image, __global uint4 *out,
 // source:                              int suffix) {
 // source:   int at = get_global_id(0);
@@ -183,6 +188,8 @@ static void missing_channels_1d_buffer(void) {
 
 // case: missing-channels-2d
 // title: the channels that a format lacks, 2D
+// fault-in: the channels that read_image supplies
+// workaround: Do not use a channel that the format lacks: supply its 0 or 1 yourself.
 // source: __kernel void read_2d(__read_only image2d_t image, __global uint4 *out, int suffix) {
 // source:   int2 at = (int2)(get_global_id(0), get_global_id(1));
 // source:   int pixel = at.x + 7 * at.y;
@@ -200,6 +207,8 @@ static void missing_channels_2d(void) {
 
 // case: missing-channels-3d
 // title: the channels that a format lacks, 3D
+// fault-in: the channels that read_image supplies
+// workaround: Do not use a channel that the format lacks: supply its 0 or 1 yourself.
 // source: __kernel void read_3d(__read_only image3d_t image, __global uint4 *out, int suffix) {
 // source:   int4 at = (int4)(get_global_id(0), get_global_id(1), get_global_id(2), 0);
 // source:   int pixel = at.x + 7 * at.y + 35 * at.z;
@@ -219,6 +228,8 @@ static void missing_channels_3d(void) {
 // about: Has a kernel write images of every listed format and type, with values to round and
 //   values to saturate.
 // clause: OpenCL C, Conversion Rules
+// fault-in: write_image
+// workaround: Use a format that is not named, or write to a buffer.
 // deep: yes
 // after: images/copy-2d
 // impact: edge
@@ -399,6 +410,9 @@ static void saturation(void) {
 // about: Has a kernel sample each type of image with each addressing and filter mode, inside it
 //   and past its borders and layers.
 // clause: OpenCL C, Addressing and Filter Modes
+// fault-in: read_image with a sampler
+// workaround: Read whole pixels at integer coordinates, and do the addressing and filtering in the
+//   kernel.
 // deep: yes
 // after: images/copy-2d
 // impact: edge
@@ -774,6 +788,8 @@ static void layer_ties(void) {
 // case: borders
 // title: the border colour of every format
 // clause: OpenCL C, Determining the Border Color or Value
+// fault-in: the border colour of read_image
+// workaround: Test the coordinates in the kernel, and supply the border colour yourself.
 static void borders(void) {
   const Sampling sampling = {.addressing = CL_ADDRESS_CLAMP,
                              .filter = CL_FILTER_NEAREST,
@@ -794,6 +810,8 @@ static void linear_formats(void) {
 // about: Has kernels ask images for their sizes and formats, use samplers from their source, and
 //   use depth, half, sRGB and read-write images.
 // clause: OpenCL C, Image Read and Write Functions
+// fault-in: image functions in kernels
+// workaround: Keep to read_imagef and write_imagef on separate images, with samplers from the host.
 // deep: yes
 // after: images/copy-2d
 // impact: edge
@@ -813,6 +831,8 @@ static void try_copy(void) {
 // case: queries
 // title: the sizes and the format of each type of image
 // clause: OpenCL C, Built-in Image Query Functions
+// fault-in: get_image_width and the other image queries
+// workaround: Pass the sizes as arguments.
 // needs: CL_DEVICE_IMAGE3D_MAX_WIDTH > 0
 // source: #define ASK_ANY(image)                                 \
 // source:   *out++ = get_image_width(image);                     \
@@ -896,6 +916,8 @@ static void queries(void) {
 // case: format-queries
 // title: the channel order and data type of every format
 // clause: OpenCL C, Built-in Image Query Functions
+// fault-in: get_image_width and the other image queries
+// workaround: Pass the format as an argument.
 // source: __kernel void ask_format(__read_only image2d_t image, __global int4 *out, int unused) {
 // source:   int orders[] = {CLK_R,    CLK_A,    CLK_RG,   CLK_RA,        CLK_RGB,
 // source:                   CLK_RGBA, CLK_BGRA, CLK_ARGB, CLK_INTENSITY, CLK_LUMINANCE};

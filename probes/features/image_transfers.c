@@ -5,6 +5,7 @@
 // about: Writes, copies and fills part of a 2D image and of a buffer image from the host, and
 //   checks that those pixels changed and no others.
 // clause: API, Reading, Writing and Copying Image Objects
+// workaround: Move the pixels with a kernel.
 // needs: CL_DEVICE_IMAGE_SUPPORT
 
 static const size_t part_origin[3] = {16, 0, 0};
@@ -90,6 +91,8 @@ static void fill_2d(void) {
 
 // case: write-buffer
 // title: clEnqueueWriteImage on a buffer image
+// fault-in: clEnqueueWriteImage and its like on a buffer image
+// workaround: Make the transfer on the buffer under the image.
 // impact: edge
 // needs: opencl_version >= 1.2
 static void write_buffer(void) {
@@ -105,6 +108,8 @@ static void write_buffer(void) {
 
 // case: copy-buffer
 // title: clEnqueueCopyImage on a buffer image
+// fault-in: clEnqueueWriteImage and its like on a buffer image
+// workaround: Make the transfer on the buffer under the image.
 // impact: edge
 // needs: opencl_version >= 1.2
 static void copy_buffer(void) {
@@ -121,6 +126,8 @@ static void copy_buffer(void) {
 // case: fill-buffer
 // title: clEnqueueFillImage on a buffer image
 // clause: API, Filling Image Objects
+// fault-in: clEnqueueWriteImage and its like on a buffer image
+// workaround: Make the transfer on the buffer under the image.
 // impact: edge
 // needs: opencl_version >= 1.2
 static void fill_buffer(void) {
@@ -135,6 +142,8 @@ static void fill_buffer(void) {
 // case: map-buffer
 // title: clEnqueueMapImage on a buffer image
 // clause: API, Mapping Image Objects
+// fault-in: clEnqueueWriteImage and its like on a buffer image
+// workaround: Make the transfer on the buffer under the image.
 // impact: edge
 // needs: opencl_version >= 1.2
 static void map_buffer(void) {
@@ -151,6 +160,8 @@ static void map_buffer(void) {
 // probe: image-area
 // about: Has a kernel read the corners of an image of up to 8192 by 8192 pixels.
 // clause: API, Querying Devices: CL_DEVICE_IMAGE2D_MAX_WIDTH and CL_DEVICE_IMAGE2D_MAX_HEIGHT
+// fault-in: read_image on a large image
+// workaround: Split the image into tiles.
 // after: images/copy-2d
 // needs: CL_DEVICE_IMAGE_SUPPORT and square_image_bytes >= 0x10000
 // source: __kernel void corners(__read_only image2d_t image, int last, __global uint *out) {

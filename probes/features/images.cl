@@ -1,5 +1,7 @@
 // probe: images
 // about: Has a kernel copy one 2D image to another, through a sampler.
+// fault-in: read_imageui and write_imageui
+// workaround: Use buffers in place of images on this device.
 
 // case: copy-2d
 // title: a 2D copy
@@ -15,6 +17,8 @@ __kernel void copy_image(__read_only image2d_t from, __write_only image2d_t to) 
 
 // probe: image3d-writes
 // about: With cl_khr_3d_image_writes: has a kernel fill a 3D image.
+// fault-in: write_image on a 3D image
+// workaround: Write to a buffer, and copy that with clEnqueueCopyBufferToImage.
 
 // case: write
 // title: a 3D write
@@ -33,6 +37,8 @@ __kernel void write_3d(__global const uchar4 *in, __write_only image3d_t to) {
 // probe: image-queries
 // about: Has a kernel ask for the width of a 2D image and of a buffer image.
 // clause: OpenCL C, Built-in Image Query Functions
+// fault-in: get_image_width and the other image queries
+// workaround: Pass the width as an argument.
 // needs: CL_DEVICE_IMAGE_SUPPORT
 
 // case: width-2d

@@ -4,6 +4,8 @@
 // probe: sub-groups
 // about: Checks a broadcast, a sum and a scan across each sub-group.
 // clause: OpenCL C, Sub-Group Functions
+// fault-in: sub-group functions
+// workaround: Exchange the values through local memory, behind a barrier.
 // impact: edge
 // needs: sub_groups
 // options: {latest_c}
@@ -38,6 +40,8 @@ __kernel void sub_scan(__global const uint *in, __global uint *out) {
 // probe: generic-address-space
 // about: Has one function store through a pointer to private, local and global memory.
 // clause: OpenCL C, The Generic Address Space
+// fault-in: generic pointers
+// workaround: Name the address space of every pointer.
 // impact: edge
 // needs: CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT or opencl_version < 3.0
 //   and opencl_c_version >= 2.0
@@ -71,6 +75,8 @@ __kernel void to_global_memory(__global const uint *in, __global uint *out) {
 // probe: integer-dot-product
 // about: Checks each advertised 4x8-bit dot product.
 // clause: OpenCL C, Integer Dot Product
+// fault-in: dot of 8-bit integers
+// workaround: Multiply and add the four lanes yourself.
 // impact: edge
 // options: {latest_c}
 // row: packed; uint a = 0x01020304 0xff80fe7f, uint b = 0x05060708 0xfffd8081;

@@ -2,6 +2,7 @@
 // about: Sets arguments and enqueues kernels in the rarer ways: null buffers, clones, tasks, empty
 //   ranges and native kernels.
 // clause: API, Executing Kernels
+// workaround: Launch with clEnqueueNDRangeKernel, on a kernel from clCreateKernel.
 // deep: yes
 // impact: edge
 // source: __kernel void add_given(__global uint *words, uint step, __global uint *maybe) {
@@ -20,6 +21,8 @@ static cl_mem prepare_launch(cl_uint step) {
 // case: arguments-at-enqueue
 // title: arguments that change while a launch waits
 // clause: API, Setting Kernel Arguments
+// fault-in: clSetKernelArg while a launch waits
+// workaround: Use a kernel object of its own for each launch that is waiting.
 // needs: opencl_version >= 1.1
 static void arguments_at_enqueue(void) {
   const size_t items = 64;
@@ -41,6 +44,8 @@ static void arguments_at_enqueue(void) {
 // case: null-buffer
 // title: NULL for a buffer, in both ways
 // clause: API, Setting Kernel Arguments
+// fault-in: clSetKernelArg with NULL
+// workaround: Pass a small buffer in place of NULL.
 // risky: yes
 static void null_buffer(void) {
   TRYING("a pointer to NULL");
@@ -88,6 +93,8 @@ static void task(void) {
 
 // case: empty-range
 // title: a global size of 0
+// fault-in: clEnqueueNDRangeKernel without work-items
+// workaround: Skip the launch when there is nothing to do.
 // risky: yes
 // needs: opencl_version >= 2.1
 static void empty_range(void) {
@@ -101,6 +108,8 @@ static void empty_range(void) {
 
 // case: no-range
 // title: NULL for the global size
+// fault-in: clEnqueueNDRangeKernel without work-items
+// workaround: Skip the launch when there is nothing to do.
 // risky: yes
 // needs: opencl_version >= 2.1
 static void no_range(void) {
@@ -140,6 +149,8 @@ static void native(void) {
 // about: Partitions the device in each way that it lists, asks the parts about themselves, and runs
 //   a kernel on one.
 // clause: API, Partitioning a Device
+// fault-in: clCreateSubDevices
+// workaround: Use the whole device.
 // deep: yes
 // impact: edge
 // needs: opencl_version >= 1.2 and CL_DEVICE_PARTITION_MAX_SUB_DEVICES >= 2
@@ -255,6 +266,9 @@ static void by_affinity(void) {
 // case: owners
 // title: the device that a context, a queue and a program name
 // clause: API, Contexts: clGetContextInfo
+// fault-in: CL_CONTEXT_DEVICES and CL_PROGRAM_DEVICES of a sub-device
+// workaround: Keep the handle of the sub-device, and do not ask an object for it.
+// wrong-means: other
 static void owners(void) {
   use_a_half();
   cl_program program = program_of("int unused;");
@@ -277,6 +291,9 @@ static void kernel_on_part(void) {
 
 // probe: sub-group-queries
 // about: Asks for a kernel's sub-group size and count, and compares them with what the kernel sees.
+// fault-in: clGetKernelSubGroupInfo
+// workaround: Have a kernel report get_max_sub_group_size.
+// wrong-means: other
 // deep: yes
 
 // case: size-and-count
@@ -320,6 +337,7 @@ static void size_and_count(void) {
 // Older versions of the specification made such a launch an error.
 // probe: required-groups
 // about: Launches kernels that have reqd_work_group_size without giving a local size.
+// fault-in: reqd_work_group_size without a local size
 // deep: yes
 
 // case: null-local-size

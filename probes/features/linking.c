@@ -1,6 +1,8 @@
 // probe: linking
 // about: Compiles and links in separate steps, with headers, libraries and each link option.
 // clause: API, Separate Compilation and Linking of Programs
+// fault-in: clCompileProgram and clLinkProgram
+// workaround: Build all the sources together, with clBuildProgram.
 // deep: yes
 // after: linking/objects
 // impact: edge
@@ -127,6 +129,9 @@ static void libraries_only(void) {
 // case: binary-types
 // title: CL_PROGRAM_BINARY_TYPE after each step
 // clause: API, Program Object Queries
+// fault-in: CL_PROGRAM_BINARY_TYPE
+// workaround: Keep your own record of what each program is.
+// wrong-means: other
 static void expect_stage(cl_program program, cl_program_binary_type type, cl_build_status status) {
   ASK_FOR(clGetProgramBuildInfo, program, device, CL_PROGRAM_BINARY_TYPE);
   EXPECT(cl_program_binary_type, type);
@@ -203,6 +208,8 @@ static void linkage(void) {
 
 // case: headers
 // title: an embedded header
+// fault-in: the headers of clCompileProgram
+// workaround: Put the headers in a folder, and name it with -I.
 static void embedded_header(void) {
   const char *name = "step.h";
   cl_program header = program_of("#define STEP 4\n");
@@ -214,6 +221,8 @@ static void embedded_header(void) {
 
 // case: nested-headers
 // title: an embedded header in angle brackets, which includes one in a folder
+// fault-in: the headers of clCompileProgram
+// workaround: Put the headers in a folder, and name it with -I.
 // after: linking/headers
 static void nested_headers(void) {
   const char *names[2] = {"one.h", "in/two.h"};
@@ -232,6 +241,8 @@ static void nested_headers(void) {
 
 // case: headers-of-one-name
 // title: the first of two embedded headers with one name
+// fault-in: the headers of clCompileProgram
+// workaround: Give each header a name of its own.
 // after: linking/headers
 static void headers_of_one_name(void) {
   const char *names[2] = {"same.h", "same.h"};
@@ -246,6 +257,8 @@ static void headers_of_one_name(void) {
 
 // case: missing-function
 // title: a link that lacks a function
+// fault-in: clLinkProgram when a link fails
+// wrong-means: other
 static void missing_function(void) {
   try_to_link("", caller(), NULL);
   EXPECT_STATUS("clLinkProgram", CL_LINK_PROGRAM_FAILURE, error);
@@ -253,8 +266,10 @@ static void missing_function(void) {
 
 // case: failed-link
 // title: the program and the log of a link that fails
+// fault-in: clLinkProgram when a link fails
+// wrong-means: other
 // after: linking/missing-function
-// workaround: To see why a link fails, build all the sources together, with clBuildProgram.
+// workaround: Build all the sources together, with clBuildProgram, to get a log.
 
 // "If the linking operation can begin, clLinkProgram returns a valid non-zero program object."
 static void failed_link(void) {
@@ -267,6 +282,9 @@ static void failed_link(void) {
 
 // case: failed-compile
 // title: the status and the log of an object with a mistake
+// fault-in: clCompileProgram when a source has a mistake
+// workaround: Treat any error code as a failed compilation.
+// wrong-means: other
 static void failed_compile(void) {
   cl_program object = program_of("uint plus(uint n) {\n"
                                  "  return n + undeclared;\n"
@@ -279,6 +297,7 @@ static void failed_compile(void) {
 // case: math-options
 // title: each maths option
 // clause: API, Program Linking Options
+// fault-in: the options of clLinkProgram
 // workaround: Give the option to clCompileProgram instead.
 static void math_options(void) {
   expect_link_option("-cl-denorms-are-zero");
@@ -291,6 +310,8 @@ static void math_options(void) {
 // case: sub-group-option
 // title: -cl-no-subgroup-ifp
 // clause: API, Program Linking Options
+// fault-in: the options of clLinkProgram
+// workaround: Give the option to clCompileProgram instead.
 // needs: opencl_version >= 2.1 and sub_groups
 static void sub_group_option(void) {
   expect_link_option("-cl-no-subgroup-ifp");

@@ -1,6 +1,9 @@
 // probe: feature-macros
 // about: Checks that the compiler defines the macros of the advertised features, and no others.
 // clause: OpenCL C, Features
+// fault-in: the macros of features
+// workaround: Ask the device on the host, and pass a macro of your own with -D.
+// wrong-means: other
 // impact: edge
 // options: {latest_c}
 #define TEXT(expansion) #expansion

@@ -3,6 +3,8 @@
 // probe: svm
 // about: Has a kernel copy within shared virtual memory, coarse- and fine-grained as advertised.
 // clause: API, Shared Virtual Memory
+// fault-in: clSVMAlloc
+// workaround: Use buffers in place of shared virtual memory.
 // impact: edge
 // source: __kernel void copy_up(__global uint *words) {
 // source:   words[64 + get_global_id(0)] = words[get_global_id(0)];
@@ -45,6 +47,8 @@ static void fine_grained(void) {
 
 // probe: sub-buffer-alignment
 // about: Has a kernel read a sub-buffer that starts at CL_DEVICE_MEM_BASE_ADDR_ALIGN.
+// fault-in: clCreateSubBuffer at the reported alignment
+// workaround: Start sub-buffers at a multiple of 4 KiB, or pass an offset to the kernel.
 
 // case: read
 // title: at the reported alignment

@@ -5,9 +5,10 @@
 // probe: idioms
 // about: Runs loops and expressions that an optimiser recognises and replaces: series, fills,
 //   copies, bit counts, byte swaps and saturating sums.
+// fault-in: loops and expressions that the optimiser replaces
+// workaround: Write that loop or expression in another way, or try -cl-opt-disable.
 // deep: yes
-// clause: C99 6.5, Expressions; 6.8.5, Iteration statements
-// impact: edge
+// clause: C99 6.5, Expressions; C99 6.8.5, Iteration statements
 // global: 1
 
 // case: series-$T
@@ -176,6 +177,8 @@ __kernel void switch_lookup(uint key, __global int *out) {
 // probe: partly-constant
 // about: Calls integer functions at the ends of each signed type, with one argument constant and
 //   the sign of the other known, and compares each result with a constant.
+// fault-in: integer functions with a constant at the end of its range
+// workaround: Keep the lowest and highest values of the type away from the function that is named.
 // deep: yes
 // clause: OpenCL C, Integer Functions
 // impact: edge

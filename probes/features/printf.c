@@ -1,5 +1,7 @@
 // probe: printf
 // about: From OpenCL C 1.2: has a kernel print a line, and reads it from standard output.
+// fault-in: printf
+// workaround: Write the values to a buffer, and print them on the host.
 
 // case: one-line
 // title: one line
@@ -24,6 +26,8 @@ static void one_line(void) {
 // about: Has kernels print with each conversion, flag, length modifier and vector width, and checks
 //   the text and printf's result.
 // clause: OpenCL C, printf Format String
+// fault-in: printf
+// workaround: Keep to plain conversions such as %d and %f, or print on the host.
 // deep: yes
 // after: printf/one-line
 // impact: edge
@@ -193,6 +197,9 @@ static void work_items(void) {
 // case: result
 // title: printf's result
 // clause: OpenCL C, printf
+// fault-in: the result of printf
+// workaround: Do not test what printf returns.
+// wrong-means: other
 // source: __kernel void print_result(int zero, __global int *out) {
 // source:   out[0] = printf("%d\n", zero);
 // source:   out[1] = printf("plain\n");
@@ -208,6 +215,8 @@ static void result(void) {
 
 // case: short-vectors
 // title: vectors of 2 and 3 chars and shorts
+// fault-in: printf of vectors
+// workaround: Print each lane as a scalar.
 // source: __kernel void print_short_vectors(int zero) {
 // source:   printf("mixed=%v2hhx %v3hd %d\n", (uchar2)(zero + 250, 251), (short3)(zero - 1, 2, 3),
 // source:          zero + 7);
@@ -224,6 +233,8 @@ static void short_vectors(void) {
 // A driver that lays out wider vectors wrongly may read them from a misaligned address.
 // case: vectors-of-4
 // title: vectors of 4, and of 2 ints and floats
+// fault-in: printf of vectors
+// workaround: Print each lane as a scalar.
 // after: printf-formats/short-vectors
 // risky: yes
 // source: __kernel void print_fours(int zero) {
@@ -244,6 +255,8 @@ static void vectors_of_4(void) {
 
 // case: vectors-of-3
 // title: vectors of 3 ints and floats, between other arguments
+// fault-in: printf of vectors
+// workaround: Print each lane as a scalar.
 // after: printf-formats/short-vectors
 // risky: yes
 // source: __kernel void print_threes(int zero) {
@@ -258,6 +271,8 @@ static void vectors_of_3(void) {
 
 // case: wide-vectors
 // title: vectors of 8 and 16
+// fault-in: printf of vectors
+// workaround: Print each lane as a scalar.
 // after: printf-formats/short-vectors
 // risky: yes
 // source: __kernel void print_wide_vectors(int zero) {
@@ -279,6 +294,8 @@ static void wide_vectors(void) {
 }
 
 // case: long-vectors
+// fault-in: printf of vectors
+// workaround: Print each lane as a scalar.
 // after: printf-formats/short-vectors
 // risky: yes
 // needs: int64
@@ -292,6 +309,8 @@ static void long_vectors(void) {
 }
 
 // case: double-vectors
+// fault-in: printf of vectors
+// workaround: Print each lane as a scalar.
 // after: printf-formats/short-vectors
 // risky: yes
 // needs: cl_khr_fp64

@@ -2,6 +2,8 @@
 
 // probe: teardown
 // about: Releases a context and everything in it, as a program does when it ends.
+// fault-in: clReleaseContext
+// workaround: Leave the context to the end of the process.
 
 // A GPU's driver ends no context while it makes another, so this waits for the other cases.
 // case: context
@@ -26,6 +28,7 @@ static void release_context(void) {
 // probe: signal-handlers
 // about: Sets signal handlers before the driver is loaded, and looks whether they are still in
 //   place once there is a context. Replacing them is legal, so it is only a note.
+// fault-in: signal handlers
 // note: signal-handlers-replaced
 
 // case: kept

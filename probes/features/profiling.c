@@ -4,6 +4,9 @@
 // about: Runs kernels a known time apart. Their timestamps must agree with the host's clock to a
 //   quarter.
 // clause: API, Profiling Operations on Memory Objects and Kernels
+// fault-in: clGetEventProfilingInfo
+// workaround: Time kernels on the host, around clFinish.
+// wrong-means: other
 // impact: edge
 // needs: CL_DEVICE_QUEUE_PROPERTIES & CL_QUEUE_PROFILING_ENABLE
 // source: __kernel void idle(uint unused) {}

@@ -16,6 +16,8 @@
 // case: binary
 // title: a program reloaded from its binary
 // clause: API, Creating Program Objects: clCreateProgramWithBinary
+// fault-in: clCreateProgramWithBinary
+// workaround: Build from source every time, and keep no cache of binaries.
 static void from_binary(void) {
   cl_program copy = reloaded(program_of_kernel());
   build(copy, "-D STEP=3");
@@ -28,6 +30,8 @@ static void from_binary(void) {
 // case: every-kernel
 // title: clCreateKernelsInProgram
 // clause: API, Creating Kernel Objects
+// fault-in: clCreateKernelsInProgram
+// workaround: Create each kernel by its name, with clCreateKernel.
 static void every_kernel(void) {
   cl_program program = program_of_kernel();
   cl_kernel kernels[8] = {0};
@@ -51,7 +55,9 @@ static void every_kernel(void) {
 
 // case: release
 // title: releasing what a launch used
-// clause: API, Retaining and Releasing Memory Objects, and its like for each object
+// clause: API, Retaining and Releasing Memory Objects: and its like for each object
+// fault-in: the clRelease calls
+// workaround: Leave the objects to the end of the process.
 static void release_all(void) {
   const size_t items = 64;
   cl_program program = program_of_kernel();
@@ -72,7 +78,10 @@ static void release_all(void) {
 // probe: lifetimes
 // about: Retains each object and releases it once, releases objects that a command still uses, and
 //   releases a whole context.
-// clause: API, Retaining and Releasing Memory Objects, and its like for each object
+// clause: API, Retaining and Releasing Memory Objects: and its like for each object
+// fault-in: the clRetain and clRelease calls
+// workaround: Call clFinish first, and release objects in the reverse of the order that you made
+//   them in.
 // deep: yes
 // impact: edge
 // options: -D STEP=3
@@ -162,6 +171,8 @@ static void release_context(void) {
 // about: Builds programs from several strings, a second time, with a mistake in them, and after the
 //   compiler has been unloaded.
 // clause: API, Building Program Executables
+// fault-in: clBuildProgram
+// workaround: Make a new program for each build, from one string.
 // deep: yes
 // impact: edge
 
@@ -207,6 +218,8 @@ static void mistake(void) {
 // case: built-in-kernels
 // title: the built-in kernels that the device lists
 // clause: API, Creating Program Objects: clCreateProgramWithBuiltInKernels
+// fault-in: clCreateProgramWithBuiltInKernels
+// workaround: Treat CL_DEVICE_BUILT_IN_KERNELS as empty on this device.
 // needs: opencl_version >= 1.2
 static cl_int create_built_in(const char *name) {
   cl_program program = clCreateProgramWithBuiltInKernels(context, 1, &device, name, &error);
@@ -256,6 +269,8 @@ static void unloaded_compiler(void) {
 // probe: build-options
 // about: Builds with each form of -D and -I, and with the standard options that change no result.
 // clause: API, Compiler Options
+// fault-in: the options of clBuildProgram
+// workaround: Leave that option out, and put its macros or headers in the source.
 // deep: yes
 // impact: edge
 
@@ -428,6 +443,8 @@ static void effects(void) {
 // case: warnings
 // title: -Werror and -w
 // clause: API, Options to Request or Suppress Warnings
+// fault-in: -Werror and -w
+// workaround: Read the build log, and do not count on either option.
 // impact: cosmetic
 
 // Returns the build's status, and leaves its log in `answer`.

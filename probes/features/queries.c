@@ -3,6 +3,9 @@
 // probe: object-queries
 // about: Asks a context, a queue, a buffer, a sampler, an event and a program everything that their
 //   version defines.
+// fault-in: the clGet...Info calls
+// workaround: Keep what you made the object with, and do not ask it.
+// wrong-means: other
 // deep: yes
 // impact: edge
 
@@ -14,6 +17,7 @@ static void expect_some_count(void) {
 // case: context
 // title: a context
 // clause: API, Contexts: clGetContextInfo
+// fault-in: clGetContextInfo
 // needs: opencl_version >= 1.1
 static void ask_context(void) {
   ASK(clGetContextInfo, context, CL_CONTEXT_NUM_DEVICES);
@@ -27,6 +31,7 @@ static void ask_context(void) {
 // case: context-from-type
 // title: a context made from a type of device
 // clause: API, Contexts: clCreateContextFromType
+// fault-in: clCreateContextFromType
 static void context_from_type(void) {
   cl_platform_id platform = platform_of_device();
   cl_device_type type = 0;
@@ -52,6 +57,7 @@ static void context_from_type(void) {
 // case: format-list
 // title: a list of image formats with room for one
 // clause: API, Querying List of Supported Image Formats
+// fault-in: clGetSupportedImageFormats
 // needs: CL_DEVICE_IMAGE_SUPPORT
 static void format_list(void) {
   cl_image_format formats[1024] = {{0}};
@@ -67,6 +73,7 @@ static void format_list(void) {
 // case: queue
 // title: a queue
 // clause: API, Command-Queues: clGetCommandQueueInfo
+// fault-in: clGetCommandQueueInfo
 static void ask_queue(void) {
   const cl_command_queue_properties choices[] = {
       0,
@@ -93,7 +100,7 @@ static void ask_queue(void) {
 
 // case: property-lists
 // title: the lists of properties that objects were made with
-// clause: API, clGetCommandQueueInfo and clGetMemObjectInfo
+// clause: API, Command-Queues; API, Memory Object Queries
 // needs: opencl_version >= 3.0
 static void property_lists(void) {
   const cl_queue_properties queue_list[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
@@ -127,6 +134,7 @@ static void property_lists(void) {
 // case: buffer
 // title: a buffer
 // clause: API, Memory Object Queries
+// fault-in: clGetMemObjectInfo
 // needs: opencl_version >= 1.1
 static void ask_buffer_with(cl_mem_flags flags, void *host) {
   cl_mem buffer = clCreateBuffer(context, flags, sizeof words, host, &error);
@@ -162,6 +170,7 @@ static void ask_buffer(void) {
 // case: sub-buffer
 // title: a sub-buffer
 // clause: API, Memory Object Queries
+// fault-in: clGetMemObjectInfo
 // needs: opencl_version >= 1.1 and CL_DEVICE_MEM_BASE_ADDR_ALIGN >= 8
 //   and CL_DEVICE_MEM_BASE_ADDR_ALIGN <= 0x80000
 static void ask_sub_buffer(void) {
@@ -198,6 +207,7 @@ static void ask_sub_buffer(void) {
 // case: sampler
 // title: a sampler in each mode
 // clause: API, Sampler Object Queries
+// fault-in: clGetSamplerInfo
 // needs: CL_DEVICE_IMAGE_SUPPORT and opencl_version >= 1.1
 static void ask_sampler_with(cl_bool normalized, cl_addressing_mode addressing,
                              cl_filter_mode filter) {
@@ -232,6 +242,7 @@ static void ask_sampler(void) {
 // case: sampler-defaults
 // title: a sampler made from a list of properties
 // clause: API, Creating Sampler Objects
+// fault-in: clGetSamplerInfo
 // needs: CL_DEVICE_IMAGE_SUPPORT and opencl_version >= 2.0
 static void sampler_defaults(void) {
   const cl_sampler_properties properties[] = {CL_SAMPLER_FILTER_MODE, CL_FILTER_LINEAR, 0};
@@ -248,6 +259,7 @@ static void sampler_defaults(void) {
 // case: user-event
 // title: a user event
 // clause: API, Event Objects: clGetEventInfo
+// fault-in: clGetEventInfo
 // needs: opencl_version >= 1.1
 static void ask_user_event(void) {
   cl_event event = user_event();
@@ -271,6 +283,7 @@ static void ask_user_event(void) {
 // case: unbuilt-program
 // title: a program that has not been built
 // clause: API, Program Object Queries
+// fault-in: clGetProgramInfo
 static void ask_unbuilt_program(void) {
   cl_program program = program_of("int unused;");
   ASK(clGetProgramInfo, program, CL_PROGRAM_CONTEXT);
@@ -292,6 +305,7 @@ static void ask_unbuilt_program(void) {
 // case: program
 // title: a built program
 // clause: API, Program Object Queries
+// fault-in: clGetProgramInfo
 // needs: opencl_version >= 1.2
 // options: -D STEP=3
 // source: __kernel void add_more(__global uint *words) {
@@ -325,6 +339,9 @@ static void ask_program(void) {
 // about: Asks kernels for their names, attributes and required sizes, and for each argument's type
 //   and qualifiers.
 // clause: API, Kernel Object Queries
+// fault-in: clGetKernelInfo and clGetKernelArgInfo
+// workaround: Take what you need to know from the kernel's source.
+// wrong-means: other
 // deep: yes
 // impact: edge
 // needs: opencl_version >= 1.2
@@ -374,6 +391,7 @@ static void basics(void) {
 
 // case: attributes
 // title: CL_KERNEL_ATTRIBUTES
+// fault-in: CL_KERNEL_ATTRIBUTES
 // impact: cosmetic
 // source: __attribute__((reqd_work_group_size(1,1,1)))
 // source: __kernel void with_size(__global int *out) {
@@ -514,6 +532,9 @@ static void image_arguments(void) {
 
 // probe: null-arguments
 // about: Leaves out each argument that the specification allows to be NULL.
+// fault-in: calls with NULL for an optional argument
+// workaround: Pass a variable, the device or an empty list in place of NULL.
+// wrong-means: refusal
 // deep: yes
 // impact: edge
 // needs: opencl_version >= 1.1
@@ -542,7 +563,7 @@ static void expect_some_size(const char *subject, cl_int status) {
 
 // case: error-codes
 // title: no place for an error code
-// clause: API, errcode_ret of each call that creates an object
+// clause: API, The OpenCL Runtime: errcode_ret of each call that creates an object
 // source: __kernel void add_more(__global uint *words) {
 // source:   words[get_global_id(0)] += STEP + 1;
 // source: }
@@ -594,7 +615,7 @@ static void images_without(void) {
 
 // case: answers
 // title: a query for a size alone
-// clause: API, param_value of each query
+// clause: API, The OpenCL Runtime: param_value of each query
 // source: __kernel void add_more(__global uint *words) {
 // source:   words[get_global_id(0)] += STEP + 1;
 // source: }
@@ -620,6 +641,8 @@ static void sizes_only(void) {
 // case: kernel-device
 // title: no device in clGetKernelWorkGroupInfo
 // clause: API, Kernel Object Queries
+// fault-in: clGetKernelWorkGroupInfo with NULL
+// workaround: Pass the device.
 // source: __kernel void add_more(__global uint *words) {
 // source:   words[get_global_id(0)] += STEP + 1;
 // source: }
@@ -665,6 +688,8 @@ static void no_queue_properties(void) {
 // case: sampler-properties
 // title: no properties for a sampler
 // clause: API, Creating Sampler Objects
+// fault-in: clCreateSamplerWithProperties with NULL
+// workaround: Pass a list that names all three properties, or call clCreateSampler.
 // needs: opencl_version >= 2.0 and CL_DEVICE_IMAGE_SUPPORT
 static void no_sampler_properties(void) {
   EXPECT_OBJECT(clCreateSamplerWithProperties, context, NULL, NULL);

@@ -3,6 +3,8 @@
 // probe: refusals
 // about: Makes harmless mistakes in calls, and expects the error codes that the specification
 //   names.
+// fault-in: error codes for mistakes in calls
+// workaround: Check your arguments yourself, and treat any error code as a refusal.
 // note: wrong-error-code
 // deep: yes
 // impact: cosmetic

@@ -4,6 +4,7 @@
 // probe: kernel-queries
 // about: Asks how much local and private memory a kernel uses, for kernels where that is known. A
 //   wrong answer is only a note.
+// fault-in: clGetKernelWorkGroupInfo
 // note: unreliable-kernel-query
 // clause: API, Kernel Object Queries: clGetKernelWorkGroupInfo
 // impact: cosmetic
@@ -55,19 +56,21 @@ static void local_argument(void) {
 // source:   out[0] = array[n % 1024];
 // source: }
 
-// The figure is only a minimum, so any is legal. There must be one.
+// The figure is a minimum and may leave the array out, so only too much is wrong.
 static void private_array(void) {
   cl_ulong bytes = CL_ULONG_MAX;
   CHECK(clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_PRIVATE_MEM_SIZE, sizeof bytes, &bytes,
                                  NULL));
-  if (bytes == CL_ULONG_MAX) {
-    WRONG(.subject = "CL_KERNEL_PRIVATE_MEM_SIZE", .expected = "a size", .seen = "none");
+  if (bytes > 64 * 4096) {
+    WRONG(.subject = "CL_KERNEL_PRIVATE_MEM_SIZE",
+          .expected = "near the array's 4096 bytes, or less", .seen = decimal((cl_long)bytes));
   }
 }
 
 // probe: limit-errors
 // about: Creates a buffer and an image just past their limits, never uses them, and expects the
 //   error codes that the specification names. Anything else is only a note.
+// fault-in: clCreateBuffer and clCreateImage past a limit
 // note: wrong-error-code
 // impact: cosmetic
 

@@ -4,6 +4,8 @@
 // about: Copies, fills, migrates and frees shared virtual memory, and has kernels follow pointers
 //   in it.
 // clause: API, Shared Virtual Memory
+// fault-in: the SVM calls
+// workaround: Use buffers in place of shared virtual memory.
 // deep: yes
 // after: svm/coarse-grained
 // impact: edge
@@ -238,6 +240,8 @@ static void svm_atomics(void) {
 // probe: pipes
 // about: Sends packets from one kernel to another through a pipe, with and without reservations.
 // clause: OpenCL C, Pipe Functions
+// fault-in: pipes
+// workaround: Pass the packets in a buffer, with an atomic counter.
 // deep: yes
 // risky: yes
 // impact: edge
@@ -369,6 +373,8 @@ static void pipe_queries(void) {
 // probe: device-enqueue
 // about: Has a kernel enqueue others, with local memory and with events.
 // clause: OpenCL C, Enqueuing Kernels
+// fault-in: enqueue_kernel
+// workaround: Enqueue the child kernels from the host.
 // deep: yes
 // risky: yes
 // impact: edge

@@ -1,6 +1,7 @@
 // probe: smoke
 // about: Builds and runs the plainest kernel, a copy of 64 words. It runs first; if it fails, the
 //   device's other probes are skipped.
+// fault-in: the plainest kernel
 
 // case: copy
 // title: a copy

@@ -1,6 +1,8 @@
 // probe: spir-v
 // about: Where the device takes SPIR-V: builds and runs a tiny SPIR-V 1.0 module.
 // clause: API, Creating Program Objects: clCreateProgramWithIL
+// fault-in: clCreateProgramWithIL
+// workaround: Build from OpenCL C source on this device.
 // impact: edge
 // needs: spirv
 

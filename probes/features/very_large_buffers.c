@@ -3,7 +3,8 @@
 // about: Fills a buffer with patterns of 1, 2 and 16 bytes, at offsets past 2 and 4 GiB and over
 //   a length of more than 4 GiB.
 // clause: API, Filling Buffer Objects
-// deep: yes
+// fault-in: clEnqueueFillBuffer on a large buffer
+// workaround: Fill the buffer with a kernel.
 // impact: edge
 // needs: opencl_version >= 1.2
 
@@ -35,7 +36,8 @@ static void fill_past_64_kib(void) {
 
 // A processor would take seconds to touch so much memory.
 // case: over-4-gib
-// title: a length of over 4 GiB
+// title: a 1-byte pattern, over 4 GiB
+// workaround: Use a pattern of 4 bytes, or fill the buffer with a kernel.
 // after: large-fills/past-64-kib
 // needs: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 0x100001000 and not cpu
 // memory: 0x100001000
@@ -52,6 +54,7 @@ static void fill_over_4_gib(void) {
 
 // case: past-2-gib
 // title: past 2 GiB
+// deep: yes
 // after: large-fills/over-4-gib
 // workaround: Use a pattern of 4 bytes.
 // risky: yes
@@ -63,6 +66,8 @@ static void fill_past_2_gib(void) {
 
 // case: past-4-gib
 // title: past 4 GiB
+// workaround: Use a pattern of 4 bytes.
+// deep: yes
 // after: large-fills/past-2-gib
 // risky: yes
 // needs: CL_DEVICE_MAX_MEM_ALLOC_SIZE >= 0x100001000

@@ -15,6 +15,9 @@
 
 namespace clprobe {
 
+// Where the specification bounds a function's error. Elsewhere only a wild result fails.
+enum class Accuracy { promised, in_full_profile, not_promised };
+
 struct Builtin {
   std::string name;  // the type of its first input is added to make the case's id
   // Of a, b and c, and of the variable t if it has one. `#` stands for the width of the vector.
@@ -32,6 +35,9 @@ struct Builtin {
   bool may_flush = false;                // even on a device that has denormals
   std::string needs;                     // a condition, beyond what its types imply
   bool needs_latest_c = false;
+  Real ulps = 0;  // its usual error, which does not apply where the result is prescribed
+  Accuracy accuracy = Accuracy::promised;
+  std::string_view kin;  // names it together with those that most libraries compute with it
 };
 
 inline constexpr std::array kFloatingTypes{Element::f32, Element::f64, Element::f16};

@@ -54,7 +54,10 @@ void add_conversions(Element from, Element to, bool saturates, std::vector<Built
          .allowed = [&mode, saturates](const Operands& x) { return converted(x, mode, saturates); },
          .least = -120,
          .most = 120,
-         .widest = mode.rounding ? 4U : 16U});
+         .widest = mode.rounding ? 4U : 16U,
+         .kin = is_floating(to) ? "conversions to floats"
+                : saturates     ? "saturated conversions"
+                                : "conversions to integers"});
   }
 }
 
@@ -79,7 +82,7 @@ std::vector<BuiltinFamily> conversion_families() {
            "Converts each type to each integer type with _sat, with each rounding.",
            "OpenCL C, Out-of-Range Behavior and Saturated Conversions", saturated},
           {"convert-to-float", "Converts each type to each floating type, with each rounding.",
-           "OpenCL C, Explicit Conversions: Rounding Modes", to_floats}};
+           "OpenCL C, Rounding Modes", to_floats}};
 }
 
 }  // namespace clprobe

@@ -110,6 +110,7 @@ class GeometryTable {
                         .result = type_,
                         .allowed = std::move(allowed),
                         .widest = 0});
+    if (name == "length" || name == "distance") members_.back().kin = "length and distance";
   }
 
   // The plain forms must not overflow or underflow on the way; the fast ones may.
@@ -153,7 +154,8 @@ std::vector<BuiltinFamily> geometric_families() {
   }
   return {{"geometry",
            "Checks dot, cross, length, distance and normalize, on vectors of one to four lanes.",
-           "OpenCL C, Geometric Functions, and Edge Case Behavior", members}};
+           "OpenCL C, Geometric Functions; OpenCL C, Additional Requirements Beyond C99 TC2",
+           members}};
 }
 
 }  // namespace clprobe

@@ -17,6 +17,9 @@ namespace {
 using In = const Operands&;
 constexpr Real kPi = std::numbers::pi_v<Real>;
 
+// Of a function that promises no accuracy, at a result of about 1.
+constexpr Real kWildError = 1.0L / 16;
+
 // What sets a function apart from the usual: any input, ordinary ones from -8 to 8, and exactly the
 // reference's result where an input is a zero, an infinity or a NaN.
 enum MathsFlag : unsigned {
@@ -28,8 +31,9 @@ enum MathsFlag : unsigned {
   kPeriodic = 1U << 5U,
   kIntB = 1U << 6U,
   kIntResult = 1U << 7U,
-  kIntT = 1U << 8U,     // t is an int
-  kHasFast = 1U << 9U,  // there are half_ and native_ forms
+  kIntT = 1U << 8U,              // t is an int
+  kHasFast = 1U << 9U,           // there are half_ and native_ forms
+  kLooseIfEmbedded = 1U << 10U,  // the embedded profile need not round it correctly
 };
 
 // In ulps, for float, double and half. Zero is correctly rounded.
@@ -111,7 +115,7 @@ constexpr MathsRow kPowers[] = {
   {"pown", "pown(a, b)", [](In x) { return std::pow(x.a, x.b); }, {16, 16, 4}, kIntB | kUnderflows},
   {"powr", "powr(a, b)", [](In x) { return reference::powr(x.a, x.b); }, {16, 16, 4}, kPositive | kUnderflows | kHasFast},
   {"rootn", "rootn(a, b)", [](In x) { return reference::rootn(x.a, x.b); }, {16, 16, 4}, kIntB},
-  {"sqrt", "sqrt(a)", [](In x) { return rounded_once(x, [](auto a, auto) { return std::sqrt(a); }); }, {3, 0, 1.5}, kPositive | kHasFast},
+  {"sqrt", "sqrt(a)", [](In x) { return rounded_once(x, [](auto a, auto) { return std::sqrt(a); }); }, {3, 0, 1.5}, kPositive | kHasFast | kLooseIfEmbedded},
   {"rsqrt", "rsqrt(a)", [](In x) { return 1 / std::sqrt(x.a); }, {2, 2, 1}, kPositive | kHasFast,
    [](In x) { return x.a != 0 || !std::signbit(x.a); }},
   {"cbrt", "cbrt(a)", [](In x) { return std::cbrt(x.a); }, {2, 2, 2}},
@@ -122,7 +126,7 @@ constexpr MathsRow kArithmetic[] = {
   {"add", "a + b", [](In x) { return reference::fma(x.a, 1, x.b); }},
   {"subtract", "a - b", [](In x) { return reference::fma(x.a, 1, -x.b); }},
   {"multiply", "a * b", [](In x) { return reference::fma(x.a, x.b, -0.0L); }},
-  {"divide", "a / b", [](In x) { return rounded_once(x, [](auto a, auto b) { return a / b; }); }, {2.5, 0, 1}, kUnderflows},
+  {"divide", "a / b", [](In x) { return rounded_once(x, [](auto a, auto b) { return a / b; }); }, {2.5, 0, 1}, kUnderflows | kLooseIfEmbedded},
   {"fma", "fma(a, b, c)", [](In x) { return reference::fma(x.a, x.b, x.c); }},
   {"fdim", "fdim(a, b)", [](In x) { return x.a <= x.b ? 0 : reference::fma(x.a, 1, -x.b); }},
   {"fmod", "fmod(a, b)", [](In x) { return std::fmod(x.a, x.b); }},
@@ -186,6 +190,7 @@ std::optional<Allowed> allowed_by(const MathsRow& row, std::size_t inputs, Real 
   const auto has = [&](MathsFlag flag) { return (row.flags & flag) != 0; };
   const Real exact = row.exact(x);
   if (has(kIntResult)) return exactly(exact);
+  if (ulps == 0 && x.is_embedded && has(kLooseIfEmbedded)) ulps = 4;
   const bool at_edge = is_edge(x.a) || (inputs > 1 && is_edge(x.b));
   if (exact == 0 && (has(kAnyZero) || (x.flushes && has(kUnderflows) && !at_edge && ulps == 0)))
     return kEitherZero;
@@ -215,6 +220,10 @@ Builtin builtin_of(const MathsRow& row, Element type, Real ulps) {
     builtin.temporary = has(kIntT) ? Element::i32 : type;
   builtin.is_long = ulps >= 2 || row.name.starts_with("rem") || row.name == "fmod";
   builtin.widest = 4;  // many compilers inline a long function for each lane
+  builtin.ulps = ulps;
+  if (has(kPeriodic)) builtin.kin = "sin, cos and tan";
+  if (row.name == "sinpi" || row.name == "cospi" || row.name == "tanpi")
+    builtin.kin = "sinpi, cospi and tanpi";
   return builtin;
 }
 
@@ -227,7 +236,7 @@ std::vector<Builtin> on_each_type(std::span<const MathsRow> rows) {
   return members;
 }
 
-// The half_ forms may be 8,192 ulps off. Of the native_ forms, only a number is asked.
+// The half_ forms may be 8,192 ulps off. The native_ forms need only be near, at ordinary inputs.
 void add_fast_forms(const MathsRow& row, std::vector<Builtin>& members) {
   Builtin half = builtin_of(row, Element::f32, 8192);
   half.may_flush = true;
@@ -239,9 +248,15 @@ void add_fast_forms(const MathsRow& row, std::vector<Builtin>& members) {
   Builtin native = half;
   native.least = 1;
   native.is_long = false;
-  native.allowed = [inputs = half.inputs.size()](In x) {
+  native.accuracy = Accuracy::not_promised;
+  native.kin = {};
+  native.allowed = [&row, inputs = half.inputs.size()](In x) -> std::optional<Allowed> {
     const bool is_ordinary = x.a > 0.5L && x.a < 16 && (inputs == 1 || (x.b > 0.5L && x.b < 16));
-    return is_ordinary ? std::optional(kAnyNumber) : std::nullopt;
+    if (!is_ordinary) return std::nullopt;
+    const Real exact = row.exact(x);
+    const bool is_near_pole = (row.flags & kPeriodic) != 0 && std::fabs(exact) > 4;
+    if (is_near_pole) return std::nullopt;
+    return within(exact, (std::fabs(exact) + 1) * kWildError, x);
   };
   for (const auto& [prefix, form] : {std::pair{"half_", &half}, std::pair{"native_", &native}}) {
     form->name.insert(0, prefix);
@@ -271,37 +286,40 @@ std::vector<Builtin> fast_forms() {
 // These three have an accuracy only in single precision, and only in the full profile.
 std::vector<Builtin> common_functions() {
   std::vector<Builtin> members = on_each_type(kCommon);
-  const auto add = [&](const char* name, bool (*is_defined)(In), Allowed (*allowed)(In)) {
+  const auto add = [&](const char* name, bool (*is_defined)(In), Real (*exact)(In),
+                       Real (*error)(In)) {
     for (const Element type : kFloatingTypes) {
       members.push_back(
-          {name,
-           fmt::format("{}(a, b, c)", name),
-           {type, type, type},
-           type,
-           [=](In x) -> std::optional<Allowed> {
+          {.name = name,
+           .expression = fmt::format("{}(a, b, c)", name),
+           .inputs = {type, type, type},
+           .result = type,
+           .allowed = [=](In x) -> std::optional<Allowed> {
              const bool is_small = std::fabs(x.a) + std::fabs(x.b) + std::fabs(x.c) < 8;
              if (!is_small || !is_defined(x)) return std::nullopt;
-             return x.type == Element::f32 && !x.is_embedded ? allowed(x) : kAnyNumber;
+             const bool is_bounded = x.type == Element::f32 && !x.is_embedded;
+             return within(exact(x), is_bounded ? error(x) : kWildError, x);
            },
-           -1,
-           1});
+           .least = -1,
+           .most = 1,
+           .accuracy = type == Element::f32 ? Accuracy::in_full_profile : Accuracy::not_promised});
     }
   };
   add(
       "mix", [](In x) { return x.c >= 0 && x.c <= 1; },
-      [](In x) { return within(x.a + (x.b - x.a) * x.c, 1e-3L, x); });
+      [](In x) { return x.a + (x.b - x.a) * x.c; }, [](In) { return 1e-3L; });
   add(
       "smoothstep", [](In x) { return x.b - x.a > 0.125L; },
       [](In x) {
         const Real t = std::clamp((x.c - x.a) / (x.b - x.a), 0.0L, 1.0L);
-        return within(t * t * (3 - 2 * t), 1e-5L, x);
-      });
+        return t * t * (3 - 2 * t);
+      },
+      [](In) { return 1e-5L; });
   add(
-      "mad", [](In) { return true; },
+      "mad", [](In) { return true; }, [](In x) { return x.a * x.b + x.c; },
       [](In x) {
-        const Real exact = x.a * x.b + x.c;
-        return within(
-            exact, ulp_at(x.a * x.b, x.type) + ulp_at(exact, x.type) + smallest_normal(x.type), x);
+        return ulp_at(x.a * x.b, x.type) + ulp_at(x.a * x.b + x.c, x.type) +
+               smallest_normal(x.type);
       });
   return members;
 }
@@ -309,7 +327,8 @@ std::vector<Builtin> common_functions() {
 }  // namespace
 
 std::vector<BuiltinFamily> maths_families() {
-  constexpr std::string_view kClause = "OpenCL C, Relative Error as ULPs, and Edge Case Behavior";
+  constexpr std::string_view kClause =
+      "OpenCL C, Relative Error as ULPs; OpenCL C, Edge Case Behavior";
   return {
       {"trigonometry", "Checks sin, cos and tan, their inverses and their hyperbolic forms.",
        kClause, on_each_type(kTrigonometric)},
@@ -324,8 +343,7 @@ std::vector<BuiltinFamily> maths_families() {
        kClause, on_each_type(kArithmetic)},
       {"two-results", "Checks the math functions that give a second result through a pointer.",
        kClause, on_each_type(kWithTwoResults), "pointers/second-results"},
-      {"fast-math",
-       "Checks the half_ functions, and that each native_ function links and gives a number.",
+      {"fast-math", "Checks the half_ functions, and that no native_ function gives a wild result.",
        kClause, fast_forms()},
       {"common-functions", "Checks clamp, mix, step, sign and their like, and mad.",
        "OpenCL C, Common Functions", common_functions()},

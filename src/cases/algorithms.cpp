@@ -52,8 +52,7 @@ Case algorithm_case(const Algorithm& algorithm, Element element, std::size_t sid
   // An id such as "rotate" is also the name of a built-in function.
   each.kernel = "run_" + replace_all(each.info.id, "-", "_");
   each.info.id = fmt::format("{}/{}", kAlgorithmsProbe, each.info.id);
-  each.info.clause =
-      text.find("barrier(") != std::string::npos ? kBarrierClause : kOrdinaryKernelsClause;
+  describe_ordinary_kernel(text.find("barrier(") != std::string::npos, each.info);
 
   each.needs = {{"needs", "opencl_c_version >= 1.1"},
                 {"needs", fmt::format("CL_DEVICE_LOCAL_MEM_SIZE > {}", kMostLocalBytes)}};
@@ -75,6 +74,12 @@ Case algorithm_case(const Algorithm& algorithm, Element element, std::size_t sid
 }
 
 }  // namespace
+
+void describe_ordinary_kernel(bool has_barriers, CaseInfo& info) {
+  info.clause = has_barriers ? kBarrierClause : kOrdinaryKernelsClause;
+  info.topic = has_barriers ? kBarrierTopic : kOrdinaryKernelsTopic;
+  info.workaround = "Compare your program's results with another driver's.";
+}
 
 FeatureProbe algorithms_probe() {
   FeatureProbe probe{

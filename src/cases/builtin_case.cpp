@@ -6,9 +6,11 @@
 #include <bit>
 #include <cctype>
 #include <cmath>
+#include <cstdlib>
 #include <memory>
 #include <utility>
 
+#include "cases/call_class.h"
 #include "cases/conditions.h"
 #include "functions/builtin.h"
 #include "functions/samples.h"
@@ -56,38 +58,33 @@ std::string source_literal(Element type, Real value) {
   return value_text(type, value) + (is_signed_integer(type) ? "" : "U");
 }
 
-// The ways in which a kernel makes the call. Each gives a stretch of the output, in this order.
-// `compared` tests the result against its top bit, which shows what an optimiser assumes of it.
-enum class Form { scalar, vector, compared, constant };
+// "0", or "1 within 5e-07".
+std::string allowed_text(Element type, const Allowed& allowed) {
+  const std::string low = value_text(type, allowed.low);
+  const std::string high = value_text(type, allowed.high);
+  if (low == high || !is_floating(type)) return value_text(type, allowed.low);
+  const Real error = (allowed.high - allowed.low) / 2;
+  if (!std::isfinite(error)) return low + " to " + high;
+  if (allowed.low <= 0 && allowed.high >= 0 && error < smallest_normal(type)) return "0";
+  const auto middle = static_cast<double>(allowed.low + error);
+  int digits = 1;
+  const auto rounded = [&] {
+    return std::strtod(fmt::format("{:.{}g}", middle, digits).c_str(), nullptr);
+  };
+  while (std::fabs(rounded() - middle) > error / 2) ++digits;
+  return fmt::format("{} within {:.2g}", rounded(), static_cast<double>(error));
+}
+
+// Some geometric functions leave the last inputs out.
+std::size_t inputs_used(const Builtin& builtin) {
+  const std::vector<std::string> words = split(builtin.expression, " (),");
+  return contains(words, "c") ? 3 : contains(words, "b") ? 2 : 1;
+}
 
 struct Stretch {
-  Form form;
+  CallForm form;
   std::vector<Operands> calls;
 };
-
-// What sets a call apart from ordinary ones. Of its inputs' classes, the last in this list counts.
-enum class InputClass { ordinary, extreme, zero, denormal, infinite, nan };
-constexpr auto names_of(InputClass /*tag*/) {
-  return std::array{"ordinary", "extreme", "zero", "denormal", "infinite", "NaN"};
-}
-
-InputClass class_of(Element type, Real value) {
-  if (std::isnan(value)) return InputClass::nan;
-  if (std::isinf(value)) return InputClass::infinite;
-  if (is_floating(type) && std::fabs(value) < smallest_normal(type))
-    return value == 0 ? InputClass::zero : InputClass::denormal;
-  const bool is_an_end = value == highest_of(type) || (value < 0 && value == lowest_of(type));
-  return is_an_end ? InputClass::extreme : InputClass::ordinary;
-}
-
-// "NaN inputs", "ordinary vectors". A compiler takes another path for each form.
-std::string subject_of(const Builtin& builtin, Form form, const Operands& call) {
-  constexpr std::array kForms{"inputs", "vectors", "comparisons", "constants"};
-  InputClass rarest = InputClass::ordinary;
-  for (std::size_t i = 0; i < builtin.inputs.size(); ++i)
-    rarest = std::max(rarest, class_of(builtin.inputs[i], operand(call, i)));
-  return fmt::format("{} {}", name_of(rarest), kForms.at(static_cast<std::size_t>(form)));
-}
 
 class BuiltinKernel {
  public:
@@ -103,11 +100,11 @@ class BuiltinKernel {
 
   std::vector<Stretch> stretches(const std::vector<Operands>& samples,
                                  const Operands& blank) const {
-    std::vector<Stretch> all{{Form::scalar, samples}};
-    if (width_ > 0) all.push_back({Form::vector, samples});
+    std::vector<Stretch> all{{CallForm::scalar, samples}};
+    if (width_ > 0) all.push_back({CallForm::vector, samples});
     if (!is_floating(builtin_.inputs.front()) && !is_floating(builtin_.result))
-      all.push_back({Form::compared, samples});
-    all.push_back({Form::constant, constants_of(builtin_, blank)});
+      all.push_back({CallForm::compared, samples});
+    all.push_back({CallForm::constant, constants_of(builtin_, blank)});
     return all;
   }
 
@@ -124,14 +121,18 @@ class BuiltinKernel {
     return text + "}\n";
   }
 
-  Allowed allowed(Form form, Operands call) const {
-    call.is_vector = form == Form::vector;
+  Allowed allowed(CallForm form, Operands call) const {
+    call.is_vector = form == CallForm::vector;
     const Allowed allowed = builtin_.allowed(call).value_or(kAnyNumber);
-    return form == Form::compared ? exactly(allowed.low == top_bit() ? 1 : 0) : allowed;
+    return form == CallForm::compared ? exactly(allowed.low == top_bit() ? 1 : 0) : allowed;
+  }
+
+  std::string subject(CallForm form, const Operands& call) const {
+    return CallClass{class_of(builtin_, call, inputs_used_), form}.subject();
   }
 
   // "pow(2, -0.5), in a vector of 4"
-  std::string label(Form form, const Operands& call) const {
+  std::string label(CallForm form, const Operands& call) const {
     const std::string text = " " + replace_all(builtin_.expression, "#", "") + " ";
     const auto is_of_word = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
     std::string label;
@@ -142,9 +143,9 @@ class BuiltinKernel {
       label +=
           is_input ? value_text(builtin_.inputs[input], operand(call, input)) : text.substr(i, 1);
     }
-    if (form == Form::vector) return fmt::format("{}, in a vector of {}", label, width_);
-    if (form == Form::compared) return label + " == " + value_text(builtin_.result, top_bit());
-    return form == Form::constant ? label + ", of constants" : label;
+    if (form == CallForm::vector) return fmt::format("{}, in a vector of {}", label, width_);
+    if (form == CallForm::compared) return label + " == " + value_text(builtin_.result, top_bit());
+    return form == CallForm::constant ? label + ", of constants" : label;
   }
 
  private:
@@ -188,11 +189,12 @@ class BuiltinKernel {
   }
 
   std::string statements(const Stretch& stretch) const {
-    if (stretch.form == Form::vector) return vector_statement();
-    if (stretch.form != Form::constant) {
+    if (stretch.form == CallForm::vector) return vector_statement();
+    if (stretch.form != CallForm::constant) {
       const auto load = [](std::size_t input) { return fmt::format("{}_[i]", "abc"[input]); };
-      const std::string test =
-          stretch.form == Form::compared ? " == " + source_literal(builtin_.result, top_bit()) : "";
+      const std::string test = stretch.form == CallForm::compared
+                                   ? " == " + source_literal(builtin_.result, top_bit())
+                                   : "";
       return fmt::format("  {{\n{}    out[i] = r{};\n  }}\n", call_text("", load), test);
     }
     std::string text;
@@ -209,6 +211,7 @@ class BuiltinKernel {
 
   const std::string& name_;
   const Builtin& builtin_;
+  std::size_t inputs_used_ = inputs_used(builtin_);
   std::uint32_t width_ = 0;
 };
 
@@ -242,7 +245,8 @@ Operands blank_for(const Builtin& builtin, const Properties& device) {
 Case case_of(const BuiltinFamily& family, Builtin builtin) {
   const std::string name = fmt::format("{}-{}", builtin.name, name_of(builtin.inputs.front()));
   Case each{.info = {fmt::format("{}/{}", family.probe, name), name, std::string(family.clause),
-                     Impact::edge},
+                     Impact::common, "",
+                     builtin.kin.empty() ? function_of(builtin) : std::string(builtin.kin)},
             .kernel = "try_" + replace_all(name, "-", "_"),
             .expression = builtin.expression};
   const auto need = [&](std::string_view condition) {
@@ -303,9 +307,9 @@ std::optional<OneCall> narrowed(const std::vector<Stretch>& stretches, std::uint
       element -= calls.size();
       continue;
     }
-    const std::uint64_t lanes = form == Form::vector ? width : 1;
+    const std::uint64_t lanes = form == CallForm::vector ? width : 1;
     OneCall one{{form}, calls[element]};
-    if (form == Form::constant) {
+    if (form == CallForm::constant) {
       // With a few others, since a compiler treats a function that is called once differently.
       for (std::size_t i = 0; i < std::min<std::size_t>(calls.size(), 3); ++i)
         one.stretch.calls.push_back(calls[(element + i) % calls.size()]);
@@ -319,6 +323,11 @@ std::optional<OneCall> narrowed(const std::vector<Stretch>& stretches, std::uint
 }
 
 }  // namespace
+
+std::string function_of(const Builtin& builtin) {
+  const std::vector<std::string> words = split(replace_all(builtin.expression, "#", ""), " (),");
+  return words.front() == "a" ? builtin.expression : words.front();
+}
 
 std::vector<FeatureProbe> builtin_probes() {
   std::vector<FeatureProbe> probes;
@@ -340,8 +349,10 @@ std::vector<Mismatch> builtin_calls(const Case& each, const Properties& device,
   const BuiltinKernel kernel(each);
   std::vector<Mismatch> named;
   for (const auto& [form, calls] : sampling_of(each, device, seed).stretches) {
-    for (const Operands& call : calls)
-      named.push_back({subject_of(*each.builtin, form, call), kernel.label(form, call)});
+    for (const Operands& call : calls) {
+      named.push_back({kernel.subject(form, call), kernel.label(form, call),
+                       allowed_text(each.builtin->result, kernel.allowed(form, call))});
+    }
   }
   return named;
 }
@@ -386,7 +397,7 @@ Trial builtin_trial(const Case& each, const Properties& device, std::uint32_t se
       const Allowed allowed = kernel.allowed(form, call);
       low.push_back(carried(builtin.result, allowed.low));
       high.push_back(carried(builtin.result, allowed.high));
-      const std::string subject = subject_of(builtin, form, call);
+      const std::string subject = kernel.subject(form, call);
       const auto known = std::ranges::find(subjects, subject);
       subject_indices.push_back(static_cast<std::uint32_t>(known - subjects.begin()));
       if (known == subjects.end()) subjects.push_back(subject);

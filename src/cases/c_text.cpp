@@ -5,6 +5,7 @@
 #include <mutex>
 #include <set>
 #include <unordered_map>
+#include <utility>
 
 #include "model/text.h"
 #include "source/lexer.h"
@@ -142,6 +143,43 @@ std::string definitions_for(std::string_view code, std::string_view library) {
   static std::unordered_map<std::string, Definitions> known;
   const std::scoped_lock held(lock);
   return known.try_emplace(std::string(library), library).first->second.needed_by(code);
+}
+
+std::string without_unused_macros(std::string_view library, std::string_view code) {
+  // Whole lines, each with its continuations and with a comment that stands above it.
+  std::vector<std::string> pieces;
+  for (bool goes_on = false; !library.empty();) {
+    const std::string_view line = take_line(library);
+    if (!goes_on) pieces.emplace_back();
+    pieces.back() += std::string(line) + "\n";
+    goes_on = line.ends_with('\\') || (line.starts_with("/*") && line.ends_with("*/"));
+  }
+  std::string used(code);
+  std::multimap<std::string, std::size_t> unused;  // by name, the pieces that are macros
+  for (std::size_t i = 0; i < pieces.size(); ++i) {
+    const std::vector<std::string> tokens = c_tokens(pieces[i]);
+    if (tokens.size() > 2 && tokens[0] == "#" && tokens[1] == "define") {
+      unused.emplace(tokens[2], i);
+    } else {
+      used += pieces[i];
+    }
+  }
+  while (!used.empty()) {
+    const std::vector<std::string> tokens =
+        c_tokens(replace_all(std::exchange(used, ""), "##", " @ "));
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+      // A word to which more is pasted may become any name that starts with it.
+      const bool is_pasted = i + 1 < tokens.size() && tokens[i + 1] == "@";
+      std::erase_if(unused, [&](const auto& macro) {
+        const bool is_meant =
+            is_pasted ? macro.first.starts_with(tokens[i]) : macro.first == tokens[i];
+        if (is_meant) used += pieces[macro.second];
+        return is_meant;
+      });
+    }
+  }
+  for (const auto& [name, index] : unused) pieces[index].clear();
+  return join(pieces, "");
 }
 
 }  // namespace clprobe

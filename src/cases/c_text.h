@@ -28,4 +28,7 @@ std::optional<Signature> last_function(std::string_view code, std::string_view k
 // it. A definition is a paragraph that starts in the first column, and uses only earlier ones.
 std::string definitions_for(std::string_view code, std::string_view library);
 
+// `library` without the macros that neither it nor `code` uses, and without their comments.
+std::string without_unused_macros(std::string_view library, std::string_view code);
+
 }  // namespace clprobe

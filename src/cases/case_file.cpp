@@ -39,8 +39,8 @@ void apply_header(const FileSection& section, bool is_built_in, Case& each) {
   std::vector<HeaderLine> arguments;
   std::set<std::string> seen;
   for (const HeaderLine& line : section.header) {
-    if (line.key == "after" && !is_built_in)
-      line.refuse("'after:' is only for clprobe's own probes");
+    if (is_among(line.key, "after fault-in wrong-means") && !is_built_in)
+      line.refuse(fmt::format("'{}:' is only for clprobe's own probes", line.key));
     if (line.key == "observe" && !is_built_in) line.refuse("nothing would check it; use 'out:'");
     if (is_among(line.key, "needs optional risky spoils-context") && !is_built_in)
       refuse_impossible_terms(line);
@@ -51,6 +51,8 @@ void apply_header(const FileSection& section, bool is_built_in, Case& each) {
       each.own_source += line.text + "\n";
     } else if (is_among(line.key, kArgumentKeys)) {
       arguments.push_back(line);
+    } else if (line.key == "deep" && is_built_in && section.header.front().key != "probe") {
+      each.is_deep = true;
     } else if (is_among(line.key, kProbeKeys) && section.header.front().key != "probe") {
       line.refuse(fmt::format("'{}:' belongs to the probe, before its first case", line.key));
     } else if (!seen.insert(line.key).second) {
@@ -104,6 +106,7 @@ Case read_case(const std::string& file, bool is_built_in, const FileSection& of_
   each.info.title = text_or(each, "title", name);
   each.info.clause = text_or(each, "clause", "");
   each.info.workaround = text_or(each, "workaround", "");
+  each.info.topic = text_or(each, "fault-in", each.info.title);
   const std::optional<Impact> impact = from_name<Impact>(text_or(each, "impact", "common"));
   if (!impact) each.setting("impact")->refuse("the impact is common, edge or cosmetic");
   each.info.impact = *impact;

@@ -21,6 +21,13 @@ inline bool is_of_ordinary_kernels(std::string_view probe) {
 inline constexpr const char* kOrdinaryKernelsClause = "OpenCL C, Operators";
 inline constexpr const char* kBarrierClause = "OpenCL C, Synchronization Functions";
 
+// Their topics, which some cases of other probes have too.
+inline constexpr const char* kOrdinaryKernelsTopic = "ordinary kernels";
+inline constexpr const char* kBarrierTopic = "kernels with barriers";
+
+// Sets the clause, the topic and the advice.
+void describe_ordinary_kernel(bool has_barriers, CaseInfo& info);
+
 FeatureProbe algorithms_probe();
 FeatureProbe generated_probe();
 

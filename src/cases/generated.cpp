@@ -79,8 +79,8 @@ Case generated_case(tree::RandomKernel kernel) {
   const std::string name = fmt::format("{:08x}", hash);
   const tree::Constructs has = tree::constructs_of(kernel);
   Case each{.info = {.id = fmt::format("{}/{}", kGeneratedProbe, name),
-                     .title = "random kernel " + name,
-                     .clause = has.barriers ? kBarrierClause : kOrdinaryKernelsClause}};
+                     .title = "random kernel " + name}};
+  describe_ordinary_kernel(has.barriers, each.info);
   each.settings["global"] = {"global", global};
   each.settings["local"] = {"local", local};
   if (has.sub_groups) each.settings["options"] = {"options", "{latest_c}"};

@@ -153,9 +153,10 @@ bool is_case_selected(const ProbeInfo& probe, std::string_view case_id, const Ru
     const Case* each = find_case(case_id);
     return each != nullptr && each->is_deep;
   };
-  // Naming a probe brings a deep probe in, but not the deep cases of a default one.
-  const bool is_deep_enough = options.deep || contains(options.probes, case_id) ||
-                              (probe.deep ? contains(options.probes, probe.id) : !is_deep_case());
+  // Naming a probe brings in all its cases, but not the many deep ones of ordinary kernels.
+  const bool is_named = contains(options.probes, case_id) ||
+                        (contains(options.probes, probe.id) && !is_of_ordinary_kernels(probe.id));
+  const bool is_deep_enough = options.deep || is_named || (!probe.deep && !is_deep_case());
   return (options.probes.empty() || names_it(options.probes)) && !names_it(options.skip) &&
          is_deep_enough && (options.beyond || !probe.beyond_only);
 }

@@ -6,6 +6,7 @@
 
 #include "cases/case_trial.h"
 #include "cases/registry.h"
+#include "cases/weights.h"
 #include "model/lists.h"
 #include "model/text.h"
 
@@ -15,7 +16,21 @@ namespace {
 constexpr std::size_t kMostTitlesListed = 6;
 constexpr std::size_t kMostReasonsListed = 3;
 
-CaseResult case_result(const Case& each, const Properties& device, const CaseRuns& runs) {
+// The worker knows only the bounds of a built-in function's result, and not which of the wrong
+// calls weighs most. That is the one for a reproducer.
+Failure explained(Failure failure, const Case& each, const Properties& device, std::uint32_t seed) {
+  if (!each.builtin || failure.mismatches.empty()) return failure;
+  const std::vector<Mismatch> calls = calls_of(each, device, seed);
+  for (Mismatch& mismatch : failure.mismatches)
+    mismatch.expected = calls.at(mismatch.element.value_or(0)).expected;
+  failure.detail = detail_of(failure);
+  const Mismatch* worst = weight_of(each, failure, device).mismatch;
+  if (failure.element && worst != nullptr) failure.element = worst->element;
+  return failure;
+}
+
+CaseResult case_result(const Case& each, const Properties& device, std::uint32_t seed,
+                       const CaseRuns& runs) {
   CaseResult result{.id = each.info.id,
                     .impact = each.info.impact,
                     .clause = each.info.clause,
@@ -29,7 +44,7 @@ CaseResult case_result(const Case& each, const Properties& device, const CaseRun
   }
   const Outcome& outcome = run->second.outcome;
   result.workarounds = run->second.workarounds;
-  if (outcome.failure) record_failure(*outcome.failure, result);
+  if (outcome.failure) record_failure(explained(*outcome.failure, each, device, seed), result);
   if (outcome.undecided && outcome.undecided->not_advertised) {
     result.result = Support::unsupported;
     result.reason = outcome.undecided->reason;
@@ -48,7 +63,7 @@ CaseResult case_result(const Case& each, const Properties& device, const CaseRun
         describe(*outcome.failure) + ", once; the card was stopped, so it was not repeated";
   } else if (outcome.failure) {
     result.result = is_optional(each, device) ? Support::rejected : Support::broken;
-    result.reason = outcome.failure->kind == FailureKind::wrong_data ? outcome.failure->detail
+    result.reason = outcome.failure->kind == FailureKind::wrong_data ? result.failure->detail
                                                                      : describe(*outcome.failure);
   } else {
     result.result = Support::works;
@@ -177,7 +192,7 @@ FeatureResult feature_result(const FeatureProbe& probe, const Properties& device
   for (const Case& each : probe.cases) {
     const auto run = runs.find(each.info.id);
     if (each.is_deep && !options.deep && run == runs.end()) continue;
-    result.cases.push_back(case_result(each, device, runs));
+    result.cases.push_back(case_result(each, device, options.seed, runs));
     if (run == runs.end()) continue;
     is_asked_of_device = true;
     result.seconds += run->second.seconds;

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::string_view kOtherKeys =
     "title clause impact workaround optional risky spoils-context after options global local "
-    "offset memory names warm-up within needs source for";
+    "offset memory names warm-up within needs source for fault-in wrong-means";
 
 constexpr std::size_t kMostCasesInFile = 2000;
 

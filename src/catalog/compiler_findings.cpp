@@ -14,11 +14,12 @@ constexpr FindingInfo kCompilerFindings[] = {
      "__attribute__((max_constant_size(n)))`, `#else`, `#define MAX_CONSTANT_SIZE(n)`, `#endif`.",
      Impact::edge},
     {"generic-functions",
-     "OpenCL C has no templates and no overloading of your own functions. This note says which "
-     "ways round that gave the right results at every vector width on all the report's devices.",
+     "OpenCL C has no templates and no overloading of your own functions. This note is no "
+     "fault of any device. It says which ways round that gave the right results at every vector "
+     "width on all the report's devices.",
      "Only generic-macro and generic-define are standard. For a macro, write `#define DEFINE_F(T) "
      "T f_##T(T x) { ... }` and then `DEFINE_F(float2)` for each type.",
-     Impact::edge},
+     Impact::cosmetic},
 };
 
 }  // namespace

@@ -43,10 +43,12 @@ constexpr FindingInfo kProbeFindings[] = {
      "Check sizes against the limit in your own code, and treat any error as a refusal.",
      Impact::cosmetic},
     {"feature-broken",
-     "The device advertises a feature, or its OpenCL version requires it, and a small kernel that "
-     "uses it fails to build, crashes, hangs or gives the wrong answer, alone and every time.",
-     "Do not rely on this feature on this device. `clprobe repro` turns the JSON report into a "
-     "program for the driver's maintainers."},
+     "The device advertises a feature, or its OpenCL version requires it, and a small program that "
+     "uses it fails to build, crashes, hangs or gives the wrong answer, alone and every time. All "
+     "cases with one cause make one finding. It is a warning or a note where the specification "
+     "does not bind this device, or where Khronos's conformance tests accept the behaviour.",
+     "Do not use what failed on this device. `clprobe show FILE --finding NAME` writes a report "
+     "for the driver's maintainers."},
     {"unreliable-kernel-query",
      "For a kernel whose use of local or private memory is known, clGetKernelWorkGroupInfo gives "
      "another figure. The kernels themselves are not affected.",

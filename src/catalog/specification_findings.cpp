@@ -21,8 +21,8 @@ constexpr FindingInfo kSpecificationFindings[] = {
      Impact::cosmetic},
     {"query-malformed",
      "The answer to a query does not have the size of its type, or is a string without its final "
-     "NUL. It is an error; a warning for a number that is only of the wrong width, which clprobe "
-     "still reads; and a note for a vendor's query or a provisional extension.",
+     "NUL. It is an error where a limit cannot be read, a note for a vendor's query or a "
+     "provisional extension, and otherwise a warning.",
      "Ask for the size before the value, and clear the buffer first. Tell the driver's "
      "maintainers.",
      Impact::cosmetic},

@@ -6,8 +6,10 @@
 
 #include "cases/case_trial.h"
 #include "cases/registry.h"
+#include "cases/weights.h"
 #include "model/lists.h"
 #include "model/text.h"
+#include "model/zero_signs.h"
 
 namespace clprobe {
 namespace {
@@ -47,7 +49,15 @@ void upgrade_case(CaseResult& result, const FeatureResult& feature, const Proper
   if (!tried->builtin || failure.mismatches.empty()) return;
   const std::vector<Mismatch> calls = calls_of(*tried, device, feature.seed);
   const auto call = std::ranges::find(calls, failure.mismatches.front().place, &Mismatch::place);
-  if (call != calls.end()) failure.mismatches.front().subject = call->subject;
+  if (call == calls.end()) return;
+  Mismatch& first = failure.mismatches.front();
+  first.subject = is_sign_of_zero(first) ? std::string(kZeroSigns) : call->subject;
+  if (first.expected.empty()) return;
+  for (std::string* text : {&result.expected, &result.reason, &failure.detail}) {
+    if (first.expected != call->expected)
+      *text = replace_all(*text, first.expected, call->expected);
+  }
+  first.expected = call->expected;
 }
 
 void upgrade_device(Device& device) {

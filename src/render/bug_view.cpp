@@ -4,12 +4,13 @@
 
 #include <algorithm>
 
-#include "cases/registry.h"
 #include "clprobe/errors.h"
 #include "model/json_codec.h"
+#include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
 #include "render/overview.h"
+#include "rules/fault_words.h"
 #include "rules/wrong_kernels.h"
 
 namespace clprobe {
@@ -17,38 +18,33 @@ namespace {
 
 constexpr std::size_t kBugLogBytes = 1000;
 
-std::string symptom(const Failure& failure) {
-  if (failure.kind == FailureKind::wrong_data) return "wrong results";
-  const std::string what = failure.kind == FailureKind::error && failure.code
-                               ? error_text(*failure.code)
-                               : std::string(name_of(failure.kind));
-  return failure.call.empty() ? what : what + " in " + failure.call;
-}
-
 std::string subject_of(const Fault& fault) {
   if (fault.failed_case) return fault.failed_case->id;
   return fault.limit != nullptr ? fault.limit->probe : fault.finding->subject;
 }
 
-void describe_case(const CaseResult& failed, BugReport& bug) {
+void describe_case(const Fault& fault, BugReport& bug) {
+  const CaseResult& failed = *fault.failed_case;
   const Failure& failure = *failed.failure;
-  bug.title = fmt::format("{} ({})", symptom(failure), failed.id);
-  for (const CaseInfo& info : case_infos(probe_of(failed.id))) {
-    if (info.id != failed.id || info.title.empty()) continue;
-    Failure unnamed = failure;  // a title may name the call itself
-    if (info.title.find(failure.call) != std::string::npos) unnamed.call.clear();
-    bug.title = symptom(unnamed) + " for " + info.title;
-  }
+  const BrokenCase broken = weighed(failed, fault.device->properties);
+  const bool leads = fault.finding != nullptr && !fault.finding->title.empty() &&
+                     !fault.finding->cases.empty() && fault.finding->cases.front() == failed.id;
+  bug.title = leads ? fault.finding->title : fault_title({&broken, 1});
   bug.impact = name_of(failed.impact);
   bug.expected =
       failed.expected.empty() ? "every call succeeds, with the right results" : failed.expected;
   bug.seen = failed.seen.empty() ? describe(failure) : failed.seen;
   if (failure.kind == FailureKind::wrong_data && !failure.mismatches.empty()) {
-    const Mismatch& first = failure.mismatches.front();
-    const std::string& where = first.place.empty() ? first.subject : first.place;
-    if (!first.expected.empty() && !where.empty()) bug.expected += " (" + where + ")";
+    const Mismatch* worst = broken.weight.mismatch;
+    const Mismatch shown = with_error_name(worst != nullptr ? *worst : failure.mismatches.front());
+    bug.where = shown.place.empty() ? shown.subject : shown.place;
+    if (!shown.expected.empty()) bug.expected = shown.expected;
+    if (!shown.seen.empty()) bug.seen = shown.seen;
   }
-  bug.clause = failed.clause;
+  bug.clause = broken.known != nullptr ? broken.known->info.clause : failed.clause;
+  if (broken.known != nullptr && broken.known->info.title != split(failed.id, "/").back())
+    bug.tried = broken.known->info.title;
+  if (broken.weight.ruling != nullptr) bug.remarks.emplace_back(broken.weight.ruling->remark);
   bug.log = failure.log;
   if (const std::string cure = cure_sentence({&failed, 1}); !cure.empty())
     bug.remarks.push_back(cure);
@@ -63,7 +59,7 @@ void describe_limit(const LimitResult& limit, BugReport& bug) {
   const auto amount = [&](std::optional<std::uint64_t> size) {
     return quantity(size.value_or(0), limit.unit);
   };
-  bug.title = fmt::format("{} at {} ({})", symptom(failure), amount(failure.size), limit.probe);
+  bug.title = limit_title(limit, failure);
   bug.seen = fmt::format("at {}, {}", amount(failure.size), describe(failure));
   if (limit.works) bug.seen = fmt::format("it works up to {}; {}", amount(limit.works), bug.seen);
   if (const auto& worst = limit.worst_failure) {
@@ -72,7 +68,7 @@ void describe_limit(const LimitResult& limit, BugReport& bug) {
   bug.log = failure.log;
   if (limit.query && limit.reported && failure.size <= limit.promised.value_or(*limit.reported)) {
     bug.expected = fmt::format("it works, since {} is {}", *limit.query, amount(limit.reported));
-    bug.clause = "API specification, section 4.2, " + *limit.query;
+    bug.clause = "API, Querying Devices: " + *limit.query;
   } else {
     bug.expected = "it works, or is refused with an error code";
     bug.remarks.emplace_back("The specification does not promise that this size works.");
@@ -114,6 +110,27 @@ void describe_machine(const Report& report, const Fault& fault, BugReport& bug) 
                           trim(fault.device->name), bug.title);
 }
 
+void describe_others(const std::vector<Fault>& faults, BugReport& bug) {
+  constexpr std::size_t kMostNamed = 12;
+  const Fault& fault = faults.front();
+  std::vector<std::string> alike;
+  if (fault.finding != nullptr && contains(fault.finding->cases, bug.subject))
+    alike = fault.finding->cases;
+  std::vector<std::string> others;
+  for (const Fault& other : faults) {
+    const bool is_elsewhere = other.device != fault.device && other.device != nullptr;
+    if (&other == &fault || (!is_elsewhere && contains(alike, subject_of(other)))) continue;
+    others.push_back(subject_of(other) + (is_elsewhere ? " on " + other.device->id : ""));
+  }
+  std::erase(alike, bug.subject);
+  if (!alike.empty())
+    bug.remarks.push_back(fmt::format("These cases fail alike: {}.", some_of(alike, kMostNamed)));
+  if (!others.empty()) {
+    bug.remarks.push_back(
+        fmt::format("The same report also holds {}.", some_of(others, kMostNamed)));
+  }
+}
+
 }  // namespace
 
 BugReport bug_report(const Report& report, const std::vector<Fault>& faults) {
@@ -121,16 +138,18 @@ BugReport bug_report(const Report& report, const std::vector<Fault>& faults) {
   BugReport bug{.subject = subject_of(fault)};
   if (fault.finding != nullptr) {
     bug.finding = fault.finding->id;
+    bug.severity = name_of(fault.finding->severity);
     bug.impact = name_of(fault.finding->impact);
   }
   if (fault.failed_case) {
-    describe_case(*fault.failed_case, bug);
+    describe_case(fault, bug);
   } else if (fault.limit != nullptr) {
     describe_limit(*fault.limit, bug);
   } else {
     describe_finding(*fault.finding, bug);
   }
   if (!fault.remark.empty()) bug.remarks.push_back(fault.remark);
+  bug.links = links_of(bug.clause);
   bug.log = tail(bug.log, kBugLogBytes);
   describe_machine(report, fault, bug);
   try {
@@ -143,14 +162,7 @@ BugReport bug_report(const Report& report, const std::vector<Fault>& faults) {
   } catch (const UserError& error) {
     bug.remarks.push_back(fmt::format("There is no reproducer: {}.", error.what()));
   }
-  std::vector<std::string> others;
-  for (const Fault& other : faults) {
-    if (&other == &fault) continue;
-    const bool is_elsewhere = other.device != fault.device && other.device != nullptr;
-    others.push_back(subject_of(other) + (is_elsewhere ? " on " + other.device->id : ""));
-  }
-  if (!others.empty())
-    bug.remarks.push_back(fmt::format("The same report also holds {}.", some_of(others, 12)));
+  describe_others(faults, bug);
   return bug;
 }
 
@@ -159,19 +171,24 @@ doc::Document bug_view(const BugReport& bug) {
     std::erase_if(rows, [](const doc::Row& row) { return row[1].text.empty(); });
     return doc::Table{.rows = std::move(rows)};
   };
-  doc::Document view{
-      bug.title,
-      {table_of({{"Device", bug.device},
-                 {"Platform", bug.platform},
-                 {"Driver", bug.driver},
-                 {"System", bug.system},
-                 {"Variables", join(bug.variables, " ")}}),
-       table_of({{"Expected", bug.expected},
-                 {"Seen", bug.seen},
-                 {"Clause", bug.clause},
-                 {"Found by", fmt::format("{}, as {}{}{}", bug.tool, bug.finding,
-                                          bug.finding.empty() ? "" : " of ", bug.subject)},
-                 {"Impact", bug.impact}})}};
+  std::vector<doc::Row> facts{
+      {"Tried", bug.tried}, {"At", bug.where}, {"Expected", bug.expected}, {"Seen", bug.seen}};
+  for (const ClauseLink& link : bug.links) {
+    doc::Cell cell(link.text);
+    cell.link = link.address;
+    facts.push_back({"Clause", cell});
+  }
+  facts.push_back({"Found by", fmt::format("{}, as {}{}{}", bug.tool, bug.finding,
+                                           bug.finding.empty() ? "" : " of ", bug.subject)});
+  facts.push_back({"Severity", bug.severity});
+  facts.push_back({"Impact", bug.impact});
+  doc::Document view{bug.title,
+                     {table_of({{"Device", bug.device},
+                                {"Platform", bug.platform},
+                                {"Driver", bug.driver},
+                                {"System", bug.system},
+                                {"Variables", join(bug.variables, " ")}}),
+                      table_of(std::move(facts))}};
   for (const std::string& remark : bug.remarks) view.blocks.emplace_back(doc::Paragraph{remark});
   if (!bug.log.empty())
     view.blocks.emplace_back(doc::Section{"The driver's output", {log_code(bug.log)}});

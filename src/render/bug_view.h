@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "catalog/clauses.h"
 #include "render/document.h"
 #include "repro/fault.h"
 
@@ -15,6 +16,7 @@ struct BugReport {
   std::string title;
   std::string finding;  // its id
   std::string subject;  // the case, probe or property
+  std::string severity;
   std::string impact;
   std::string device;
   std::string platform;
@@ -22,9 +24,12 @@ struct BugReport {
   std::string system;
   std::vector<std::string> variables;  // "NAME=value"
   std::string tool;
+  std::string tried;  // the title of a case
+  std::string where;  // the call or the value that was wrong
   std::string expected;
   std::string seen;
   std::string clause;
+  std::vector<ClauseLink> links;
   std::string log;
   std::string reproducer;
   std::vector<std::string> remarks;  // such as why there is no reproducer
@@ -33,6 +38,7 @@ struct BugReport {
     field("title", self.title);
     field("finding", self.finding);
     field("subject", self.subject);
+    field("severity", self.severity);
     field("impact", self.impact);
     field("device", self.device);
     field("platform", self.platform);
@@ -40,9 +46,12 @@ struct BugReport {
     field("system", self.system);
     field("variables", self.variables);
     field("tool", self.tool);
+    field("tried", self.tried);
+    field("where", self.where);
     field("expected", self.expected);
     field("seen", self.seen);
     field("clause", self.clause);
+    field("links", self.links);
     field("log", self.log);
     field("reproducer", self.reproducer);
     field("remarks", self.remarks);

@@ -70,7 +70,10 @@ Subject case_subject(const Fault& fault) {
         "this clprobe has no case '{}'. If it is your own, give its file again with --probe-file",
         result.id));
   }
-  Trial trial = case_trial(*each, device.properties, feature.seed, result.failure->element);
+  Case alone = *each;
+  if (!alone.from_user)
+    alone.shared_source = without_unused_macros(alone.shared_source, alone.own_source);
+  Trial trial = case_trial(alone, device.properties, feature.seed, result.failure->element);
   // Hundreds of values would add nothing to a build that fails.
   if (each->builtin && result.failure->call == "clBuildProgram") trial = {trial.program};
   const CaseInfo& info = each->info;

@@ -74,7 +74,11 @@ std::string indication(const Inspection& at, std::string_view indicator,
 }
 
 void mismatch(Inspection& at, std::string_view subject, const std::string& sentence) {
-  at.cite("feature-mismatch", subject, sentence, Severity::error, kOptionalFeaturesSection);
+  // Appendix H does not have the features that came with extensions. The table of queries does.
+  const bool is_of_extension = subject.starts_with("__opencl_c_kernel_clock") ||
+                               subject.starts_with("__opencl_c_integer_dot_product");
+  at.cite("feature-mismatch", subject, sentence, Severity::warning,
+          is_of_extension ? "" : kOptionalFeaturesSection);
 }
 
 void compare_with_macro(Inspection& at, const std::string& macro, bool present,

@@ -5,15 +5,15 @@
 
 #include <algorithm>
 
-#include "cases/computed.h"
 #include "cases/registry.h"
 #include "catalog/findings.h"
 #include "drivers/shortage.h"
 #include "model/lists.h"
 #include "model/text.h"
 #include "model/units.h"
+#include "rules/broken_cases.h"
+#include "rules/fault_words.h"
 #include "rules/rules.h"
-#include "rules/wrong_kernels.h"
 
 namespace clprobe {
 namespace {
@@ -22,22 +22,6 @@ constexpr std::uint64_t kHugeConstantBuffer = 256 * kMiB;
 
 std::string amount(const LimitResult& limit, const std::optional<std::uint64_t>& size) {
   return quantity(size.value_or(0), limit.unit);
-}
-
-// The first error of a build log, or the last words of a driver that died.
-std::string drivers_words(const Failure& failure) {
-  if (failure.died()) return last_words(failure.log);
-  for (const std::string& line : split(failure.log, "\n")) {
-    if (failure.call == "clBuildProgram" && contains_ignoring_case(line, "error")) {
-      return tail(line, 200);
-    }
-  }
-  return "";
-}
-
-Harm harm_of(const Failure& failure) {
-  if (failure.died()) return Harm::crash;
-  return failure.kind == FailureKind::wrong_data ? Harm::wrong_data : Harm::refusal;
 }
 
 // "At 48 KiB, clFinish returned ...".
@@ -136,7 +120,31 @@ Finding undecided_probe(const std::string& probe, const std::string& reason) {
                       fmt::format("{} could not be decided: {}.", probe, reason));
 }
 
-void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
+// Adds what the failure says to the finding that it gave.
+void describe_limit_fault(const LimitResult& limit, CausesBySymptom& causes, Finding& finding) {
+  const Failure& worst = limit.worst_failure ? *limit.worst_failure : *limit.failure;
+  finding.output = drivers_words(worst);
+  if (limit.verdict != Verdict::below && limit.verdict != Verdict::broken) return;
+  const bool is_dead = limit.verdict == Verdict::broken;
+  finding.title = limit_title(limit, worst);
+  finding.harm = harm_of(worst);
+  const bool is_refused_at_once = is_dead && worst.kind == FailureKind::error;
+  finding.cause =
+      causes.cause_of(is_refused_at_once ? describe(worst) : symptom_of_death(worst), limit.probe);
+  if (is_dead)
+    finding.advice =
+        fmt::format("Treat {} as 0 on this device.", limit.query.value_or(limit.probe));
+  if (is_dead || !limit.works) return;
+  if (finding.id != "memory-unavailable")
+    finding.advice = fmt::format("Use at most {} for {}.", amount(limit, limit.works), limit.probe);
+  // Hardly a program asks for the last millionth.
+  const std::uint64_t reported = limit.reported.value_or(0);
+  if (*limit.works < reported && reported - *limit.works <= reported / kMiB)
+    finding.impact = Impact::edge;
+}
+
+void judge_limit(const LimitResult& limit, CausesBySymptom& causes,
+                 std::vector<Finding>& findings) {
   const std::size_t earlier = findings.size();
   switch (limit.verdict) {
     case Verdict::below:
@@ -162,10 +170,10 @@ void judge_limit(const LimitResult& limit, std::vector<Finding>& findings) {
       break;
   }
   if (findings.size() > earlier && limit.failure)
-    findings.back().output = drivers_words(limit.worst_failure.value_or(*limit.failure));
+    describe_limit_fault(limit, causes, findings.back());
 }
 
-void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings) {
+void judge_undecided_feature(const FeatureResult& feature, std::vector<Finding>& findings) {
   const auto has_case = [&](Support result) {
     return contains(feature.cases, result, &CaseResult::result);
   };
@@ -175,56 +183,6 @@ void judge_feature(const FeatureResult& feature, std::vector<Finding>& findings)
       !was_held_back) {
     findings.push_back(undecided_probe(feature.probe, feature.reason));
   }
-  if (feature.result != Support::broken) return;
-  const FeatureProbe* probe = find_feature_probe(feature.probe);
-  if (probe != nullptr && !probe->info.note.empty()) {
-    findings.push_back(make_finding(probe->info.note, feature.probe, Severity::note,
-                                    fmt::format("For {}.", feature.reason)));
-  } else if (feature.probe == kSmokeProbe) {
-    findings.push_back(
-        make_finding("feature-broken", feature.probe, Severity::error,
-                     fmt::format("No program can use this device. The plainest kernel fails, so no "
-                                 "other probe was run: {}.",
-                                 feature.reason),
-                     "Check the driver's installation and the system's log, and whether another "
-                     "program holds all of the device's memory. `clprobe repro` turns the JSON "
-                     "report into a program for the driver's maintainers."));
-  } else if (is_of_ordinary_kernels(feature.probe)) {
-    findings.push_back(make_finding(
-        "feature-broken", feature.probe, Severity::error,
-        fmt::format("{} For {}.", wrong_kernels_sentence(feature.cases), feature.reason),
-        "Compare your program's results with another driver's. `clprobe repro` turns the JSON "
-        "report into a program for the driver's maintainers."));
-  } else {
-    findings.push_back(
-        make_finding("feature-broken", feature.probe, Severity::error,
-                     fmt::format("{} is broken: {}.", feature.probe, feature.reason)));
-  }
-  if (feature.failure) findings.back().output = drivers_words(*feature.failure);
-  if (probe != nullptr && probe->info.from_user && feature.failure &&
-      feature.failure->call == "clBuildProgram") {
-    findings.back().advice =
-        "Read the build log with --full. If every device refuses the program, the mistake is "
-        "probably in your file.";
-  }
-  findings.back().cause = feature.probe;
-  findings.back().title = feature.probe + " is broken";
-  std::optional<Impact> worst;
-  std::vector<std::string> workarounds;
-  for (const CaseResult& each : feature.cases) {
-    if (each.result != Support::broken) continue;
-    findings.back().cases.push_back(each.id);
-    if (each.failure) findings.back().harm = std::max(findings.back().harm, harm_of(*each.failure));
-    worst = std::max(worst.value_or(each.impact), each.impact);
-    const Case* known = find_case(each.id);
-    const std::string workaround = known != nullptr ? known->info.workaround : "";
-    if (!workaround.empty()) add_new(workarounds, workaround);
-  }
-  if (const std::string cure = cure_sentence(feature.cases); !cure.empty())
-    workarounds.insert(workarounds.begin(), cure);
-  if (worst) findings.back().impact = *worst;
-  workarounds.push_back(findings.back().advice);
-  findings.back().advice = join(workarounds, " ");
 }
 
 // The reasons of the device's probes that were cut short by `stop`.
@@ -249,6 +207,8 @@ void judge_card_fault(const Device& device, std::vector<Finding>& findings) {
                                                 "known whether that trial was the cause.",
                                                 during, describe(fault))));
     findings.back().output = drivers_words(fault);
+    findings.back().harm = Harm::crash;
+    findings.back().title = fmt::format("the GPU faulted during {}", during);
   };
   for (const LimitResult& limit : device.limits) {
     const std::optional<Failure>& fault =
@@ -332,8 +292,11 @@ void judge_constant_buffer(const Device& device, std::vector<Finding>& findings)
 
 std::vector<Finding> judge_probes(const Device& device) {
   std::vector<Finding> findings;
-  for (const LimitResult& limit : device.limits) judge_limit(limit, findings);
-  for (const FeatureResult& feature : device.features) judge_feature(feature, findings);
+  CausesBySymptom causes;
+  std::vector<Finding> of_cases = judge_broken_cases(device, causes);
+  for (const LimitResult& limit : device.limits) judge_limit(limit, causes, findings);
+  append(findings, std::move(of_cases));
+  for (const FeatureResult& feature : device.features) judge_undecided_feature(feature, findings);
   judge_card_fault(device, findings);
   judge_unstable(device, findings);
   judge_stopped_card(device, findings);

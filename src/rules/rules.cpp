@@ -1,8 +1,10 @@
 #include "rules/rules.h"
 
+#include <algorithm>
 #include <map>
 
 #include "catalog/findings.h"
+#include "rules/broken_cases.h"
 #include "rules/inspection.h"
 #include "rules/replayed.h"
 
@@ -10,6 +12,11 @@ namespace clprobe {
 namespace {
 
 void replace_findings(std::vector<Finding>& stored, std::vector<Finding> today) {
+  // What only a reader of the driver's description meets is never an error.
+  for (Finding& finding : today) {
+    if (finding.impact == Impact::cosmetic)
+      finding.severity = std::min(finding.severity, Severity::warning);
+  }
   std::map<std::pair<std::string, std::string>, UnknownFields> kept;
   for (Finding& old : stored) {
     if (find_finding_info(old.id) == nullptr) {
@@ -65,6 +72,7 @@ void apply_rules(Report& report) {
                                     judge_compilers(report), judge_replay(report)}));
   for (Platform& platform : report.platforms) {
     for (Device& device : platform.devices) {
+      weigh_broken_cases(device);
       replace_findings(
           device.findings,
           joined_findings({judge_probes(device), judge_properties(report_index, platform, device),

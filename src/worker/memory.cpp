@@ -8,6 +8,7 @@
 #include "model/elements.h"
 #include "model/lists.h"
 #include "model/units.h"
+#include "model/zero_signs.h"
 
 namespace clprobe {
 namespace {
@@ -62,6 +63,11 @@ const std::string& subject_in(const Span& span, std::size_t index) {
   return index < span.names.size() ? span.names[index] : span.label;
 }
 
+// Whether a zero of one sign was expected, and a zero was seen.
+bool are_both_zeros(Element element, std::uint64_t low, std::uint64_t high, std::uint64_t seen) {
+  return is_floating(element) && low == high && ((low | seen) & all_ones(element) >> 1U) == 0;
+}
+
 // Adds the first wrong value of each subject that `mismatches` does not have yet.
 void compare(const Span& span, const std::uint32_t* found, std::vector<Mismatch>& mismatches) {
   const std::vector<std::uint32_t> words = words_of(span, 0, span.count);
@@ -73,7 +79,10 @@ void compare(const Span& span, const std::uint32_t* found, std::vector<Mismatch>
   for (std::size_t i = 0; i < seen.size(); ++i) {
     if (span.highest.empty() ? seen[i] == low[i] : is_within(element, seen[i], low[i], high[i]))
       continue;
-    const std::string& subject = subject_in(span, i);
+    const bool is_classed = !span.subject_of.empty();
+    const std::string subject = is_classed && are_both_zeros(element, low[i], high[i], seen[i])
+                                    ? std::string(kZeroSigns)
+                                    : subject_in(span, i);
     if (contains(mismatches, subject, &Mismatch::subject)) continue;
     const bool is_unwritten = bits_of_unwritten(element) == seen[i];
     const std::string upto = high[i] == low[i] ? "" : " to " + element_text(element, high[i]);

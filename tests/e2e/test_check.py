@@ -29,7 +29,8 @@ def test_plain_check_only_counts_what_ordinary_programs_do_not_meet(check):
     assert outcome(result) == (0, [])
     assert "Findings of lesser impact: 1 edge, 1 cosmetic." in words(result.stderr)
     both = (1, ["below-minimum", "inconsistent-values"])
-    assert outcome(check(report, "--fail-on", "warning")) == outcome(check(report, "--fail-on", "error")) == both
+    assert outcome(check(report, "--fail-on", "warning")) == both
+    assert outcome(check(report, "--fail-on", "error")) == (1, ["below-minimum"])
     assert outcome(check(report, policy='severity.below-minimum = "warning"')) == (1, ["below-minimum"])
 
 

@@ -79,8 +79,7 @@ def test_a_case_of_each_probe_works_and_then_finds_its_planted_fault(machine, dr
     assert {name: case["result"] for name, case in faulty.items()} == dict.fromkeys(planted, "broken")
     unbuilt = {name for name, case in faulty.items() if case["failure"]["call"] == "clBuildProgram"}
     assert unbuilt == {name for name, (_, new) in planted.items() if "missing" in new}
-    probes = sorted({name.split("/")[0] for name in planted})
-    assert sorted(finding["subject"] for finding in findings_of(owner, "feature-broken")) == probes
+    assert sorted(name for finding in findings_of(owner, "feature-broken") for name in finding["cases"]) == sorted(planted)
 
 
 def test_a_fault_under_one_option_is_laid_at_that_option(machine):
@@ -120,7 +119,7 @@ def test_a_wrong_result_names_its_call_and_its_program_passes_once_that_is_mende
     name = "float-arithmetic/fabs-float"
     machine.add_liar(device(rewrite={"r = fabs(a)": "r = a < 0 ? -a : a"}))
     found, _ = results(machine, [name])
-    assert found[name]["reason"] == "fabs(-0): expected 0, got -0; also wrong: zero vectors, zero constants"
+    assert found[name]["reason"] == "fabs(-0): expected 0, got -0"
     machine.run("repro", "report.json", "--probe", name, "-o", "repro.c")
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
     assert subprocess.run(["./a.out"], cwd=machine.folder, env=machine.env, capture_output=True, check=False).returncode == 1

@@ -63,7 +63,7 @@ def test_a_planted_fault_breaks_its_cases_and_no_others(machine, driver, probe, 
     for case in feature["cases"]:
         assert bool(case["expected"]) == bool(case["seen"]) == (case["result"] == "broken")
     assert feature["failure"]["call"] != "clBuildProgram", feature["failure"]["log"]
-    assert [finding["severity"] for finding in findings_of(owner, "feature-broken", probe)] == ["error"]
+    assert {finding["severity"] for finding in findings_of(owner, "feature-broken", probe)} == {"error"}
 
 
 @pytest.mark.parametrize(
@@ -96,7 +96,7 @@ def test_a_known_broken_case_hides_no_new_one(machine, planted, case):
     feature, owner = machine.probe(case.split("/")[0])
     broken = {each["id"]: each["impact"] for each in feature["cases"] if each["result"] == "broken"}
     assert [name for name, impact in broken.items() if impact == "common"] == [case] and "edge" in broken.values()
-    assert [finding["impact"] for finding in findings_of(owner, "feature-broken")] == ["common"]
+    assert [finding["cases"] for finding in findings_of(owner, "feature-broken") if finding["impact"] == "common"] == [[case]]
 
 
 def test_what_is_not_advertised_is_not_tried(machine):

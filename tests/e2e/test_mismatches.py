@@ -68,7 +68,7 @@ def test_a_report_of_the_last_release_gets_mismatches_from_its_sentences(machine
     [after] = devices_of(machine.report("show", stored))
     failures = {name: case["failure"] for name, case in cases_of(after).items() if case["failure"]}
     assert {name: subjects(failure) for name, failure in failures.items()} == {
-        "float-arithmetic/fabs-float": {"zero inputs"},
+        "float-arithmetic/fabs-float": {"signs of zeros"},
         "fp64/sum": {""},
         "long-loop/100000": {"count"},
     }

@@ -86,7 +86,7 @@ def test_one_bug_is_ready_to_paste_with_the_program_that_repro_gives(machine):
     assert by_subject == by_id and f"```c\n{program}```" in by_id
     assert by_id.startswith("## Portable Computing Language 3.1+debian on pthread")
     for row in ("| Driver | 3.1+debian", "| System | Linux", "| Expected | it works, since CL_DEVICE_LOCAL_MEM_SIZE is 512 KiB",
-                "| Seen | it works up to 64 bytes; at 68 bytes", "| Clause | API specification"):
+                "| Seen | it works up to 64 bytes; at 68 bytes", "| Clause | [API, Querying Devices: CL_DEVICE_LOCAL_MEM_SIZE](https://registry.khronos.org/"):
         assert row in by_id
 
 
