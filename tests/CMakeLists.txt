@@ -16,6 +16,7 @@ endforeach()
 add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
 
 add_subdirectory(liar)
+add_subdirectory(spoil)
 add_subdirectory(fuzz)
 
 # The distribution's Python, which has the distribution's pytest, before any other on the PATH.

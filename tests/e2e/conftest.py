@@ -8,7 +8,7 @@ from machine import BUILD, Machine
 SLOW_FILES = """
     bench blame cases check_laws check_live compiler deep drivers features html info_clinfo install
     kernel kernel_answers kernel_causes kernel_elsewhere
-    limits real_drivers record replay repro stress watch_answers workers
+    limits real_drivers record replay repro spoilt_results stress watch_answers workers
 """.split()
 
 

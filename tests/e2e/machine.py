@@ -11,17 +11,18 @@ A *cue* is `cue(action, code=..., say=...)`. The actions: "error", "crash", "han
 tests/liar/trespass.cpp) and "none". `say` is printed first.
 
 A *fault* is a cue with conditions. It strikes `at` a "launch" (the default), "build", "create" (of a
-buffer, image or queue), "create-kernel", "call" (any) or "read-image", where the
+buffer, image or queue), "create-kernel", "call" (any), "read-buffer" or "read-image", where the
 kernel's name, the program's text or the call has `matching` in it, and the `measure` is `above` a
 size and `up_to` another. Measures are named after the limit probes; "array" is the bytes of an
 array that a program declares, and "launch" counts a process's launches. With `chance` and `seed`
-it strikes only that share of the calls. A launch has three more actions: "wrong-data", "skip" and
+it strikes only that share of the calls, and with `while` only as long as that file exists.
+A launch has three more actions: "wrong-data", "skip" and
 "lose-context".
 With `then`, a cue, every later launch of its process gets that cue, or whatever the cue's `at` names.
 
 At a "call", `where={POSITION: NUMBER}` narrows a fault to calls with such arguments, counted from 0.
 Its further actions are "skip"; "change", which passes `to` as its `argument` (a number or a text;
-without `to`, zeros); and "wrong-data", which spoils the first byte that its `argument` points to, or
+without `to`, zeros); and "wrong-data", which spoils the first (or the given) `byte` that its `argument` points to, or
 without one the result.
 """
 

@@ -125,9 +125,10 @@ void change_argument(T& argument, const Json& fault) {
 }
 
 template <class T>
-void spoil(T pointer) {
+void spoil(T pointer, const Json& fault) {
   if constexpr (kIsAmong<T, void*, cl_ulong*>) {
-    if (pointer != nullptr) *reinterpret_cast<unsigned char*>(pointer) ^= 0x10U;
+    if (pointer != nullptr)
+      reinterpret_cast<unsigned char*>(pointer)[fault.value("byte", 0)] ^= 0x10U;
   }
 }
 
@@ -184,8 +185,8 @@ void add_faults(cl_icd_dispatch& calls, const char* name,
     } else {
       Result result = forward(arguments...);
       if (action != "wrong-data") return result;
-      if (chosen < 0) spoil(result);
-      ((position++ == chosen ? spoil(arguments) : void()), ...);
+      if (chosen < 0) spoil(result, fault);
+      ((position++ == chosen ? spoil(arguments, fault) : void()), ...);
       return result;
     }
   };

@@ -260,10 +260,15 @@ cl_int after_read(cl_int status, void* data) {
 cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                std::size_t offset, std::size_t bytes, void* data, cl_uint waits,
                                const cl_event* wait_list, cl_event* event) {
-  return after_read(
+  const cl_int status =
       real().calls.clEnqueueReadBuffer(queue, buffer, corrupt_reads ? CL_TRUE : blocking, offset,
-                                       bytes, data, waits, wait_list, event),
-      data);
+                                       bytes, data, waits, wait_list, event);
+  // In the top byte of each word, which leaves a float a number, but far from what it was.
+  if (blocking == CL_TRUE && !fault_for("read-buffer", "", {}).is_null()) {
+    for (std::size_t i = std::min<std::size_t>(bytes, 4) - 1; i < bytes; i += 4)
+      static_cast<unsigned char*>(data)[i] ^= 0x10U;
+  }
+  return after_read(status, data);
 }
 
 cl_int CL_API_CALL read_image(cl_command_queue queue, cl_mem image, cl_bool blocking,
@@ -300,11 +305,14 @@ Json fault_for(const std::string& stage, const std::string& text, Measures measu
                       measures[fault.at("measure")] > fault.at("above").get<std::uint64_t>();
     const bool within = !fault.contains("up_to") ||
                         measures[fault.at("measure")] <= fault.at("up_to").get<std::uint64_t>();
+    if (!in_scope ||
+        (fault.contains("while") && !std::filesystem::exists(fault.at("while").get<std::string>())))
+      continue;
     const Json where = fault.value("where", Json::object());
     bool fits = true;
     for (const auto& [position, number] : where.items())
       fits = fits && number == measures[position];
-    if (!in_scope || !fits || !past || !within || !is_unlucky(fault) || has_struck(fault)) continue;
+    if (!fits || !past || !within || !is_unlucky(fault) || has_struck(fault)) continue;
     lasting_fault = fault.value("then", Json());
     return fault;
   }
