@@ -1,4 +1,5 @@
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 
@@ -49,7 +50,9 @@ void write_bug_report(const BugReport& bug, const Output& output) {
 // JSON to redact it.
 bool is_report_onto_itself(const std::string& file, const Output& output) {
   if (file == "-" || output.file.empty() || !is_same_file(output.file, file)) return false;
-  return is_report_json(read_text(file)) && output.chosen_format() == Format::json;
+  const std::string text = read_text(file);
+  return nlohmann::json::accept(text) && is_report_json(text) &&
+         output.chosen_format() == Format::json;
 }
 
 }  // namespace
