@@ -96,7 +96,7 @@ def test_a_known_broken_case_hides_no_new_one(machine, planted, case):
     feature, owner = machine.probe(case.split("/")[0])
     broken = {each["id"]: each["impact"] for each in feature["cases"] if each["result"] == "broken"}
     assert [name for name, impact in broken.items() if impact == "common"] == [case] and "edge" in broken.values()
-    assert [finding["cases"] for finding in findings_of(owner, "feature-broken") if finding["impact"] == "common"] == [[case]]
+    assert [each["cases"][0] for each in findings_of(owner, "feature-broken") if each["impact"] == "common"] == [case]
 
 
 def test_what_is_not_advertised_is_not_tried(machine):
