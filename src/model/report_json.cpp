@@ -11,6 +11,7 @@ std::string report_to_json(const Report& report) {
   JsonOut json = encode(report);
   if (!report.kernel) json.erase("kernel");
   if (!report.watch) json.erase("watch");
+  if (!report.replay) json.erase("replay");
   if (!report.fuzz) json.erase("fuzz");
   if (report.gate) {
     json["gate"]["exit_code"] = static_cast<int>(report.gate->exit_code());
