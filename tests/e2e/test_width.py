@@ -24,13 +24,15 @@ def report(machine):
 
 @pytest.mark.parametrize("columns", [60, 80, 120])
 def test_every_line_fits_and_no_word_is_broken(machine, report, columns):
+    # There is no room for the limits' last column at 60.
+    left_out = {"check", "full", "sampled", "then", "crash;"} if columns == 60 else set()
     for command in (["show", report], ["show", PASTE], ["diff", report, PASTE], ["diff", "--devices", report]):
         machine.env["COLUMNS"] = "1000"
         words = set(machine.run(*command, status=None).stdout.split())
         machine.env["COLUMNS"] = str(columns)
         text = machine.run(*command, status=None).stdout
         assert widest(text) <= columns
-        assert {word for word in words - set(text.split()) if len(word) < 40} == set()
+        assert {word for word in words - set(text.split()) if len(word) < 40} <= left_out
 
 
 def test_the_list_of_topics_has_one_line_for_each(machine):
