@@ -106,7 +106,8 @@ std::string Output::text_of(const std::function<doc::Document(Detail)>& view, Fo
   const Detail detail = chosen == Format::html               ? Detail::wide
                         : chosen == Format::markdown || full ? Detail::full
                                                              : Detail::brief;
-  return printed(view(detail), chosen, on_terminal ? screen_of(on_stderr ? stderr : stdout) : Screen());
+  return printed(view(detail), chosen,
+                 on_terminal ? screen_of(on_stderr ? stderr : stdout) : Screen());
 }
 
 void Output::write(const Report& report, const ReportView& view,

@@ -158,8 +158,7 @@ class HtmlPrinter {
     const std::string id = anchor(section.title);
     // A device's title starts with its position, and stands at the top anyway.
     if (level == 2 && !id.empty() && id[0] >= 'a') {
-      links_ += fmt::format("<a href=\"#{}\">{}</a>", id,
-                            html_text(shortened(section.title, 50)));
+      links_ += fmt::format("<a href=\"#{}\">{}</a>", id, html_text(shortened(section.title, 50)));
     }
     return fmt::format("<section id=\"{0}\">\n<h{1}>{2}</h{1}>\n{3}</section>\n", id,
                        std::min<std::size_t>(level, 6), title, body);
