@@ -172,10 +172,11 @@ class BatchRunner {
   std::vector<const Suspect*> follow_up_all(std::vector<Suspect>& suspects) {
     std::vector<const Suspect*> only_together;
     bool has_proven_wrong_data = false;  // the present worker
-    for (auto suspect = suspects.rbegin(); suspect != suspects.rend(); ++suspect) {
-      const bool is_proven = has_proven_wrong_data && prove_here(*suspect);
-      if (!is_proven && !follow_up(*suspect)) only_together.push_back(&*suspect);
-      has_proven_wrong_data = gave_wrong_data(suspect->alone) && lane_.session().is_open();
+    for (std::size_t left = suspects.size(); left > 0; --left) {
+      Suspect& suspect = suspects[left - 1];
+      const bool is_proven = has_proven_wrong_data && prove_here(suspect);
+      if (!is_proven && !follow_up(suspect)) only_together.push_back(&suspect);
+      has_proven_wrong_data = gave_wrong_data(suspect.alone) && lane_.session().is_open();
     }
     return only_together;
   }

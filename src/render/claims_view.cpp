@@ -131,7 +131,8 @@ doc::Blocks lacks_blocks(const Report& report) {
   const auto tell = [&](const auto& claims, std::string_view what, std::string_view outcome) {
     std::vector<std::string> lacking;
     for (const PlacedDevice& placed : placed_devices(report)) {
-      if (claims(placed.device->properties) == false) lacking.push_back(device_title(placed, 60));
+      if (!claims(placed.device->properties).value_or(true))
+        lacking.push_back(device_title(placed, 60));
     }
     if (lacking.empty()) return;
     blocks.emplace_back(doc::Paragraph{

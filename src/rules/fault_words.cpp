@@ -140,7 +140,7 @@ std::string example_of(const BrokenCase& broken) {
   for (const Mismatch& mismatch : failure.mismatches) {
     if (&mismatch != worst && !mismatch.subject.empty()) others.push_back(mismatch.subject);
   }
-  const std::string example = describe(with_error_name(*worst));
+  std::string example = describe(with_error_name(*worst));
   if (others.empty() || is_builtin_case(broken)) return example;
   return fmt::format("{}; also for {}", example, listed(others, 3));
 }
@@ -220,7 +220,7 @@ std::string fault_title(std::span<const BrokenCase> cases) {
   if (cases.size() == 1 && is_among(probe_of(first.result->id), "image-transfers image-queries") &&
       first.known != nullptr)
     topic = first.known->info.title;
-  const std::string title = fmt::format("{}: {}", topic, what_happened(first));
+  std::string title = fmt::format("{}: {}", topic, what_happened(first));
   if (first.known == nullptr) return title;
   const Failure& failure = *first.result->failure;
   if (failure.died() && failure.call != "clFinish" && !failure.call.empty() &&

@@ -278,7 +278,8 @@ TEST(CutOff, AnAmdDeviceGoesByItsBoardsName) {
   const std::string text = clinfo_sample("amd-layout");
   const Report report = import_report(text.substr(0, text.find("  Cache type")) + "^C\n");
   EXPECT_EQ(report.devices().at(0)->name, "First Board");
-  EXPECT_THAT(report.remarks, testing::ElementsAre(testing::HasSubstr("cut off at its end")));
+  EXPECT_THAT(report.remarks, testing::ElementsAre(testing::HasSubstr("cut off at its end"),
+                                                   testing::HasSubstr("stopped with ^C")));
 }
 
 }  // namespace

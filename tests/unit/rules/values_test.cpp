@@ -249,6 +249,7 @@ constexpr ValueCase kHabitCases[] = {
   {"1.2", "MAX_CLOCK_FREQUENCY=1", "placeholder-figure MAX_CLOCK_FREQUENCY note"},
   {"1.2", "PROFILING_TIMER_RESOLUTION=0", "placeholder-figure PROFILING_TIMER_RESOLUTION note"},
   {"1.2", "platform=clvk", "placeholder-figure MAX_COMPUTE_UNITS note"},
+  {"1.2", "platform=Clover", "unmaintained-driver driver note"},
   {"1.2", "KERNEL_EXEC_TIMEOUT_NV=0", ""},
   {"1.2", "KERNEL_EXEC_TIMEOUT_NV=1", "kernel-watchdog KERNEL_EXEC_TIMEOUT_NV note"},
 };
