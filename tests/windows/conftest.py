@@ -1,7 +1,10 @@
 import subprocess
+import sys
 
 import pytest
-from windows_machine import BUILD, WindowsMachine, environment
+from windows_machine import BUILD, ROOT, WindowsMachine, environment
+
+sys.path.append(str(ROOT / "tests/e2e"))  # for made_recordings
 
 
 @pytest.fixture(scope="session")
