@@ -77,3 +77,20 @@ def test_kernel_places_an_error(run, tmp_path):
 def test_watch_sees_a_programs_build(run, tmp_path):
     run("watch", "-o", "watch.json", "--", BUILD / "root/usr/bin/clinfo")
     assert "clBuildProgram" in json.dumps(json.loads((tmp_path / "watch.json").read_text())["watch"])
+
+
+def test_fuzz_gets_the_answers_that_it_expects(run):
+    done = run("fuzz", *PATIENT, "--seed", "7", "--kernels", "2", "--time", "3000", "--json")
+    [device] = json.loads(done.stdout)["fuzz"]["devices"]
+    assert device["passed"] > 0 and device["failed"] == 0
+
+
+def test_a_program_is_recorded_and_replayed(run, tmp_path):
+    libraries = BUILD / "root/usr/lib/aarch64-linux-gnu"
+    subprocess.run(["aarch64-linux-gnu-gcc", "-I", BUILD / "include", ROOT / "tests/watch/recorded.c",
+                    libraries / "libOpenCL.so.1", "-o", tmp_path / "recorded"], check=True)
+    run("watch", "--record", "run.zip", "--", tmp_path / "recorded", "small")
+    # QEMU passes on no filter of system calls, so nothing can be confined under it.
+    assert "--trusted" in run("replay", "run.zip", status=2).stderr
+    [kernel] = json.loads(run("replay", "run.zip", "--trusted", *PATIENT, "--json").stdout)["replay"]["kernels"]
+    assert (kernel["name"], kernel["verdict"]) == ("add", "agrees")
