@@ -295,6 +295,10 @@ class LaunchJudge {
       return Doubt{"The program may have been ended by something else.",
                    "Replay it on the machine that has that driver."};
     }
+    if (odd.is_recorded && facts_.leeway.may_keep_state) {
+      return Doubt{"A macro may declare a global variable, whose value no recording holds.",
+                   "Replay it on the machine that has that driver."};
+    }
     if (shares_fault(odd, dissent)) {
       return Doubt{"Drivers of two makers give that value.",
                    "Work out that element by hand, to see which side is right."};

@@ -205,6 +205,19 @@ std::string ordered_atomic_in(const std::set<std::string>& words) {
   return marked_name(words, kAtomicMark);
 }
 
+bool uses_macro_at_file_scope(const Outline& outline) {
+  std::set<std::string_view> macros;
+  for (const Definition& each : outline.definitions) {
+    if (each.kind == Definition::Kind::macro) macros.insert(each.name);
+  }
+  return std::ranges::any_of(outline.definitions, [&](const Definition& each) {
+    return each.kind != Definition::Kind::macro && each.kind != Definition::Kind::function &&
+           std::ranges::any_of(each.mentions, [&](const Mention& mention) {
+             return macros.contains(mention.word);
+           });
+  });
+}
+
 bool is_three_vector(const std::string& word) {
   return word.ends_with('3') &&
          starts_with_any(std::string_view(word).substr(word.starts_with('u') ? 1 : 0),
@@ -261,6 +274,8 @@ Leeway leeway_of(const std::string& source, const std::string& options, const st
   leeway.groups = leeway.local_memory || has({"get_local_", "get_group_id", "get_num_groups",
                                               "get_enqueued_local_size", "work_group_", "barrier"});
   leeway.may_pad = has({kPaddingMark, "union", "aligned", "__aligned__"});
+  leeway.may_keep_state =
+      has({"-cl-std=CL2", "-cl-std=CL3", "-cl-std=CLC++"}) && uses_macro_at_file_scope(outline);
   leeway.has_samplers = words.contains("sampler_t");
   if (leeway.floats) {
     leeway.unbounded_error = first_with(

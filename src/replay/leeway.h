@@ -21,6 +21,7 @@ struct Leeway {
   bool groups = true;   // it can tell how its work-items are grouped
   bool may_pad = true;  // it has a union, or a struct whose members are not all of one type
   bool has_samplers = true;
+  bool may_keep_state = true;  // in a global variable that a macro hides from the recorder
   // Each of these is a name from the source or the options, or is empty.
   std::string unbounded_error;  // native_sin, -cl-fast-relaxed-math
   std::string ordered_atomic;   // one whose place among the others shows in the result

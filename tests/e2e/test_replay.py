@@ -268,6 +268,9 @@ LEGAL = {
     "denormal": ("differs", "denormal", writing(
         "__global float *out, float x", "float tiny = x * x;\n  out[i] = tiny > 0 ? 5 : 9;", floats([9] * 16),
         floats([1e-20]))),
+    "hidden-variable": ("differs", "global variable", writing(
+        "__global int *out", "out[i] = total;", ints([40] * 16), options="-cl-std=CL2.0",
+        head="#define STATE(name) __global int name = 0\nSTATE(total);\n")),
     "overflow": ("differs", "signed overflow", writing(
         "__global int *out, int most", "out[i] = most + 1 > most ? 50 : 0;", ints([50] * 16), ints([2**31 - 1]))),
     "macro": ("differs", "__NV_CL_C_VERSION", writing(
