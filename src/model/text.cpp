@@ -120,6 +120,12 @@ std::string some_of(const std::vector<std::string>& names, std::size_t most) {
                      grouped(names.size() - most));
 }
 
+std::string listed_with_and(const std::vector<std::string>& names, std::size_t most) {
+  if (names.size() < 2) return join(names, "");
+  if (names.size() - 1 > most) return some_of(names, most);
+  return join({names.begin(), names.end() - 1}, ", ") + " and " + names.back();
+}
+
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
   std::string result;
   for (std::size_t at = text.find(from); !from.empty() && at != std::string_view::npos;

@@ -26,6 +26,8 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 // "a, b and 5 more".
 std::string some_of(const std::vector<std::string>& names, std::size_t most);
+// "a, b and c", or as some_of() if that would leave out two or more.
+std::string listed_with_and(const std::vector<std::string>& names, std::size_t most = SIZE_MAX);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
 // The whole of `text` as a decimal number, or a hexadecimal one after "0x".

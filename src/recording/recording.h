@@ -173,6 +173,19 @@ struct SavedLaunch {
   }
 };
 
+// Of a launch's global or local sizes.
+inline std::uint64_t work_items_in(const std::vector<std::uint64_t>& sizes) {
+  std::uint64_t items = 1;
+  for (const std::uint64_t size : sizes) items *= size;
+  return items;
+}
+
+inline std::uint64_t memory_bytes_of(const SavedLaunch& launch) {
+  std::uint64_t bytes = 0;
+  for (const SavedMemory& memory : launch.memory) bytes += memory.size;
+  return bytes;
+}
+
 // A kernel of which no launch could be saved, or whose last one was not saved and had not been seen
 // to finish when the program failed. Its name may also be among the launches.
 struct UnsavedKernel {

@@ -392,7 +392,7 @@ class LaunchJudge {
     kernel.verdict = verdict;
     kernel.launch = facts_.launch.number;
     kernel.witnesses = names_in(majority_);
-    kernel.work_items = work_items_of(facts_.launch);
+    kernel.work_items = work_items_in(facts_.launch.global);
     kernel.work_items_checked = simulation_.work_items;
     if (simulation_.log.defect) {
       const LaunchResult any = simulation_.result.outputs

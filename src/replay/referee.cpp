@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
-#include <functional>
-#include <numeric>
 
 #include "drivers/survey.h"
 #include "model/text.h"
@@ -50,10 +48,6 @@ constexpr std::string_view kNanBounds = R"(
 constexpr std::string_view kSanitizerOptions =
     "-fsanitize=float-cast-overflow,integer-divide-by-zero -fsanitize-minimal-runtime "
     "-fsanitize-recover=float-cast-overflow,integer-divide-by-zero";
-
-std::uint64_t product_of(const std::vector<std::uint64_t>& sizes) {
-  return std::reduce(sizes.begin(), sizes.end(), std::uint64_t{1}, std::multiplies());
-}
 
 // A GPU saturates a float that is out of an integer's range, and x86 does not.
 std::string saturated_conversions(const Leeway& leeway) {
@@ -169,8 +163,6 @@ Referee::Referee(const SavedDevice& device, DeviceLocation location, const RunOp
   device_.properties.set("CL_DEVICE_TYPE", std::uint64_t{CL_DEVICE_TYPE_CPU});
 }
 
-std::uint64_t work_items_of(const SavedLaunch& launch) { return product_of(launch.global); }
-
 Simulation Referee::check(const LaunchRequest& request) {
   const double timeout = target_.options.timeout;
   return extended(request, checked(request, false, timeout), timeout / 5);
@@ -186,7 +178,7 @@ Simulation Referee::extended(const LaunchRequest& request, Simulation first, dou
   if (first.result.outputs) {
     // Two groups also bear all that a launch costs once, so this is too high.
     const double estimate = first.result.seconds *
-                            static_cast<double>(work_items_of(request.launch)) /
+                            static_cast<double>(work_items_in(request.launch.global)) /
                             static_cast<double>(first.work_items);
     if (estimate > 8 * seconds) return first;
   } else if (!has_time || !first.result.death || first.result.death->kind != FailureKind::hang) {
@@ -199,9 +191,8 @@ Simulation Referee::extended(const LaunchRequest& request, Simulation first, dou
 }
 
 Simulation Referee::checked(const LaunchRequest& request, bool is_whole, double seconds) {
-  std::uint64_t bytes = 0;
-  for (const SavedMemory& memory : request.launch.memory) bytes += memory.size;
-  const bool checks_races = bytes * kRaceBytesPerByte <= available_host_memory() / 4;
+  const bool checks_races =
+      memory_bytes_of(request.launch) * kRaceBytesPerByte <= available_host_memory() / 4;
   EnvironmentChanges variables;
   if (checks_races) variables["OCLGRIND_DATA_RACES"] = "1";
   Simulation simulation =
@@ -247,8 +238,8 @@ Simulation Referee::vary(LaunchRequest request, const Leeway& leeway, Variation 
 
 Simulation Referee::simulate(const LaunchRequest& request, EnvironmentChanges variables,
                              bool is_whole, double seconds) {
-  const std::uint64_t items = work_items_of(request.launch);
-  const std::uint64_t in_two_groups = 2 * product_of(request.launch.local);
+  const std::uint64_t items = work_items_in(request.launch.global);
+  const std::uint64_t in_two_groups = 2 * work_items_in(request.launch.local);
   is_whole = is_whole || items <= in_two_groups;
   if (!is_whole) variables["OCLGRIND_QUICK"] = "1";
 

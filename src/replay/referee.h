@@ -74,6 +74,4 @@ class Referee {
 // The Oclgrind that the inventory has, or else that of the PATH, which often has no ICD file.
 std::optional<std::pair<SavedDevice, DeviceLocation>> find_oclgrind(const Inventory& inventory);
 
-std::uint64_t work_items_of(const SavedLaunch& launch);
-
 }  // namespace clprobe

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <filesystem>
-#include <functional>
-#include <numeric>
 #include <variant>
 
 #include "model/lists.h"
@@ -44,8 +42,6 @@ bool is_complete(const MemoryFiles& files, const SavedLaunch& launch) {
   }
   return true;
 }
-
-constexpr const char* kBuildRefused = "its compiler refuses the program";
 
 }  // namespace
 
@@ -96,21 +92,19 @@ std::string Runner::why_unfit_for(const LaunchRequest& request) const {
   if (target_.card.stopped) return "its card was stopped after a fault";
   const Properties& device = target_.device.properties;
   const SavedLaunch& launch = request.launch;
-  std::uint64_t bytes = 0;
   for (const SavedMemory& memory : launch.memory) {
-    bytes += memory.size;
     if (memory.image && device.flag("CL_DEVICE_IMAGE_SUPPORT") != true) return "it has no images";
     if (memory.size > device.number("CL_DEVICE_MAX_MEM_ALLOC_SIZE"))
       return "it cannot allocate that much";
   }
-  if (bytes > target_.memory_budget) return "the launch is over its memory budget";
+  if (memory_bytes_of(launch) > target_.memory_budget)
+    return "the launch is over its memory budget";
   std::uint64_t local_bytes = 0;
   for (const SavedArgument& argument : launch.arguments)
     local_bytes += argument.kind == SavedKind::local ? argument.size : 0;
   if (local_bytes > device.number("CL_DEVICE_LOCAL_MEM_SIZE"))
     return "it has too little local memory";
-  if (std::reduce(launch.local.begin(), launch.local.end(), std::uint64_t{1}, std::multiplies()) >
-      device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE"))
+  if (work_items_in(launch.local) > device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE"))
     return "its work-groups are too small";
   if (!request.build.units.at(0).spirv.empty() && text_of(device, "CL_DEVICE_IL_VERSION").empty())
     return "it does not take SPIR-V";
@@ -125,8 +119,7 @@ LaunchResult Runner::run(LaunchRequest request) {
   LaunchResult result = run_as_given(request);
   // Many programs ask for a later OpenCL C than their kernels need.
   const SavedBuild plainer = without_options(request.build, {"-cl-std="});
-  if (result.reason != kBuildRefused || plainer == without_options(request.build, {}))
-    return result;
+  if (!result.build_refused || plainer == without_options(request.build, {})) return result;
   request.build = plainer;
   return run_as_given(request);
 }
@@ -153,7 +146,7 @@ LaunchResult Runner::run_as_given(const LaunchRequest& request) {
   Failure failure = *outcome.failure;
   if (failure.kind == FailureKind::error && is_build_call(failure.call)) {
     log_step(failure.log);
-    return {.reason = kBuildRefused};
+    return {.reason = "its compiler refuses the program", .build_refused = true};
   }
   session_.close();
   failure.log.clear();  // it may quote the source, or be what the kernel printed

@@ -26,7 +26,8 @@ struct LaunchResult {
   std::optional<MemoryFiles> outputs;
   std::optional<Failure> death;  // a crash, a hang or a fault of the device, during the launch
   std::string reason;            // a clause, unless there are outputs
-  bool was_busy = false;         // during a hang, so that it may have been compiling
+  bool build_refused = false;
+  bool was_busy = false;  // during a hang, so that it may have been compiling
   double seconds = 0;
 };
 

@@ -233,8 +233,7 @@ static void expect_{0}(const char *name, const void *data, size_t element, cl_{0
 }  // namespace
 
 ReproCode launch_code(const WrongLaunch& wrong) {
-  std::uint64_t bytes = 0;
-  for (const SavedMemory& memory : wrong.request.launch.memory) bytes += memory.size;
+  const std::uint64_t bytes = memory_bytes_of(wrong.request.launch);
   if (bytes > kMostDataInProgram) {
     throw UserError(
         fmt::format("the launch has {} of data, and a C program holds at most {}; send "

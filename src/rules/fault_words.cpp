@@ -44,14 +44,6 @@ const ClassWords& words_for(InputClass inputs) {
   return kClassWords.at(static_cast<std::size_t>(inputs));
 }
 
-// "a", "a and b", "a, b and c", "a, b, c and 5 more".
-std::string listed(std::vector<std::string> names, std::size_t most) {
-  if (names.size() < 2 || names.size() > most + 1) return some_of(names, most);
-  const std::string last = names.back();
-  names.pop_back();
-  return join(names, ", ") + " and " + last;
-}
-
 // Where the cases of built-in functions failed.
 struct Reach {
   std::vector<std::string> functions;
@@ -110,14 +102,14 @@ std::string builtin_title(std::span<const BrokenCase> cases) {
       reach.functions.size() > 2 && std::ranges::all_of(reach.functions, [](const auto& name) {
         return name.starts_with("convert_");
       });
-  const std::string functions =
-      are_many_conversions ? reach.functions.front() + " and its like" : listed(reach.functions, 3);
+  const std::string functions = are_many_conversions ? reach.functions.front() + " and its like"
+                                                     : listed_with_and(reach.functions, 3);
   if (const Ruling* shared = shared_fault_of(first))
     return fmt::format("{}: {}", functions, shared->title);
   std::string title = fmt::format("{}: {}", functions, what_happened(first));
   const Mismatch* worst = first.weight.mismatch;
   const auto call = worst != nullptr ? class_named(worst->subject) : std::nullopt;
-  if (!call) return title + " for " + listed(reach.types, 3);
+  if (!call) return title + " for " + listed_with_and(reach.types, 3);
   if (reach.forms == std::set{CallForm::vector}) return title + " in vectors";
   if (reach.forms == std::set{CallForm::constant}) return title + " with constants";
   return fmt::format("{} at {}", title, words_for(call->inputs).inputs);
@@ -142,22 +134,22 @@ std::string example_of(const BrokenCase& broken) {
   }
   std::string example = describe(with_error_name(*worst));
   if (others.empty() || is_builtin_case(broken)) return example;
-  return fmt::format("{}; also for {}", example, listed(others, 3));
+  return fmt::format("{}; also for {}", example, listed_with_and(others, 3));
 }
 
 std::string builtin_message(std::span<const BrokenCase> cases) {
   const BrokenCase& first = cases.front();
   const Reach reach = reach_of(cases);
-  std::string where = listed(reach.types, 11);
+  std::string where = listed_with_and(reach.types, 11);
   if (shared_fault_of(first) == nullptr && !reach.inputs.empty()) {
     const auto name = [](InputClass inputs) { return std::string(words_for(inputs).inputs); };
-    where += ", at " + listed(transformed(reach.inputs, name), kClassWords.size());
+    where += ", at " + listed_with_and(transformed(reach.inputs, name), kClassWords.size());
   }
   const std::string example = first.weight.mismatch != nullptr
                                   ? example_of(first)
                                   : fmt::format("In {}, {}", first.result->id, example_of(first));
-  return fmt::format("{}. It touches {}, on {} ({}).", example, listed(reach.functions, 8), where,
-                     quantity(cases.size(), "cases"));
+  return fmt::format("{}. It touches {}, on {} ({}).", example, listed_with_and(reach.functions, 8),
+                     where, quantity(cases.size(), "cases"));
 }
 
 // With the cases of their topic that work, for the share that fails.
@@ -184,7 +176,7 @@ std::string builtin_advice(std::span<const BrokenCase> cases) {
     return one.weight.impact == cases.front().weight.impact;
   })));
   const std::string functions =
-      reach.functions.size() > 4 ? "these functions" : listed(reach.functions, 3);
+      reach.functions.size() > 4 ? "these functions" : listed_with_and(reach.functions, 3);
   if (reach.forms == std::set{CallForm::vector})
     return fmt::format("Call {} on each lane as a scalar, which gave the right results.",
                        functions);
@@ -195,8 +187,8 @@ std::string builtin_advice(std::span<const BrokenCase> cases) {
   if (!test.empty()) return fmt::format(fmt::runtime(test), functions);
   const Mismatch* worst = cases.front().weight.mismatch;
   const auto call = worst != nullptr ? class_named(worst->subject) : std::nullopt;
-  const std::string own =
-      fmt::format("Write your own {} for {} on this device.", functions, listed(reach.types, 3));
+  const std::string own = fmt::format("Write your own {} for {} on this device.", functions,
+                                      listed_with_and(reach.types, 3));
   return call && call->inputs == InputClass::zero ? "Test for zero first. " + own : own;
 }
 
@@ -247,7 +239,7 @@ std::string fault_message(std::span<const BrokenCase> cases, const Device& devic
     const auto id_of = [](const BrokenCase& broken) { return broken.result->id; };
     if (cases.size() > 1) {
       message += fmt::format(" So {} {}.", cases.size() == 2 ? "is" : "are",
-                             listed(transformed(cases.subspan(1), id_of), 3));
+                             listed_with_and(transformed(cases.subspan(1), id_of), 3));
     }
   }
   if (first.weight.ruling != nullptr) message += fmt::format(" {}", first.weight.ruling->remark);

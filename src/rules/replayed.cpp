@@ -106,11 +106,6 @@ std::string element_name(const ResultDifference& difference) {
                      grouped(difference.element));
 }
 
-std::string listed_with_and(const std::vector<std::string>& names) {
-  if (names.size() < 2) return join(names, "");
-  return join({names.begin(), names.end() - 1}, ", ") + " and " + names.back();
-}
-
 std::string oclgrind_sentence(const ReplayedKernel& kernel) {
   if (kernel.defect) return "Oclgrind saw this at " + defect_text(*kernel.defect);
   if (kernel.work_items_checked == 0) return "";

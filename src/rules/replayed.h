@@ -13,9 +13,6 @@ namespace clprobe {
 // "argument 0 (out), element 4".
 std::string element_name(const ResultDifference& difference);
 
-// "a", "a and b", "a, b and c".
-std::string listed_with_and(const std::vector<std::string>& names);
-
 // How much of the launch Oclgrind ran, and what it saw. Empty if it ran none.
 std::string oclgrind_sentence(const ReplayedKernel& kernel);
 
