@@ -123,17 +123,19 @@ Outcome Lane::run_in_turn(const Trial& trial, const std::string& label, const Tr
   const bool takes_turn =
       is_large(trial) || (needs_caution(target_.device.properties) && !trial.steps.empty());
   std::unique_lock turn(target_.card.turn, std::defer_lock);
-  if (takes_turn) {
-    if (!trial.program.empty()) {  // the build needs no turn
-      log_step(label + ": building");
-      Outcome built = judge(session_.run({trial.program}), terms, 0);
-      if (!built.passed()) return built;
-    }
+  bool was_refused = false;
+  const auto take_turn = [&] {
+    if (!takes_turn || turn.owns_lock()) return true;
     turn.lock();
-    if (target_.card.stopped) return card_stopped();
-  }
-  log_step(label + ": running");
-  Outcome outcome = judge(session_.run(trial), terms, trial.object_bytes());
+    was_refused = target_.card.stopped;
+    if (!was_refused) log_step(label + ": running");
+    return !was_refused;
+  };
+  log_step(label + (takes_turn ? ": preparing" : ": running"));
+  std::variant<Outcome, Loss> result = session_.run(trial, take_turn);
+  if (was_refused) return card_stopped();
+  const std::uint64_t bytes = !takes_turn || turn.owns_lock() ? trial.object_bytes() : 0;
+  Outcome outcome = judge(std::move(result), terms, bytes);
   if (is_large(trial) && !outcome.passed()) session_.close();  // before the next gets its turn
   return outcome;
 }

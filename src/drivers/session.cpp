@@ -147,8 +147,8 @@ Outcome DeviceSession::open(std::stop_token unwanted) {
   return outcome;
 }
 
-std::variant<Outcome, Loss> DeviceSession::run(const Trial& trial) {
-  return ask<Outcome>(trial, {"reading the trial"});
+std::variant<Outcome, Loss> DeviceSession::run(const Trial& trial, const TurnTaker& take_turn) {
+  return ask<Outcome>(trial, {"reading the trial"}, take_turn);
 }
 
 FormatsReply DeviceSession::image_formats() {

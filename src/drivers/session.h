@@ -81,13 +81,14 @@ class DeviceSession {
   // These three need an open session. It is closed if the worker is lost. `doing` is what to blame
   // if the worker dies before it announces a call of its own.
   template <class Reply>
-  std::variant<Reply, Loss> ask(const Request& request, const Calling& doing) {
-    std::variant<Reply, Loss> result = worker_->ask<Reply>(request, doing, timeouts_);
+  std::variant<Reply, Loss> ask(const Request& request, const Calling& doing,
+                                const TurnTaker& take_turn = {}) {
+    std::variant<Reply, Loss> result = worker_->ask<Reply>(request, doing, timeouts_, take_turn);
     output_ = worker_->output();
     if (std::holds_alternative<Loss>(result)) close();
     return result;
   }
-  std::variant<Outcome, Loss> run(const Trial& trial);
+  std::variant<Outcome, Loss> run(const Trial& trial, const TurnTaker& take_turn = {});
   FormatsReply image_formats();
 
   // The last few kilobytes that the worker printed during the latest of those, even if it was lost.

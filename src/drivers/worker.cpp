@@ -29,6 +29,8 @@ class Stopwatch {
     cpu_at_start_ = HUGE_VAL;
     busy_ = false;
   }
+  // Time that has just passed, in which the worker waited for us.
+  void leave_out(Clock::duration time) { last_ += time; }
   double seconds() const { return seconds_; }
   double whole_seconds() const { return earlier_seconds_ + seconds_; }
   // For which someone has suspended the worker.
@@ -87,7 +89,7 @@ Worker::Worker(const EnvironmentChanges& environment) {
 }
 
 std::variant<Message, Loss> Worker::exchange(const Request& request, const Calling& doing,
-                                             const Timeouts& timeouts) {
+                                             const Timeouts& timeouts, const TurnTaker& take_turn) {
   calling_ = doing;
   kernels_.clear();
   if (!process_) return undecided("no worker could be started: " + start_error_);
@@ -104,6 +106,11 @@ std::variant<Message, Loss> Worker::exchange(const Request& request, const Calli
         calling_ = std::move(*calling);
       } else if (auto* facts = std::get_if<KernelFacts>(&*message)) {
         kernels_.push_back(std::move(*facts));
+      } else if (std::holds_alternative<AwaitingTurn>(*message)) {
+        const auto asked = Clock::now();
+        if (take_turn && !take_turn()) return undecided("its turn never came");
+        stopwatch.leave_out(Clock::now() - asked);
+        process_->send(kYourTurn);
       } else if (auto* outcome = std::get_if<Outcome>(&*message)) {
         outcome->kernels.insert(outcome->kernels.begin(), kernels_.begin(), kernels_.end());
         for (KernelFacts& kernel : outcome->kernels) {

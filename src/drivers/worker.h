@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -32,6 +33,9 @@ struct Loss {
   bool was_busy = false;   // a hang in which the worker kept using the processor
 };
 
+// Called when a trial is ready to use the device, and returns when it may. False ends the worker.
+using TurnTaker = std::function<bool()>;
+
 // One worker process, from the supervisor's side. After a Loss it is of no more use.
 class Worker {
  public:
@@ -40,8 +44,8 @@ class Worker {
   // `doing` is what to blame if the worker dies before it announces a call of its own.
   template <class Reply>
   std::variant<Reply, Loss> ask(const Request& request, const Calling& doing,
-                                const Timeouts& timeouts) {
-    std::variant<Message, Loss> result = exchange(request, doing, timeouts);
+                                const Timeouts& timeouts, const TurnTaker& take_turn = {}) {
+    std::variant<Message, Loss> result = exchange(request, doing, timeouts, take_turn);
     if (auto* loss = std::get_if<Loss>(&result)) return std::move(*loss);
     auto& message = std::get<Message>(result);
     if (auto* reply = std::get_if<Reply>(&message)) return std::move(*reply);
@@ -53,7 +57,7 @@ class Worker {
 
  private:
   std::variant<Message, Loss> exchange(const Request& request, const Calling& doing,
-                                       const Timeouts& timeouts);
+                                       const Timeouts& timeouts, const TurnTaker& take_turn);
   Loss unexpected(const Message& message) const;
   Loss crashed(const std::string& how) const;
   Loss ended(const ProcessEnd& end) const;

@@ -166,6 +166,8 @@ void run_trial(const OpenDevice& open, Programs& programs, const Trial& trial, O
   outcome.build_log = built.log;
   if (trial.describe_kernels) outcome.kernels = describe_kernels(open, built);
 
+  // A host case asks for its turn when it needs it.
+  if (!trial.steps.empty() && !std::holds_alternative<HostCall>(trial.steps.front())) await_turn();
   const TrialMemory memory(open, trial.memory);
   StepRunner runner(open, built.handle, trial, memory, outcome);
   for (const Step& step : trial.steps) std::visit(runner, step);

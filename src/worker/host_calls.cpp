@@ -13,6 +13,7 @@
 #include <stdexcept>
 #include <string_view>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "model/lists.h"
@@ -40,6 +41,7 @@ struct CaseRecord {
   std::vector<Mismatch> mismatches;  // the first of each subject
   std::deque<std::string> texts;     // that the case holds pointers to
   std::filesystem::path folder;
+  bool has_turn = false;
 
   void add(const HostMismatch& given) {
     Mismatch mismatch{narrowed(subject, given.subject), "", given.expected, given.seen};
@@ -68,6 +70,19 @@ Phase phase_of(std::string_view call) {
   return call.starts_with("clEnqueue") ? Phase::launch : Phase::set_up;
 }
 
+// Making a context or building a program can take a second, and other workers do both at any time.
+bool needs_turn(std::string_view call) {
+  const auto mentions = [&](std::string_view word) {
+    return call.find(word) != std::string_view::npos;
+  };
+  return !(mentions("Context") || mentions("Program") || call.ends_with("Info") ||
+           call.ends_with("IDs"));
+}
+
+void take_turn() {
+  if (!std::exchange(case_record.has_turn, true)) await_turn();
+}
+
 const HostFunction& function_for(const HostCall& call) {
   for (const HostFile* file = clprobe_host_files; file->path != nullptr; ++file) {
     for (const HostFunction* function = file->functions; function->name != nullptr; ++function) {
@@ -91,6 +106,7 @@ void run_host_call(const OpenDevice& open, const HostCall& call, cl_kernel kerne
   case_record = {};
   clprobe_state = {open.device, open.context, open.queue, kernel,
                    call.seed,   CL_SUCCESS,   call.bytes};
+  if (call.bytes > kMiB) take_turn();
   function_for(call).run();
   case_record.fail_if_wrong();
 }
@@ -99,6 +115,7 @@ void run_host_call(const OpenDevice& open, const HostCall& call, cl_kernel kerne
 
 void* clprobe_announce(const char* call) {
   using namespace clprobe;
+  if (needs_turn(call)) take_turn();
   case_record.last_call = call;
   tell_supervisor(Calling{call, phase_of(call)});
   return resolve_call(call);

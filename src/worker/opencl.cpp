@@ -1,5 +1,7 @@
 #include "worker/opencl.h"
 
+#include <cstdlib>
+
 #include "system/process.h"
 
 namespace clprobe {
@@ -20,6 +22,11 @@ void tell_supervisor(const Message& message) {
     last_line = to_line(message);
   }
   send_to_parent(last_line);
+}
+
+void await_turn() {
+  tell_supervisor(AwaitingTurn{});
+  if (receive_from_parent() != kYourTurn) std::_Exit(0);
 }
 
 void resolve_calls_in(const CallSource& source) { call_source = source; }

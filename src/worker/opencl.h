@@ -36,6 +36,9 @@ struct NotAdvertised {
 
 void tell_supervisor(const Message& message);
 
+// Returns once the supervisor lets this worker use the device.
+void await_turn();
+
 // Where calls are looked up by name: in the loader, or in a driver that was opened without one.
 struct CallSource {
   std::string name;

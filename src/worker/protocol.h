@@ -197,8 +197,15 @@ struct FormatsReply {
   }
 };
 
+// Progress: the trial is ready to use the device. The worker goes on when it is sent kYourTurn.
+struct AwaitingTurn {
+  static void fields(auto& /*self*/, auto& /*field*/) {}
+};
+inline constexpr std::string_view kYourTurn = "\n";
+
 // KernelFacts are progress too: they are sent before a launch, which may be the worker's last act.
-using Message = std::variant<Calling, KernelFacts, Listing, InfoReply, FormatsReply, Outcome>;
+using Message =
+    std::variant<Calling, KernelFacts, Listing, InfoReply, FormatsReply, Outcome, AwaitingTurn>;
 
 std::string to_line(const Request& request);
 std::string to_line(const Message& message);
