@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <mutex>
 #include <stop_token>
+#include <utility>
 #include <variant>
 
 #include "audit/jobs.h"
@@ -22,7 +23,6 @@ namespace {
 // Each worker costs a context, which only a long audit wins back.
 constexpr std::uint64_t kMostLanes = 8;
 constexpr std::uint64_t kMostDeepLanes = 12;
-constexpr std::uint64_t kMostSpares = 6;
 // What a worker's compiler may take of the host's memory, and its context of the device's.
 constexpr std::uint64_t kMemoryPerWorker = kGiB;
 
@@ -42,8 +42,7 @@ WorkerPlan plan_workers(const Target& target, unsigned cores, std::size_t jobs) 
   // A GPU's driver makes one context at a time, so the first lanes work while the others wait.
   constexpr std::chrono::milliseconds kStagger{100};
   // Eight lanes get the five spares that NVIDIA's failures use up. A sixth only slows the others.
-  return {lanes, std::min({lanes * 2 / 3, kMostSpares, fitting - lanes}), kStagger,
-          deep && cores > lanes};
+  return {lanes, std::min(lanes * 2 / 3, fitting - lanes), kStagger, deep && cores > lanes};
 }
 
 bool has_smoke(const RunOptions& options) {
@@ -92,7 +91,7 @@ class DeviceAudit {
     CaseRuns runs;
     for (std::size_t index = 0; index < jobs_.size(); ++index) {
       Job& job = jobs_[index];
-      if (index >= std::min<std::size_t>(next_, shared_jobs_)) {
+      if (index >= next_) {
         run_job(index, alone);
       } else if (job.wants_another_try() && target_.skip_reason.empty() && !target_.card.stopped &&
                  !interrupted()) {
@@ -133,11 +132,18 @@ class DeviceAudit {
     while (!all_taken.stop_requested() && !target_.card.stopped &&
            lane.session().open(all_taken).passed()) {
       std::call_once(begun_, [&] { begin(lane); });
-      const std::size_t index = next_++;
-      if (index + 1 >= shared_jobs_) all_taken_.request_stop();
-      if (index >= shared_jobs_) return;
-      run_job(index, lane);
+      const auto [first, end] = take_jobs();
+      for (std::size_t index = first; index < end; ++index) run_job(index, lane);
     }
+  }
+
+  // The next job, and those after it that reuse its build. None, once all are taken.
+  std::pair<std::size_t, std::size_t> take_jobs() {
+    const std::lock_guard lock(taking_);
+    const std::size_t first = next_;
+    while (next_ < shared_jobs_ && (next_ == first || jobs_[next_].reuses_build)) ++next_;
+    if (next_ == shared_jobs_) all_taken_.request_stop();
+    return {first, next_};
   }
 
   void run_job(std::size_t index, Lane& lane) {
@@ -174,7 +180,8 @@ class DeviceAudit {
   const std::size_t shared_jobs_ =
       std::ranges::find(jobs_, true, &Job::is_known_fault) - jobs_.begin();
   std::once_flag begun_;
-  std::atomic<std::size_t> next_ = 0;  // the first job that no lane has taken
+  std::mutex taking_;
+  std::size_t next_ = 0;  // the first job that no lane has taken
   std::stop_source all_taken_;
   std::optional<FeatureResult> smoke_;
 };

@@ -39,7 +39,8 @@ std::vector<const Case*> selected_cases(const RunOptions& options) {
 
 // A lane's next worker costs as much as several jobs, so what is likely to use up a worker comes
 // late: builds with -Werror, after which a refusal does not count; ordinary kernels, which many
-// compilers get wrong; and cases that need a worker to themselves.
+// compilers get wrong; and cases that need a worker to themselves. A GPU has spare workers, and
+// many lanes that would stand idle during a long last build, so its ordinary kernels do not wait.
 constexpr std::size_t kWerrorRound = 40;
 constexpr std::size_t kOrdinaryKernelsRound = 60;
 constexpr std::size_t kOwnWorkerRound = 80;
@@ -58,7 +59,8 @@ std::size_t earliest_round(const Case& each, const RunOptions& options, const Pr
   if (is_risky(each, device) && needs_caution(device)) return kRiskyRound;
   if (is_known_fault(each.info.id, options, device)) return kKnownFaultRound;
   if (needs_own_worker(each, device)) return kOwnWorkerRound;
-  if (is_of_ordinary_kernels(probe_of(each.info.id))) return kOrdinaryKernelsRound;
+  if (is_of_ordinary_kernels(probe_of(each.info.id)) && !needs_caution(device))
+    return kOrdinaryKernelsRound;
   const HeaderLine* build_options = each.setting("options");
   return build_options != nullptr && has_werror(build_options->text) ? kWerrorRound : 0;
 }
@@ -68,6 +70,32 @@ std::size_t round_of(const Case& each, const RunOptions& options, const Properti
   const std::size_t own = earliest_round(each, options, device);
   const Case* before = find_case(each.prerequisite());
   return std::max(before != nullptr ? round_of(*before, options, device) + 1 : 0, own);
+}
+
+// Built-in functions take long to compile, and most other cases long to run. With the two kinds
+// mixed evenly, some lanes compile while the others take their turns on the device.
+std::vector<Batch> evenly_mixed(std::vector<Batch> batches) {
+  const auto is_of_builtins = [](const Batch& batch) { return batch.front()->builtin != nullptr; };
+  const std::size_t builtins = std::ranges::count_if(batches, is_of_builtins);
+  const std::size_t others = batches.size() - builtins;
+  std::size_t builtins_seen = 0;
+  std::size_t others_seen = 0;
+  std::multimap<std::size_t, Batch> by_place;
+  for (Batch& batch : batches) {
+    const std::size_t place =
+        is_of_builtins(batch) ? ++builtins_seen * others : ++others_seen * builtins;
+    by_place.emplace(place, std::move(batch));
+  }
+  batches.clear();
+  for (auto& entry : by_place) batches.push_back(std::move(entry.second));
+  return batches;
+}
+
+bool have_same_program(const LimitProbe& a, const LimitProbe& b) {
+  const auto program_of = [](const LimitProbe& probe) {
+    return probe.trial_at(Properties(), 16, 1, false).program;
+  };
+  return program_of(a) == program_of(b);
 }
 
 }  // namespace
@@ -121,6 +149,8 @@ std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) 
     const bool is_last = is_known_fault(probe.info.id, options, device);
     (is_last ? late_limits : jobs).push_back({.limit = &probe, .is_known_fault = is_last});
   }
+  for (std::size_t i = 1; i < jobs.size(); ++i)
+    jobs[i].reuses_build = have_same_program(*jobs[i - 1].limit, *jobs[i].limit);
   std::map<std::size_t, std::vector<const Case*>> rounds{{kKnownFaultRound, {}}};
   for (const Case* each : selected_cases(options)) {
     if (why_unsupported(*each, device).empty())
@@ -131,6 +161,7 @@ std::vector<Job> plan_jobs(const RunOptions& options, const Properties& device) 
     if (round == kKnownFaultRound) jobs.insert(jobs.end(), late_limits.begin(), late_limits.end());
     std::vector<Batch> batches =
         plan_batches(cases, device, options.fresh_workers ? 1 : kLargestBatch);
+    if (round == 0) batches = evenly_mixed(std::move(batches));
     // The largest are the likeliest to have a failure.
     if (round == kOrdinaryKernelsRound) std::ranges::stable_sort(batches, {}, std::ranges::size);
     for (Batch& batch : batches) {

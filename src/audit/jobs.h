@@ -21,6 +21,7 @@ struct Job {
   const LimitProbe* limit = nullptr;
   Batch batch;
   bool is_known_fault = false;         // it will stop the card, so even second tries come before it
+  bool reuses_build = false;           // of the job before it, whose lane had best run it too
   std::vector<std::size_t> waits_for;  // earlier jobs, by position
   std::optional<std::size_t> prerequisite;  // the one among them whose case must not fail
 

@@ -7,6 +7,9 @@ from machine import CPU, GIB, GPU, KIB, by_probe, cue, device, devices_of, fault
 
 SMALL = {"CL_DEVICE_LOCAL_MEM_SIZE": 32 * KIB, "CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE": 64 * KIB}
 PROBES = "smoke,local-memory,constant-buffer,work-item-x,long-loop"
+CARD = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_HOST_UNIFIED_MEMORY": False, "CL_DEVICE_GLOBAL_MEM_SIZE": 8 * GIB}
+
+needs_two_lanes = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets one lane")
 
 
 def verdicts(report):
@@ -56,8 +59,7 @@ def test_a_gpu_that_takes_one_context_at_a_time_gets_its_verdicts(machine):
 
 
 def test_one_gpu_is_audited_while_another_stalls(machine):
-    card = {"CL_DEVICE_TYPE": GPU, "CL_DEVICE_HOST_UNIFIED_MEMORY": False, "CL_DEVICE_GLOBAL_MEM_SIZE": 8 * GIB}
-    machine.add_liar(device(card, [fault("hang")]), device(card))
+    machine.add_liar(device(CARD, [fault("hang")]), device(CARD))
     with machine.start("--probe", "smoke", "--timeout", "1000") as process:
         try:
             wait_for(lambda: len(machine.launches()) == 2)
@@ -66,7 +68,35 @@ def test_one_gpu_is_audited_while_another_stalls(machine):
             process.kill()
 
 
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="one core gets one lane")
+@needs_two_lanes
+def test_a_host_case_that_is_still_building_keeps_no_other_from_the_gpu(machine):
+    machine.add_liar(device(CARD, [fault("hang", at="build", matching="void add(")]))
+    with machine.start("--probe", "callbacks/build,algorithms/reverse", "--timeout", "1000") as process:
+        try:
+            wait_for(machine.launches)
+            assert {launch["kernel"] for launch in machine.launches()} == {"run_reverse"}
+            assert process.poll() is None
+        finally:
+            process.kill()
+
+
+@needs_two_lanes
+@pytest.mark.parametrize("other, its_source", [("kernel-calls/task", "add_given"), ("algorithms/reverse", "reverse")])
+def test_nothing_is_launched_on_a_gpu_beside_or_after_a_launch_that_hangs(machine, other, its_source):
+    slow_build = fault("slow", at="build", matching=its_source, milliseconds=1500)
+    machine.add_liar(device({**SMALL, **CARD}, [fault("hang", matching="constant_buffer"), slow_build]))
+    machine.report("--probe", f"constant-buffer,{other}", "--timeout", "4")
+    assert machine.launches()[-1]["action"] == "hang"
+
+
+@needs_two_lanes
+def test_limits_with_one_program_share_a_worker(machine):
+    machine.add_liar(device(SMALL))
+    machine.report("--probe", "image3d-width,image3d-height,image3d-depth")
+    assert len({launch["pid"] for launch in machine.launches()}) == 1
+
+
+@needs_two_lanes
 def test_a_probe_that_found_the_memory_taken_is_run_again_alone(machine):
     machine.add_liar(device(SMALL, [fault("error", "constant-buffer", 1000, code=-4, once="struck")]))
     assert verdicts(machine.report("--probe", PROBES))["constant-buffer"] == ("verified", 64 * KIB)
