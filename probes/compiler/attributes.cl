@@ -106,11 +106,11 @@ __kernel void caller(__global uint *in, __global uint *out) {
 // clause: Not in the specification
 // impact: edge
 // optional: yes
-__attribute__((always_inline)) uint next(uint n) {
+__attribute__((always_inline)) uint successor(uint n) {
   return n + 1;
 }
-__kernel void caller(__global uint *in, __global uint *out) {
-  out[get_global_id(0)] = next(in[get_global_id(0)]);
+__kernel void inliner(__global uint *in, __global uint *out) {
+  out[get_global_id(0)] = successor(in[get_global_id(0)]);
 }
 // case: plain
 // in: uint[16] from 100

@@ -1,6 +1,22 @@
+#include <fmt/format.h>
+
 #include "limits/limits.h"
 
 namespace clprobe {
+namespace {
+
+Trial constant_table_trial(const TrialParameters& parameters) {
+  const std::uint64_t words = parameters.size / kWordBytes;
+  std::string last_entries = "#define LAST_ENTRIES";
+  for (std::uint64_t position = words / 16 * 16; position < words; ++position)
+    last_entries += fmt::format(" {:#x}a5,", position);
+  Trial trial{program_from("limits/constant_program.cl", words_option(parameters))};
+  trial.program.source.insert(0, each_macro(words / 16) + last_entries + "\n");
+  WordCheck(parameters, words).add_reader(trial, "constant_program", {});
+  return trial;
+}
+
+}  // namespace
 
 LimitProbe constant_program_probe() {
   return {.info = {.id = "constant-program",
@@ -18,14 +34,7 @@ LimitProbe constant_program_probe() {
                 plan.known_boundary = 65532 * kWordBytes;  // the operands of one SPIR-V instruction
                 return plan;
               },
-          .trial =
-              [](const TrialParameters& parameters) {
-                const std::uint64_t words = parameters.size / kWordBytes;
-                Trial trial{program_from("limits/constant_program.cl", words_option(parameters))};
-                trial.program.source.insert(0, each_macro(words));
-                WordCheck(parameters, words).add_reader(trial, "constant_program", {});
-                return trial;
-              }};
+          .trial = constant_table_trial};
 }
 
 }  // namespace clprobe
