@@ -99,6 +99,7 @@ ExitCode run_command_line(std::vector<std::string> words) {
   CLI::App app("Audits OpenCL devices: runs kernels to see which of a driver's claims hold.",
                "clprobe");
   app.set_version_flag("--version", "clprobe " CLPROBE_VERSION);
+  app.allow_windows_style_options(false);  // a path may start with a slash there too
   app.require_subcommand(1);
   for (const Command& command : commands) {
     CLI::App* subcommand = app.add_subcommand(command.name, command.summary);

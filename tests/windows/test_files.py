@@ -33,6 +33,10 @@ def test_output_is_the_native_one_byte_for_byte(windows, reports, arguments):
     assert windows.run(*arguments, status=native.returncode, encoding=None).stdout == native.stdout
 
 
+def test_a_path_may_start_with_a_slash(windows):
+    assert json.loads(windows.run("show", OLD, "--json").stdout)["platforms"]
+
+
 def test_a_folder_of_reports_is_compared(windows, reports):
     (reports / "три.json").write_bytes(NEW.read_bytes())
     assert "旧" in windows.run("diff", windows_path(reports), status=None).stdout
