@@ -41,7 +41,8 @@ Trial counted(std::string_view file, std::uint64_t count, std::string options = 
 }
 
 // A CPU's compiler inlines its image functions, and can then take many seconds to optimise a kernel
-// with hundreds of calls. How the arguments are passed does not depend on that.
+// with hundreds of calls. How the arguments are passed does not depend on that. A helper function
+// would compile faster still, but Rusticl 22.3 fails on a kernel that passes it a sampler.
 std::string image_options(const Properties& device) {
   return device_type(device) == DeviceType::cpu ? "-cl-opt-disable " : "";
 }

@@ -69,6 +69,9 @@ class Lane {
 
   const Target& target() const { return target_; }
   DeviceSession& session() { return session_; }
+  // No other lane works on its device meanwhile, whether to save memory or to rule out
+  // interference.
+  bool is_alone() const { return spares_ == nullptr; }
   // How many of its trials the device has had no memory for.
   std::size_t memory_refusals() const { return memory_refusals_; }
   // How batches should lay out their rows, as far as this lane has seen.

@@ -9,6 +9,7 @@
 #include "cases/registry.h"
 #include "model/text.h"
 #include "system/console.h"
+#include "system/parallel.h"
 
 namespace clprobe {
 namespace {
@@ -39,20 +40,20 @@ bool is_worth_trying(const Case& each, const Outcome& outcome, const Target& tar
           is_of_ordinary_kernels(probe_of(each.info.id)));
 }
 
-void try_change(const Batch& failing, std::string_view change, CaseRuns& runs, Lane& lane) {
+// An outcome for each case.
+std::vector<Outcome> try_change(const Batch& failing, std::string_view change, Lane& lane) {
   const Target& target = lane.target();
   std::vector<Trial> trials =
       batch_trials(failing, target.device.properties, target.options.seed, Rows::apart);
   ProbeTrials attempts(lane);
+  std::vector<Outcome> outcomes(failing.size());
   for (std::size_t i = 0; i < failing.size(); ++i) {
     if (change.starts_with('-')) trials[i].program.options += fmt::format(" {}", change);
     const std::string label = fmt::format("{} with {}", failing[i]->info.id, change);
-    Outcome outcome;
-    for (int passes = 0; passes < kPassesForCure && outcome.passed(); ++passes)
-      outcome = attempts.run_once(trials[i], label, {.keep_after_wrong_data = true});
-    if (!outcome.undecided)
-      runs.at(failing[i]->info.id).workarounds.push_back({std::string(change), outcome.passed()});
+    for (int passes = 0; passes < kPassesForCure && outcomes[i].passed(); ++passes)
+      outcomes[i] = attempts.run_once(trials[i], label, {.keep_after_wrong_data = true});
   }
+  return outcomes;
 }
 
 }  // namespace
@@ -82,14 +83,25 @@ void try_workarounds(const Batch& batch, CaseRuns& runs, Lane& lane) {
     if (is_worth_trying(*each, runs.at(each->info.id).outcome, target)) failing.push_back(each);
   }
   if (failing.empty()) return;
-  for (const std::string& change : workarounds_for(target)) {
+  // There is one build option, so only one of these uses the lane. A variable needs its own worker.
+  const std::vector<std::string> changes = workarounds_for(target);
+  std::vector<std::vector<Outcome>> outcomes(changes.size());
+  in_parallel(changes.size(), lane.is_alone() ? 1 : changes.size(), [&](std::size_t index) {
+    const std::string& change = changes[index];
     if (change.starts_with('-')) {
-      try_change(failing, change, runs, lane);
-      continue;
+      outcomes[index] = try_change(failing, change, lane);
+      return;
     }
     const Target changed = with_variable(target, change);
     Lane fresh(changed);
-    try_change(failing, change, runs, fresh);
+    outcomes[index] = try_change(failing, change, fresh);
+  });
+  for (std::size_t index = 0; index < changes.size(); ++index) {
+    for (std::size_t i = 0; i < failing.size(); ++i) {
+      const Outcome& outcome = outcomes[index][i];
+      if (!outcome.undecided)
+        runs.at(failing[i]->info.id).workarounds.push_back({changes[index], outcome.passed()});
+    }
   }
 }
 
