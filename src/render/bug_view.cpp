@@ -93,9 +93,7 @@ void describe_machine(const Report& report, const Fault& fault, BugReport& bug) 
     std::erase(parts, "");
     return join(parts, "; ");
   };
-  bug.system = listed({report.host.os + " " + report.host.architecture, report.host.loader});
-  for (const auto& [name, value] : report.host.variables)
-    bug.variables.push_back(fmt::format("{}={}", name, value));
+  describe_system(report.host, bug);
   bug.tool = report.tool.name + " " + report.tool.version;
   if (fault.platform == nullptr) return;
   bug.platform = listed(
@@ -164,6 +162,13 @@ BugReport bug_report(const Report& report, const std::vector<Fault>& faults) {
   }
   describe_others(faults, bug);
   return bug;
+}
+
+void describe_system(const Host& host, BugReport& bug) {
+  bug.system = trim(host.os + " " + host.architecture);
+  if (!host.loader.empty()) bug.system += (bug.system.empty() ? "" : "; ") + host.loader;
+  for (const auto& [name, value] : host.variables)
+    bug.variables.push_back(fmt::format("{}={}", name, value));
 }
 
 doc::Document bug_view(const BugReport& bug) {

@@ -61,6 +61,9 @@ struct BugReport {
 // Of the first of `faults`. A remark names the others.
 BugReport bug_report(const Report& report, const std::vector<Fault>& faults);
 
+// Fills in the operating system, the loader and the variables that steer drivers.
+void describe_system(const Host& host, BugReport& bug);
+
 doc::Document bug_view(const BugReport& bug);
 std::string bug_json(const BugReport& bug);
 

@@ -209,11 +209,7 @@ BugReport launch_bug_report(const Report& report, const ReplayedKernel& kernel,
     bug.expected = "the launch ends, as on " + witnesses;
     bug.seen = describe(kernel.failure.value());
   }
-  if (kernel.repeated) {
-    bug.system = report.host.os + " " + report.host.architecture;
-    for (const auto& [name, value] : report.host.variables)
-      bug.variables.push_back(fmt::format("{}={}", name, value));
-  }
+  if (kernel.repeated) describe_system(report.host, bug);
   bug.remarks = {
       kernel.repeated
           ? "It happened twice, in separate processes."

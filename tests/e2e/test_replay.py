@@ -118,6 +118,7 @@ def test_a_driver_at_hand_is_repeated_cured_and_reproduced(machine, judge):
 
     bug = machine.report("show", "run.zip", "--finding", "k", "--trusted")
     assert bug["expected"].startswith("3 in argument 0 (out), element 1") and bug["seen"].startswith("5")
+    assert bug["system"].endswith("; " + machine.report("info")["host"]["loader"])
     machine.run("repro", "run.zip", "--finding", "replay-driver-fault", "--trusted", "-o", "repro.c")
     assert (machine.folder / "repro.c").read_text() == bug["reproducer"]
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
