@@ -22,6 +22,7 @@
 
 #include "model/text.h"
 #include "system/console.h"
+#include "system/output_tail.h"
 #include "system/posix.h"
 
 namespace clprobe {
@@ -215,8 +216,8 @@ std::string ChildProcess::exchange(Seconds timeout) {
   }
   const std::optional<ProcessEnd> end = peek_end(state.pid);
   std::string received = read_available(state.link);
-  output_ += read_available(state.output_pipe);
-  if (output_.size() > kOutputKept) output_.erase(0, output_.size() - kOutputKept);
+  if (const std::string printed = read_available(state.output_pipe); !printed.empty())
+    output_ = output_tail(output_ + printed, kOutputKept);
   if (received.empty()) end_ = end;
   return received;
 }

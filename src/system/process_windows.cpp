@@ -11,6 +11,7 @@
 #include <span>
 
 #include "system/console.h"
+#include "system/output_tail.h"
 #include "system/process.h"
 #include "system/worker_link.h"
 
@@ -188,7 +189,7 @@ struct ChildProcess::State {
     }
     output += win32::read_available(stderr_reader.get());
     std::erase(output, '\r');
-    if (output.size() > kOutputKept) output.erase(0, output.size() - kOutputKept);
+    output = output_tail(output, kOutputKept);
   }
 };
 

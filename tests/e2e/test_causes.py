@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from machine import GIB, GPU, ROOT, cases_of, cue, device, devices_of, findings_of
+from machine import GIB, GPU, ROOT, cases_of, cue, device, devices_of, fault, findings_of
 
 # What the release before this one saw of NVIDIA's driver.
 NVIDIA = ROOT / "tests/fixtures/038a815/nvidia-deep.json"
@@ -155,3 +155,11 @@ def test_a_reproducer_has_only_the_macros_that_its_case_uses(machine):
                        for name in ("vote", "broadcast"))
     assert "#define COUNT" in vote and "_TYPES" not in vote and "IF_" not in vote
     assert "#define IF_1" in broadcast and "#define CORE_TYPES" in broadcast and "NARROW_TYPES" not in broadcast
+
+
+def test_a_dump_does_not_push_out_the_drivers_message(machine):
+    dump = "too many operands:\n@table = [" + "i32 7, " * 100_000 + "i32 8]\n"
+    machine.add_liar(device(faults=[fault("crash", matching="constant_buffer", say=dump)]))
+    machine.run("--probe", "constant-buffer", "-o", "report.json")
+    log = machine.report("show", "report.json", "--finding", "constant-buffer")["log"]
+    assert "too many operands:\n@table = [i32 7" in log and log.endswith("i32 8]")
