@@ -1,11 +1,14 @@
 #include "watch/source_needs.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "fit/language.h"
 #include "model/lists.h"
+#include "source/lexer.h"
 
 namespace clprobe {
 namespace {
@@ -59,6 +62,48 @@ bool builds_without(const std::string& extension, const Inquiry& inquiry, const 
   return outcome.passed() && std::ranges::all_of(kernels, is_there);
 }
 
+bool is_local_keyword(std::string_view word) { return word == "local" || word == "__local"; }
+
+// In `__local float *tile`, the keyword takes no local memory.
+std::string without_local_pointers(const std::string& text) {
+  std::string rest = text;
+  const std::vector<Token> tokens = tokens_of(text);
+  std::optional<std::string_view> keyword;  // if only words have followed it
+  for (const Token& token : tokens) {
+    if (keyword && token.text == "*")
+      rest.replace(keyword->data() - text.data(), keyword->size(), keyword->size(), ' ');
+    if (is_local_keyword(token.text)) keyword = token.text;
+    if (!token.is_word()) keyword.reset();
+  }
+  return rest;
+}
+
+// `outline` is of a source without its local pointers.
+bool may_declare_local_memory(const Outline& outline, const std::string& kernel) {
+  if (lacks_a_header(outline, {}) || !defines_all(outline, {kernel})) return true;
+  const std::set<std::size_t> reached = reached_from(outline, {kernel}, {});
+  const bool pastes_names = outline.text.find("##") != std::string::npos;
+  for (std::size_t i = 0; i < outline.definitions.size(); ++i) {
+    if (i > 0 && !pastes_names && !reached.contains(i)) continue;
+    for (const Mention& mention : outline.definitions[i].mentions) {
+      if (is_local_keyword(mention.word)) return true;
+    }
+  }
+  return false;
+}
+
+// Where a driver's figure is of no use, the source may still show that there is nothing to count.
+void note_kernels_without_local_memory(const RecordedBuild& build,
+                                       const std::vector<RecordedKernel*>& kernels) {
+  std::optional<Outline> outline;
+  for (RecordedKernel* kernel : kernels) {
+    if (kernel->local_bytes.value || build.is_linked) continue;
+    if (!outline) outline = outline_of(without_local_pointers(build.text), build.options);
+    if (!may_declare_local_memory(*outline, kernel->name))
+      kernel->local_bytes = {0, Basis::declared};
+  }
+}
+
 // Some drivers' figures for a kernel's arrays are of no use.
 void add_declared_arrays(RecordedKernel& kernel, const Outline& outline, const Answers& answers) {
   const auto fill = [&](Usage& usage, AddressSpace space) {
@@ -89,6 +134,8 @@ void add_source_needs(RecordedBuild& build, const std::vector<RecordedKernel*>& 
     add_declared_arrays(*kernel, outline, answers);
     kernel->uses = uses_of(outline, {kernel->name}, certain(answers.taken));
   }
+  if (questions.arrays.empty() || !answers.taken.empty())
+    note_kernels_without_local_memory(build, kernels);
   if (!names.empty()) build.needs.uses = uses_of(outline, names, certain(answers.taken));
   build.needs.extensions = inquiry.required_extensions(answers);
   std::erase_if(build.needs.extensions, [&](const std::string& extension) {

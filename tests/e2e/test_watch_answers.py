@@ -7,7 +7,7 @@ import tomllib
 
 import pytest
 from machine import KIB, ROOT, device, devices_of, fault
-from test_watch import PROGRAMS, watch, words
+from test_watch import PROGRAMS, amounts, watch, words
 
 pytest.importorskip("pyopencl")
 
@@ -61,6 +61,13 @@ def test_a_policy_says_that_a_binary_hides_its_extensions(machine):
     _, _, card = for_card(machine, "from_a_binary")
     assert card["fit"] == "undecided" and "extensions" in card["not_checked"]
     assert "may need more extensions" in words(policy_of(machine)[0])
+
+
+def test_where_the_driver_cannot_tell_the_source_says_which_kernels_have_no_local_memory(machine):
+    _, seen = watch(machine.add("clover"), *program("local_memory_in_every_way"))
+    known = {kernel["needs"]["subject"]: amounts(kernel)["local-memory"]
+             for kernel in seen["kernels"] if "local-memory" not in kernel["not_known"]}
+    assert len(seen["kernels"]) == 5 and known == {"none": 64, "argument": 64, "array": 64 + 128}
 
 
 def test_a_fixed_group_does_not_fit_a_smaller_device(machine):

@@ -116,6 +116,20 @@ def with_a_barrier():
     launch(build(PLAIN.replace("o[0]", "barrier(CLK_LOCAL_MEM_FENCE); o[0]")))
 
 
+def local_memory_in_every_way():
+    program = build("""
+        #define SHARED(name) __local float name[32]
+        typedef struct { float cells[32]; } Tile;
+        #define USE(cells) cells[get_local_id(0)] = o[1]; barrier(CLK_LOCAL_MEM_FENCE); o[0] = cells[0];
+        __kernel void none(__global float *o, __local float *given) { o[0] = o[1]; }
+        __kernel void argument(__global float *o, __local float *given) { __local float *p = given; USE(p) }
+        __kernel void array(__global float *o, __local float *given) { __local float *p, own[32]; USE(own) }
+        __kernel void in_struct(__global float *o, __local float *given) { __local Tile tile; USE(tile.cells) }
+        __kernel void by_macro(__global float *o, __local float *given) { SHARED(own); USE(own) }""")
+    for kernel in program.all_kernels():
+        kernel(queue, (1,), (1,), memory, cl.LocalMemory(64)).wait()
+
+
 def buffer_for_an_int():
     kernel = build("__kernel void k(int a, int b) {}").k
     for index in (0, 1):
