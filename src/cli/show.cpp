@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <optional>
@@ -39,7 +41,12 @@ BugReport bug_from_recording(const RecordedFault& fault, const Output& output) {
 void write_bug_report(const BugReport& bug, const Output& output) {
   output.write([&](Format format, bool on_terminal) {
     if (format == Format::json) return bug_json(bug);
-    doc::Document view = bug_view(bug);
+    BugReport shown = bug;
+    if (on_terminal && !output.file.empty() && !bug.reproducer.empty()) {
+      shown.reproducer.clear();
+      shown.remarks.push_back(fmt::format("The reproducer is in {}.", output.file));
+    }
+    doc::Document view = bug_view(shown);
     if (format == Format::table)
       view.blocks.insert(view.blocks.begin(), doc::Paragraph{view.title, doc::Tone::plain, true});
     return output.text_of([&](Detail) { return view; }, format, on_terminal);

@@ -19,8 +19,6 @@ namespace {
 
 // The most work-items that the probe private-memory-group puts in its group.
 constexpr std::uint64_t kProbedPrivateGroup = 8192;
-// A group's private memory from here up may not fit a thread's stack.
-constexpr std::uint64_t kMuchPrivateMemory = kMiB;
 
 std::string ceiling_text(const Ceiling& ceiling, std::uint64_t need, std::string_view unit) {
   const std::string safe = quantity(*ceiling.safe, unit);

@@ -16,6 +16,8 @@ namespace clprobe {
 
 // More private memory than this for each work-item gets a warning.
 inline constexpr std::uint64_t kLargePrivateBytes = std::uint64_t{16} * 1024;
+// A group's private memory from here up may not fit a thread's stack.
+inline constexpr std::uint64_t kMuchPrivateMemory = std::uint64_t{1024} * 1024;
 
 // A live device, or one from a paste or a report.
 struct KnownDevice {

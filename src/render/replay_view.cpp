@@ -101,7 +101,7 @@ doc::Blocks coverage_of(const Replay& replay) {
         doc::Tone::warning});
   } else if (replay.oclgrind.empty()) {
     blocks.emplace_back(doc::Paragraph{
-        "Nothing checked the kernels themselves. For that, install Oclgrind (Debian: oclgrind).",
+        "Nothing checked the kernels themselves. For that, install Oclgrind (Debian 12: oclgrind).",
         doc::Tone::warning});
   }
   return blocks;
@@ -164,6 +164,12 @@ doc::Document replay_view(const Report& report, Detail detail) {
   view.blocks.emplace_back(doc::Paragraph{witnesses_sentence(replay), doc::Tone::faint});
   view.blocks.emplace_back(verdict_table(replay, detail));
   doc::append(view.blocks, coverage_of(replay));
+  for (const Finding& finding : report.findings) {
+    if (finding.id == "platform-needs-variable" && replay.at_hand.size() < 2) {
+      view.blocks.emplace_back(doc::Paragraph{
+          fmt::format("There could be another witness. {} {}", finding.message, finding.advice)});
+    }
+  }
   if (detail != Detail::brief) view.blocks.emplace_back(launches_of(replay));
   view.blocks.emplace_back(replay_steps(replay));
   return view;

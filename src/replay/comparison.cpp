@@ -134,7 +134,8 @@ Comparison::Graded Comparison::best_reading(std::size_t memory, std::uint64_t of
   const Element declared = layout.is_known() ? layout.scalars[0].type : Element::u32;
   const bool is_untyped = !layout.is_known() || element_bytes(declared) == 1;
   std::vector<Element> readings{declared};
-  if (leeway.floats) readings.insert(is_untyped ? readings.begin() : readings.end(), Element::f32);
+  if (leeway.floats) readings.push_back(Element::f32);
+  if (is_untyped) std::ranges::reverse(readings);
   if (leeway.doubles) readings.push_back(Element::f64);
   if (leeway.floats && is_untyped) readings.insert(readings.end(), {Element::u8, Element::u16});
 

@@ -6,7 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "fit/fit.h"
+#include "fit/inquiry.h"
 #include "model/lists.h"
+#include "model/units.h"
 
 namespace clprobe {
 namespace {
@@ -119,6 +122,45 @@ std::optional<Doubt> doubt_of_device(const Leeway& leeway, const Properties& dev
                  "Look for a size_t or a pointer whose width shows in the result."};
   }
   return std::nullopt;
+}
+
+std::uint64_t declared_private_bytes(const LaunchRequest& request, std::span<Runner> devices) {
+  const std::vector<std::string> kernels{request.launch.kernel};
+  std::uint64_t bytes = 0;
+  for (const Program& unit : request.build.units) {
+    const Outline outline = outline_of(unit.source, unit.options);
+    const Questions questions{.arrays = arrays_of(outline, kernels)};
+    if (questions.arrays.empty()) continue;
+    for (Runner& device : devices) {
+      const auto compile = [&](const Program& program, const std::string& /*label*/) {
+        return device.build(program);
+      };
+      const Answers answers = Inquiry{outline, unit.options, kernels[0], compile}.ask(questions);
+      bytes =
+          std::max(bytes, declared_bytes(outline, answers, kernels, AddressSpace::private_memory));
+      if (!answers.taken.empty()) break;
+    }
+  }
+  return bytes;
+}
+
+std::optional<Doubt> doubt_of_private_memory(const SavedLaunch& launch, std::uint64_t bytes,
+                                             const Properties& device) {
+  const std::uint64_t items =
+      launch.local.empty() ? std::min(work_items_in(launch.global),
+                                      device.number("CL_DEVICE_MAX_WORK_GROUP_SIZE").value_or(1))
+                           : work_items_in(launch.local);
+  const bool is_cpu = !needs_caution(device);
+  if (is_cpu ? bytes < kMuchPrivateMemory / std::max<std::uint64_t>(items, 1)
+             : bytes <= kLargePrivateBytes)
+    return std::nullopt;
+  return Doubt{
+      fmt::format("Each work-item has up to {} of private memory, and no amount is promised.{}",
+                  scaled_bytes(bytes),
+                  is_cpu ? " A CPU driver may keep a whole group's on one thread stack." : ""),
+      is_cpu ? "Use smaller groups or a larger `ulimit -s`, or move its large private arrays to a "
+               "__global buffer."
+             : "Move its large private arrays to a __global buffer."};
 }
 
 const Simulation& Variations::operator[](Variation variation) {

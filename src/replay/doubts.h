@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -24,6 +25,14 @@ std::optional<Doubt> doubt_from_source(const LaunchFacts& facts);
 
 // Why the source may mean something else on that device than on Oclgrind.
 std::optional<Doubt> doubt_of_device(const Leeway& leeway, const Properties& device);
+
+// Of the largest private arrays that one function of the kernel declares, by the first of those
+// devices' compilers that tells.
+std::uint64_t declared_private_bytes(const LaunchRequest& request, std::span<Runner> devices);
+
+// Why that device may have run out of private memory, with so much for each work-item.
+std::optional<Doubt> doubt_of_private_memory(const SavedLaunch& launch, std::uint64_t bytes,
+                                             const Properties& device);
 
 // The elements in which one result differs from the witnesses'.
 struct Dissent {

@@ -17,7 +17,7 @@ namespace {
 constexpr std::string_view kMakersOptions =
     "-cl-nv- -nv- -cl-intel- -cl-amd- -cl-arm- -cl-qcom- -qcom- -fbin- -fno-bin- -save-temps -O";
 constexpr const char* kInstallOclgrind =
-    "Install Oclgrind (Debian: oclgrind), which checks the kernel itself, and replay it again.";
+    "Install Oclgrind (Debian 12: oclgrind), which checks the kernel itself, and replay it again.";
 constexpr const char* kInstallWitness =
     "Install another maker's driver, such as PoCL (Debian: pocl-opencl-icd) or Rusticl "
     "(mesa-opencl-icd), and replay it again.";
@@ -177,12 +177,40 @@ class LaunchJudge {
     return concluded(ReplayVerdict::program_fault);
   }
 
-  LaunchVerdict with_dissent() {
-    if (majority_.empty()) {
-      kernel_.odd_one = dissenters_.front()->name;
-      kernel_.failure = dissenters_.front()->result.death;
+  // All that ran it died.
+  LaunchVerdict without_witness() {
+    const Testimony& first = *dissenters_.front();
+    kernel_.odd_one = first.name;
+    kernel_.failure = first.result.death;
+    if (const std::optional<Doubt> doubt = private_memory_behind(first)) return doubted(*doubt);
+    if (std::ranges::any_of(dissenters_, [](const Testimony* each) {
+          return each->result.death && each->result.death->kind == FailureKind::hang;
+        }))
       return doubted({"No implementation finished it.", "A longer --timeout may let one finish."});
+    return doubted({families_in(dissenters_) > 1
+                        ? "Drivers of two makers die in it, which points at the kernel."
+                        : "No implementation finished it.",
+                    witnesses_.referee == nullptr
+                        ? kInstallOclgrind
+                        : "Record a smaller input, or give Oclgrind longer with --timeout."});
+  }
+
+  // The source does not show the arrays inside a struct. The witnesses' figures do, but some are
+  // several times too high, so they excuse only a death.
+  std::optional<Doubt> private_memory_behind(const Testimony& odd) {
+    constexpr std::uint64_t kStockFigure = 1024;  // PoCL 3.1 gives it for every kernel
+    if (!declared_private_bytes_)
+      declared_private_bytes_ = declared_private_bytes(request_, witnesses_.devices);
+    std::uint64_t bytes = *declared_private_bytes_;
+    for (const Testimony& each : heard_) {
+      if (odd.result.death && each.result.private_bytes > kStockFigure)
+        bytes = std::max(bytes, each.result.private_bytes);
     }
+    return doubt_of_private_memory(facts_.launch, bytes, odd.from->properties.properties);
+  }
+
+  LaunchVerdict with_dissent() {
+    if (majority_.empty()) return without_witness();
     std::optional<LaunchVerdict> worst;
     Testimonies excused;
     for (const Testimony* odd : dissenters_) {
@@ -227,6 +255,7 @@ class LaunchJudge {
     // A harmless race must not take the blame for legal arithmetic.
     if (is_racy() && odd.result.outputs && !arithmetic_behind(dissent))
       return concluded(ReplayVerdict::program_fault);
+    if (const std::optional<Doubt> doubt = private_memory_behind(odd)) return doubted(*doubt);
     if (const std::optional<Doubt> doubt = doubt_of_kernel(odd, dissent)) return doubted(*doubt);
     if (const std::optional<Doubt> doubt = doubt_of_driver(odd, dissent)) return doubted(*doubt);
 
@@ -415,6 +444,7 @@ class LaunchJudge {
   const Witnesses& witnesses_;
   Simulation simulation_;
   std::optional<Variations> variations_;
+  std::optional<std::uint64_t> declared_private_bytes_;
   std::vector<Testimony> heard_;  // the recording first
   std::optional<Testimony> simulated_;
   Testimonies majority_;  // the others are held against the first of these

@@ -124,6 +124,13 @@ LaunchResult Runner::run(LaunchRequest request) {
   return run_as_given(request);
 }
 
+Outcome Runner::build(const Program& program) {
+  if (Outcome opened = session_.open(); !opened.passed()) return opened;
+  const auto reply = session_.run({program});
+  const Loss* loss = std::get_if<Loss>(&reply);
+  return loss != nullptr ? loss->outcome : std::get<Outcome>(reply);
+}
+
 LaunchResult Runner::run_as_given(const LaunchRequest& request) {
   const std::string label = fmt::format("{}, launch {}, on {}", request.launch.kernel,
                                         request.launch.number, implementation_.name);
@@ -139,7 +146,10 @@ LaunchResult Runner::run_as_given(const LaunchRequest& request) {
       files.push_back(output_file(request.outputs, i));
     if (outcome.times.empty() || !is_complete(files, request.launch))
       return {.reason = "its worker left no results"};
-    return {.outputs = std::move(files), .seconds = outcome.times[0].wall_seconds};
+    return {.outputs = std::move(files),
+            .seconds = outcome.times[0].wall_seconds,
+            .private_bytes =
+                outcome.kernels.empty() ? 0 : outcome.kernels[0].private_bytes.value_or(0)};
   }
   if (!outcome.failure) return {.reason = describe(outcome)};
 

@@ -2,6 +2,7 @@
 
 // Running recorded launches on one device.
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -29,6 +30,7 @@ struct LaunchResult {
   bool build_refused = false;
   bool was_busy = false;  // during a hang, so that it may have been compiling
   double seconds = 0;
+  std::uint64_t private_bytes = 0;  // of each work-item, as the driver says
 };
 
 class Runner {
@@ -48,6 +50,9 @@ class Runner {
 
   // `request.outputs` is the folder for the results. Each run gets files of its own there.
   LaunchResult run(LaunchRequest request);
+
+  // Launches nothing.
+  Outcome build(const Program& program);
 
  private:
   std::string why_unfit_for(const LaunchRequest& request) const;

@@ -188,10 +188,11 @@ Outcome run_saved_launch(const OpenDevice& open, Programs& programs, const Launc
   const Owned kernel(CLPROBE_CALL(clCreateKernel).create(program, launch.kernel.c_str()));
   for (cl_uint i = 0; i < launch.arguments.size(); ++i)
     objects.set_argument(kernel.get(), i, launch.arguments[i]);
-  require_local_memory(open, kernel_facts(open, kernel.get(), launch.kernel));
+  const KernelFacts facts = kernel_facts(open, kernel.get(), launch.kernel);
+  require_local_memory(open, facts);
   const double seconds = launch_and_wait(open, kernel.get(), request);
   objects.write_outputs();
-  return {.times = {{seconds}}};
+  return {.kernels = {facts}, .times = {{seconds}}};
 }
 
 std::array<std::size_t, 3> region_of(const SavedImage& image) {

@@ -119,6 +119,8 @@ def test_a_driver_at_hand_is_repeated_cured_and_reproduced(machine, judge):
     bug = machine.report("show", "run.zip", "--finding", "k", "--trusted")
     assert bug["expected"].startswith("3 in argument 0 (out), element 1") and bug["seen"].startswith("5")
     assert bug["system"].endswith("; " + machine.report("info")["host"]["loader"])
+    done = machine.run("show", "run.zip", "--finding", "k", "--trusted", "-o", "bug.md")
+    assert "int main" in (machine.folder / "bug.md").read_text() and "int main" not in done.stdout
     machine.run("repro", "run.zip", "--finding", "replay-driver-fault", "--trusted", "-o", "repro.c")
     assert (machine.folder / "repro.c").read_text() == bug["reproducer"]
     subprocess.run(["cc", "-std=c99", "-Wall", "-Werror", "repro.c", "-lOpenCL"], cwd=machine.folder, check=True)
@@ -147,6 +149,33 @@ def test_a_crash_is_the_drivers_only_if_it_comes_again(machine, judge):
     machine.add_liar(device(faults=[fault("crash")]), info={"CL_PLATFORM_VENDOR": "Liar"})
     result = judge("driver-fault", tripling(RIGHT, finished=False), signal="SIGSEGV", device=liar_as_recorded(machine))
     assert (result["failure"]["kind"], result["repeated"]) == ("crash", True)
+
+
+@pytest.mark.parametrize("declaration, words, verdict", [
+    ("int big[WORDS];", 128, "driver-fault"),
+    ("int big[WORDS];", 20_000, "differs"),
+    ("struct { int words[WORDS]; } all;\n#define big all.words\n", 20_000, "differs"),
+])
+def test_a_crash_with_much_private_memory_is_not_laid_to_the_driver(machine, judge, declaration, words, verdict):
+    machine.add("rusticl").add_liar(device(faults=[fault("crash")]), info={"CL_PLATFORM_VENDOR": "Liar"})
+    source = kernel("__global int *out, __global const int *in",
+                    f"{declaration}\n  for (int j = 0; j < 16; j++) big[in[j]] = 3 * j;\n  out[i] = big[in[i]];")
+    launch = Launch(source, [output(ints(RIGHT)), Memory(ints(IDS))], options=f"-DWORDS={words}", finished=False)
+    judge(verdict, launch, signal="SIGSEGV", device=liar_as_recorded(machine))
+    assert ("of private memory" in judge.said) == (verdict == "differs")
+
+
+def test_a_crash_on_every_driver_is_not_taken_for_a_timeout(machine, judge):
+    hide_oclgrind(machine)
+    machine.add_liar(device(faults=[fault("crash", at="call", matching="clEnqueueNDRangeKernel")]))
+    result = judge("differs", tripling(RIGHT, finished=False), signal="SIGSEGV")
+    assert "points at the kernel" in result["reason"] and "Install Oclgrind" in result["advice"]
+
+
+def test_a_driver_that_is_switched_off_is_named_as_a_witness(machine, judge):
+    machine.add("pocl").add("rusticl").env["RUSTICL_ENABLE"] = "none"
+    judge("agrees", tripling(RIGHT))
+    assert "There could be another witness" in judge.said and "Set RUSTICL_ENABLE" in judge.said
 
 
 def test_a_gpu_gets_no_invalid_kernel_and_no_launch_after_a_fault(machine, judge):
