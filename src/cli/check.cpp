@@ -18,6 +18,7 @@
 #include "model/text.h"
 #include "redact/redact.h"
 #include "redact/redact_text.h"
+#include "rules/rules.h"
 #include "system/claims.h"
 #include "system/console.h"
 #include "system/files.h"
@@ -115,7 +116,9 @@ std::pair<Report, ExitCode> report_to_record(const CheckRequest& request, std::s
   Report report = report_to_check(request, inputs);
   const ExitCode code = exit_code_of(report);
   if (code == ExitCode::no_device) {
-    log_warning(fmt::format("no device to write a {} for; `clprobe info` tells why", what));
+    const std::string why =
+        report.unselected.empty() ? "`clprobe info` tells why." : nothing_selected(report).message;
+    log_warning(fmt::format("no device to write a {} for. {}", what, why));
   } else if (code != ExitCode::ok) {
     log_warning(fmt::format("interrupted; no {} was written", what));
   }

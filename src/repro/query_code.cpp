@@ -24,7 +24,7 @@ std::string fail_if(std::string_view condition, std::string_view arguments) {
 }
 
 std::string fail_if_reported(std::string_view condition) {
-  return fail_if(condition, R"("expected another answer, got the report's\n")");
+  return fail_if(condition, R"("expected another answer, got the same as in the report\n")");
 }
 
 ReproCode number_checks(std::string_view type, const std::vector<std::uint64_t>& reported) {
@@ -101,7 +101,8 @@ std::optional<ReproCode> query_code(const PropertyInfo& query, const Properties&
          "CHECK(clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL));"});
   }
   code.add(
-      {fmt::format("const cl_uint query = {1:#06x};  // {2}\n"
+      {fmt::format("const cl_uint query = {1:#06x};\n"
+                   "puts(\"{2}:\");\n"
                    "size_t size = 0;\n"
                    "CHECK({0}, query, 0, NULL, &size));\n"
                    "char *answer = calloc(1, size + 256);\n"

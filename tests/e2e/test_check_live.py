@@ -134,6 +134,8 @@ def test_a_policy_and_a_baseline_take_a_users_probe(machine):
 def test_no_driver_exits_3(machine):
     assert gate(machine)[0] == 3
     assert machine.run("check", "--init", status=3).stdout == ""
+    done = machine.add("pocl").run("check", "-d", "gpu", "--save-baseline", "baseline.json", status=3)
+    assert "No device matches -d gpu. The devices are: 0:0" in done.stderr
 
 
 @pytest.mark.skipif(not DUMPS.is_dir(), reason="the folder of real clinfo dumps is absent")
