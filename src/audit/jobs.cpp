@@ -39,8 +39,7 @@ std::vector<const Case*> selected_cases(const RunOptions& options) {
 
 // A lane's next worker costs as much as several jobs, so what is likely to use up a worker comes
 // late: builds with -Werror, after which a refusal does not count; ordinary kernels, which many
-// compilers get wrong; and cases that need a worker to themselves. A GPU has spare workers, and
-// many lanes that would stand idle during a long last build, so its ordinary kernels do not wait.
+// compilers get wrong; and cases that need a worker to themselves.
 constexpr std::size_t kWerrorRound = 40;
 constexpr std::size_t kOrdinaryKernelsRound = 60;
 constexpr std::size_t kOwnWorkerRound = 80;
@@ -59,8 +58,7 @@ std::size_t earliest_round(const Case& each, const RunOptions& options, const Pr
   if (is_risky(each, device) && needs_caution(device)) return kRiskyRound;
   if (is_known_fault(each.info.id, options, device)) return kKnownFaultRound;
   if (needs_own_worker(each, device)) return kOwnWorkerRound;
-  if (is_of_ordinary_kernels(probe_of(each.info.id)) && !needs_caution(device))
-    return kOrdinaryKernelsRound;
+  if (is_of_ordinary_kernels(probe_of(each.info.id))) return kOrdinaryKernelsRound;
   const HeaderLine* build_options = each.setting("options");
   return build_options != nullptr && has_werror(build_options->text) ? kWerrorRound : 0;
 }
