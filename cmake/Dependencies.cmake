@@ -42,10 +42,6 @@ target_compile_definitions(clprobe_settings INTERFACE
 target_compile_options(clprobe_settings INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
   $<$<BOOL:${CLPROBE_WERROR}>:-Werror>)
-# At -O3, GCC 12 sees an overflow in a literal plus a temporary string.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  target_compile_options(clprobe_settings INTERFACE $<$<CONFIG:Release>:-Wno-stringop-overflow>)
-endif()
 
 if(CLPROBE_SANITIZE)
   # Not the tests' driver, which programs without the sanitizers' runtime load too.

@@ -158,10 +158,12 @@ class Printer {
     for (const Member& member : variable.members) {
       if (next == values.end()) break;
       const auto end = next + std::max(1U, member.length);
-      members.push_back(member.length == 0 ? *next : "{" + join({next, end}, ", ") + "}");
+      members.push_back(member.length == 0 ? *next
+                                           : fmt::format("{{{}}}", join({next, end}, ", ")));
       next = end;
     }
-    return variable.members.size() == 1 ? members.front() : "{" + join(members, ", ") + "}";
+    return variable.members.size() == 1 ? members.front()
+                                        : fmt::format("{{{}}}", join(members, ", "));
   }
 
   // "a += b" for "a = a + b".
@@ -294,7 +296,7 @@ class Printer {
     if (variable.aggregate == Aggregate::pointer) return "*" + variable.name;
     std::string text = variable.name;
     if (variable.aggregate != Aggregate::none) text += "." + variable.members[place.member].name;
-    if (!place.operands.empty()) text += "[" + text_of(place.operands[0]) + "]";
+    if (!place.operands.empty()) text += fmt::format("[{}]", text_of(place.operands[0]));
     return text;
   }
 

@@ -1,6 +1,8 @@
 // Each try on a device costs a build, so the large cuts come first, and the host turns away what is
 // illegal or has been tried.
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <string>
@@ -141,7 +143,7 @@ class Reducer {
  private:
   static std::string key_of(const RandomKernel& kernel) {
     std::string key = source_of(kernel) + std::to_string(kernel.groups);
-    for (const unsigned size : kernel.group) key += " " + std::to_string(size);
+    for (const unsigned size : kernel.group) key += fmt::format(" {}", size);
     return key;
   }
 

@@ -1,5 +1,7 @@
 #include "source/includes.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <map>
 #include <span>
@@ -73,7 +75,7 @@ class HeaderInliner {
       if (is_pragma_once(parts)) return std::string();
       const std::string name = header_named_by(parts);
       const std::optional<HeaderFile> header = name.empty() ? std::nullopt : find_(name, path);
-      const std::string line = "\n" + line_directive(next_line, own_name);
+      const std::string line = fmt::format("\n{}", line_directive(next_line, own_name));
       // A compiler counts the lines of a branch that it skips, but not the #line in it.
       const bool ends_branch = parts[0].text.starts_with("el") || parts[0].text == "endif";
       if (!header) return std::string(directive.text) + (has_grown && ends_branch ? line : "");
