@@ -328,7 +328,7 @@ class Printer {
       case Operator::read:
         return place_text(expression);
       case Operator::address:
-        return "&" + place_text(expression);
+        return fmt::format("&{}", place_text(expression));
       case Operator::whole:
         return kernel_.variables[expression.variable].name;
       case Operator::local_id:

@@ -67,13 +67,12 @@ bool is_local_keyword(std::string_view word) { return word == "local" || word ==
 // In `__local float *tile`, the keyword takes no local memory.
 std::string without_local_pointers(const std::string& text) {
   std::string rest = text;
-  const std::vector<Token> tokens = tokens_of(text);
-  std::optional<std::string_view> keyword;  // if only words have followed it
-  for (const Token& token : tokens) {
-    if (keyword && token.text == "*")
-      rest.replace(keyword->data() - text.data(), keyword->size(), keyword->size(), ' ');
+  std::string_view keyword;  // if only words have followed it
+  for (const Token& token : tokens_of(text)) {
+    if (!keyword.empty() && token.text == "*")
+      rest.replace(keyword.data() - text.data(), keyword.size(), keyword.size(), ' ');
     if (is_local_keyword(token.text)) keyword = token.text;
-    if (!token.is_word()) keyword.reset();
+    if (!token.is_word()) keyword = {};
   }
   return rest;
 }
