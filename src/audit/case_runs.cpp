@@ -81,9 +81,10 @@ class BatchRunner {
 
     // The program itself is at fault, so the untried cases get smaller ones.
     split(shared.untried);
-    const bool is_explained = has_guilty_case(batch);
-    for (const Suspect* suspect : only_together)
+    for (const Suspect* suspect : only_together) {
+      const bool is_explained = has_guilty_case(batch, suspect->shared);
       record(*suspect->each, is_explained ? suspect->alone : unexplained(*suspect));
+    }
   }
 
  private:
@@ -258,11 +259,13 @@ class BatchRunner {
     return failure;
   }
 
-  // One that fails alone may well spoil the program for the others.
-  bool has_guilty_case(const Batch& batch) const {
+  // One that fails alone may well spoil the program for the others. Its wrong values, though, do
+  // not explain another's error code or crash.
+  bool has_guilty_case(const Batch& batch, const Outcome& shared) const {
     return std::any_of(batch.begin(), batch.end(), [&](const Case* each) {
       const auto run = runs_.find(each->info.id);
-      return run != runs_.end() && run->second.outcome.failure;
+      return run != runs_.end() && run->second.outcome.failure &&
+             (gave_wrong_data(shared) || !gave_wrong_data(run->second.outcome));
     });
   }
 

@@ -161,3 +161,18 @@ def test_a_users_launch_past_a_limit_is_not_made(machine):
     machine.add_liar(device({"CL_DEVICE_MAX_WORK_GROUP_SIZE": 256}))
     assert machine.probe("p", "--probe-file", "own.cl")[0]["result"] == "unsupported"
     assert machine.launches() == []
+
+
+@pytest.mark.parametrize("code", [-5, -6])
+def test_a_neighbours_wrong_values_do_not_explain_an_error_in_the_shared_program(machine, code):
+    (machine.folder / "own.cl").write_text("""// probe: own
+// row: right; int a = 5; a + 1; int 6
+// row: also-right; int a = 5; a + 2; int 7
+// case: wrong
+// out: int 1
+__kernel void wrong(__global int *out) { *out = 2; }
+""")
+    machine.add_liar(device(faults=[fault("error", matching="rows", code=code)]))
+    [only] = devices_of(machine.report("--probe-file", "own.cl", "--probe", "own"))
+    results = {name: case["result"] for name, case in cases_of(only).items()}
+    assert results["own/wrong"] == "broken" and results["own/right"] == "inconclusive"
