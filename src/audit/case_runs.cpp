@@ -82,7 +82,7 @@ class BatchRunner {
     // The program itself is at fault, so the untried cases get smaller ones.
     split(shared.untried);
     for (const Suspect* suspect : only_together) {
-      const bool is_explained = has_guilty_case(batch, suspect->shared);
+      const bool is_explained = has_guilty_case(batch, *suspect);
       record(*suspect->each, is_explained ? suspect->alone : unexplained(*suspect));
     }
   }
@@ -260,12 +260,14 @@ class BatchRunner {
   }
 
   // One that fails alone may well spoil the program for the others. Its wrong values, though, do
-  // not explain another's error code or crash.
-  bool has_guilty_case(const Batch& batch, const Outcome& shared) const {
+  // not explain an error code or a crash in another kernel. Rows share theirs.
+  bool has_guilty_case(const Batch& batch, const Suspect& suspect) const {
     return std::any_of(batch.begin(), batch.end(), [&](const Case* each) {
       const auto run = runs_.find(each->info.id);
-      return run != runs_.end() && run->second.outcome.failure &&
-             (gave_wrong_data(shared) || !gave_wrong_data(run->second.outcome));
+      if (run == runs_.end() || !run->second.outcome.failure) return false;
+      const bool shares_kernel = !each->expression.empty() && !suspect.each->expression.empty();
+      return shares_kernel || gave_wrong_data(suspect.shared) ||
+             !gave_wrong_data(run->second.outcome);
     });
   }
 
