@@ -8,6 +8,7 @@
 #include "cli/command.h"
 #include "cli/output.h"
 #include "explain/views.h"
+#include "import/load.h"
 #include "model/text.h"
 #include "render/print.h"
 #include "system/files.h"
